@@ -1,6 +1,10 @@
-// The [film] section: where the film is measured, and what it should be.
+// Where the film is measured, and what it should be: the [film] section, and a part's film_ keys.
 #ifndef APP_FILM_SPEC_H
 #define APP_FILM_SPEC_H
+
+#include "sim/sim.h"
+
+#include <math.h>
 
 typedef struct FilmSpec {
     double center[2]; // right and up from the paper's middle
@@ -12,5 +16,20 @@ typedef struct FilmSpec {
 } FilmSpec;
 
 #define DEFAULT_FILM_SPEC ((FilmSpec){.gauge_mm = 5, .tolerance_percent = 20, .run_limit_um = 150})
+
+// In the scene's axes.
+typedef struct PartRegion {
+    AsVector center; // NaN is the part's middle
+    AsVector size;   // infinite for all of it
+    AsVector facing; // NaN is any way
+    double facing_deg;
+} PartRegion;
+
+#define DEFAULT_PART_REGION                                                                        \
+    ((PartRegion){{NAN, NAN, NAN}, {INFINITY, INFINITY, INFINITY}, {NAN, NAN, NAN}, 45})
+
+static inline bool part_region_is_all(const PartRegion *region) {
+    return isinf(region->size.x) && isnan(region->facing.x);
+}
 
 #endif

@@ -37,7 +37,8 @@ static bool start(Run *run, AsError *error) {
     AsSimDef sim_def = scene->def;
     sim_def.record_hits = run_records_hits(run);
     run->sim = as_sim_create(&sim_def, error);
-    if (!run->sim || !check_that_it_ends(run, error) || !check_rectangle(run, error)) {
+    if (!run->sim || !check_that_it_ends(run, error) || !check_rectangle(run, error) ||
+        !part_areas_check(scene, run->sim, error)) {
         return false;
     }
     warnings_check_placement(&run->warnings, scene, run->sim);

@@ -38,7 +38,8 @@ void scene_set_defaults(Scene *scene, AsModel model) {
         scene_reset_can_extras(scene, i);
     }
     for (int i = 0; i < AS_MAX_PARTS; i++) {
-        scene->parts[i] = (ScenePart){.color = as_part_def_default().color};
+        scene->parts[i] =
+            (ScenePart){.color = as_part_def_default().color, .region = DEFAULT_PART_REGION};
     }
 }
 

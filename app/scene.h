@@ -29,6 +29,7 @@ typedef struct ScenePart {
     Placement placement;
     AsColor color;
     double cell_mm;
+    PartRegion region;
     PlacedMesh *placed;
 } ScenePart;
 

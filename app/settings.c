@@ -167,6 +167,15 @@ static const Setting part[] = {
     {IN_PART("color", VALUE_COLOR, color), SPRAY, .help = "Colour of the bare part"},
     {IN_PART("cell_mm", VALUE_REAL, cell_mm), FROM(0.01, 1000), OR_WORD("auto", 0), SPRAY,
      .unit = "mm", .help = "Size of the film's cells; auto is 1, or more on a large part"},
+    {IN_PART("film_facing", VALUE_VECTOR, region.facing), A_DIRECTION, OR_WORD("any", NAN), SPRAY,
+     .help = "Measure only surface that faces this way in the scene"},
+    {IN_PART("film_facing_deg", VALUE_REAL, region.facing_deg), FROM(0, 180), SPRAY,
+     .unit = "degrees", .help = "How far from that way it may face"},
+    {IN_PART("film_size", VALUE_VECTOR, region.size), FROM(0.001, MAX_COORDINATE),
+     OR_WORD("all", INFINITY), SPRAY, .unit = "m",
+     .help = "Measure only surface in a box this large, along the scene's x, y and z"},
+    {IN_PART("film_center", VALUE_VECTOR, region.center), A_PLACE, OR_WORD("auto", NAN), SPRAY,
+     .help = "Middle of that box in the scene; auto is the part's middle"},
 };
 
 static const Setting film[] = {

@@ -189,6 +189,13 @@ static void write_readings(const char *side, const FilmSpec *spec, const Reading
     }
 }
 
+static void write_pattern(const char *heading, double width, double length, FILE *stream) {
+    if (!isnan(width)) {
+        (void)fprintf(stream, "%-12s%s cm wide and %s cm long (the middle 90 %% of the paint)\n",
+                      heading, figure(100 * width, 3).text, figure(100 * length, 3).text);
+    }
+}
+
 static void write_paper_summary(const Run *run, FILE *stream) {
     const FilmStats *film = &run->film;
     (void)fprintf(
@@ -203,10 +210,8 @@ static void write_paper_summary(const Run *run, FILE *stream) {
                       "Pattern     one pass is %s cm wide (the middle 90 %% of its paint), so the "
                       "overlap is %.0f %%\n",
                       figure(100 * film->pattern.width, 3).text, 100 * film->overlap);
-    } else if (!isnan(film->pattern.width)) {
-        (void)fprintf(
-            stream, "Pattern     %s cm wide and %s cm long (the middle 90 %% of the paint)\n",
-            figure(100 * film->pattern.width, 3).text, figure(100 * film->pattern.length, 3).text);
+    } else {
+        write_pattern("Pattern", film->pattern.width, film->pattern.length, stream);
     }
 }
 
@@ -215,10 +220,17 @@ static void write_part_summary(const Run *run, int index, FILE *stream) {
     (void)fprintf(stream, "Part        %s: %s %% of the paint on %s m², in readings of %s mm\n",
                   run->scene->part_names[index], percent(part->transfer_efficiency).text,
                   figure(part->info.area_m2, 3).text, figure(part->gauge_mm, 2).text);
-    write_readings(part->info.closed ? "" : "front", &run->scene->film, &part->front, stream);
-    if (!part->info.closed) {
+    if (!part_region_is_all(&run->scene->parts[index].region)) {
+        (void)fprintf(stream, INDENT "measured on %s m² of it\n",
+                      figure(part->measured_m2, 3).text);
+    }
+    if (part->front.count > 0) {
+        write_readings(part->info.closed ? "" : "front", &run->scene->film, &part->front, stream);
+    }
+    if (part->back.count > 0) {
         write_readings("back", &run->scene->film, &part->back, stream);
     }
+    write_pattern("", part->pattern.width, part->pattern.length, stream);
 }
 
 static void write_spray_summary(const Run *run, FILE *stream) {

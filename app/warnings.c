@@ -156,6 +156,15 @@ static void check_other_model(Warnings *warnings, const Scene *scene) {
     }
 }
 
+static void check_region(Warnings *warnings, const char *part, const PartRegion *region) {
+    if (isinf(region->size.x) && !isnan(region->center.x)) {
+        warnings_add(warnings, "part %s: film_center is ignored without a film_size", part);
+    }
+    if (isnan(region->facing.x) && region->facing_deg != DEFAULT_PART_REGION.facing_deg) {
+        warnings_add(warnings, "part %s: film_facing_deg is ignored without a film_facing", part);
+    }
+}
+
 static void check_film(Warnings *warnings, const Scene *scene) {
     const FilmSpec *film = &scene->film;
     const AsPaperDef *paper = &scene->def.paper;
@@ -184,6 +193,9 @@ void warnings_check_scene(Warnings *warnings, const Scene *scene) {
                      "the scene has no [can.NAME] section, so nothing is sprayed except by hand");
     }
     check_other_model(warnings, scene);
+    for (int i = 0; i < scene->def.part_count; i++) {
+        check_region(warnings, scene->part_names[i], &scene->parts[i].region);
+    }
     if (scene->def.model == AS_MODEL_SPRAY) {
         check_wind(warnings, &scene->def);
         check_openings(warnings, scene);

@@ -27,6 +27,26 @@ static inline AsVector as_vector_sub(AsVector a, AsVector b) {
     return as_vector_mix(a, 1, b, -1);
 }
 
+static inline AsVector as_vector_min(AsVector a, AsVector b) {
+    return (AsVector){fmin(a.x, b.x), fmin(a.y, b.y), fmin(a.z, b.z)};
+}
+
+static inline AsVector as_vector_max(AsVector a, AsVector b) {
+    return (AsVector){fmax(a.x, b.x), fmax(a.y, b.y), fmax(a.z, b.z)};
+}
+
+// 0, 1 and 2 are x, y and z.
+static inline AsVector as_axis(int axis) {
+    return (AsVector){axis == 0, axis == 1, axis == 2};
+}
+
+static inline int as_nearest_axis(AsVector v) {
+    if (fabs(v.x) >= fmax(fabs(v.y), fabs(v.z))) {
+        return 0;
+    }
+    return fabs(v.y) >= fabs(v.z) ? 1 : 2;
+}
+
 static inline AsVector as_vector_cross(AsVector a, AsVector b) {
     return (AsVector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }

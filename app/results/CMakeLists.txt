@@ -6,8 +6,11 @@ target_sources(aerosol_app PRIVATE
   film_stats.c
   html.c
   paint_balance.c
+  part_area.c
   part_gauge.c
   part_meshes.c
+  part_pattern.c
+  part_section.c
   part_stats.c
   part_warnings.c
   particle_series.c
@@ -18,6 +21,7 @@ target_sources(aerosol_app PRIVATE
   report_paint.c
   report_parts.c
   report_pictures.c
+  report_sections.c
   result_warnings.c
   spray_pattern.c
   streams.c

@@ -70,14 +70,26 @@ json_t *gauge_json(const Run *run) {
     return with_readings(place, &run->scene->film, &film->readings);
 }
 
+static json_t *part_pattern_json(const PartPattern *pattern) {
+    const AsVector center = pattern->center;
+    return WITH_FIELDS(json_pack("{s[ooo]}", "center", real_or_null(center.x),
+                                 real_or_null(center.y), real_or_null(center.z)),
+                       {"width_cm", 100 * pattern->width}, {"length_cm", 100 * pattern->length},
+                       {"width_x_cm", 100 * pattern->widths.x},
+                       {"width_y_cm", 100 * pattern->widths.y},
+                       {"width_z_cm", 100 * pattern->widths.z});
+}
+
 static json_t *part_json(const FilmSpec *spec, const PartStats *part) {
     const bool closed = part->info.closed;
     json_t *object =
         WITH_FIELDS(json_pack("{sb}", "closed", closed), {"area_m2", part->info.area_m2},
                     {"cell_mm", 1000 * part->info.cell_size}, {"solids_mm3", part->solids_mm3},
                     {"transfer_efficiency", part->transfer_efficiency});
-    json_t *gauge = WITH_FIELDS(json_object(), {"gauge_mm", part->gauge_mm});
+    json_t *gauge =
+        WITH_FIELDS(json_object(), {"gauge_mm", part->gauge_mm}, {"area_m2", part->measured_m2});
     object = with(object, "gauge", with_readings(gauge, spec, &part->readings));
+    object = with(object, "pattern", part_pattern_json(&part->pattern));
     object = with(object, "front",
                   closed ? json_null() : with_readings(json_object(), spec, &part->front));
     return with(object, "back",

@@ -24,15 +24,15 @@ typedef struct Pool {
     double area, film;
     AsVector middle, normal;
     double joined_area, joined_film; // of the slivers that it has taken in
-    bool has_joined;
+    const struct Pool *joined;
 } Pool;
 
-typedef struct Pools {
+struct PartGauge {
+    PartArea area;
     Pool *slots; // a hash table; NULL once memory has run out
     size_t slot_count, used;
-    AsVector low;
-    double side;
-} Pools;
+    double side, solids_mm3;
+};
 
 double part_gauge_mm(const FilmSpec *spec, const AsPartInfo *info) {
     const double extent = fmax(info->high.x - info->low.x,
@@ -47,66 +47,65 @@ static uint64_t key_of(Place place) {
 }
 
 // The pool of that key, or the free slot for it.
-static Pool *find(const Pools *pools, uint64_t key) {
+static Pool *find(const PartGauge *gauge, uint64_t key) {
     const uint64_t mixed = (key ^ key >> 29) * 0x9e3779b97f4a7c15U;
-    size_t slot = (size_t)(mixed >> 32) & (pools->slot_count - 1);
-    while (pools->slots[slot].key != 0 && pools->slots[slot].key != key) {
-        slot = (slot + 1) & (pools->slot_count - 1);
+    size_t slot = (size_t)(mixed >> 32) & (gauge->slot_count - 1);
+    while (gauge->slots[slot].key != 0 && gauge->slots[slot].key != key) {
+        slot = (slot + 1) & (gauge->slot_count - 1);
     }
-    return &pools->slots[slot];
+    return &gauge->slots[slot];
 }
 
-static void grow(Pools *pools) {
-    const Pools old = *pools;
-    pools->slot_count *= 2;
-    pools->slots = calloc(pools->slot_count, sizeof *pools->slots);
-    for (size_t i = 0; pools->slots && i < old.slot_count; i++) {
+static void grow(PartGauge *gauge) {
+    const PartGauge old = *gauge;
+    gauge->slot_count *= 2;
+    gauge->slots = calloc(gauge->slot_count, sizeof *gauge->slots);
+    for (size_t i = 0; gauge->slots && i < old.slot_count; i++) {
         if (old.slots[i].key != 0) {
-            *find(pools, old.slots[i].key) = old.slots[i];
+            *find(gauge, old.slots[i].key) = old.slots[i];
         }
     }
     free(old.slots);
 }
 
 static int facing_of(AsVector normal) {
-    if (fabs(normal.x) >= fmax(fabs(normal.y), fabs(normal.z))) {
-        return normal.x > 0;
-    }
-    return fabs(normal.y) >= fabs(normal.z) ? 2 + (normal.y > 0) : 4 + (normal.z > 0);
+    const int axis = as_nearest_axis(normal);
+    return 2 * axis + (as_vector_dot(normal, as_axis(axis)) > 0);
 }
 
 // From 1, which leaves room for a neighbour.
-static int cube_of(const Pools *pools, double distance) {
-    return (int)(distance / pools->side + 1 + OFF_THE_BOUNDS);
+static int cube_of(const PartGauge *gauge, double distance) {
+    return (int)(fmax(distance, 0) / gauge->side + 1 + OFF_THE_BOUNDS);
+}
+
+static Place place_of(const PartGauge *gauge, const AsFacet *facet) {
+    const AsVector offset = as_vector_sub(facet_middle(facet), gauge->area.low);
+    return (Place){cube_of(gauge, offset.x), cube_of(gauge, offset.y), cube_of(gauge, offset.z),
+                   facing_of(facet->normal), facet->back};
 }
 
 static void add_facet(void *context, const AsFacet *facet) {
-    Pools *pools = context;
-    if (!pools->slots || !(facet->area_m2 > 0)) {
+    PartGauge *gauge = context;
+    gauge->solids_mm3 += 1000 * facet->area_m2 * facet->film_um;
+    if (!gauge->slots || !part_area_holds(&gauge->area, facet)) {
         return;
     }
-    AsVector middle = {0};
-    for (int i = 0; i < facet->corner_count; i++) {
-        middle = as_vector_mix(middle, 1, facet->corners[i], 1.0 / facet->corner_count);
-    }
-    const Place place = {
-        cube_of(pools, middle.x - pools->low.x), cube_of(pools, middle.y - pools->low.y),
-        cube_of(pools, middle.z - pools->low.z), facing_of(facet->normal), facet->back};
-    Pool *pool = find(pools, key_of(place));
-    pools->used += pool->key == 0;
+    const Place place = place_of(gauge, facet);
+    Pool *pool = find(gauge, key_of(place));
+    gauge->used += pool->key == 0;
     pool->key = key_of(place);
     pool->place = place;
     pool->area += facet->area_m2;
     pool->film += facet->area_m2 * facet->film_um;
-    pool->middle = as_vector_mix(pool->middle, 1, middle, facet->area_m2);
+    pool->middle = as_vector_mix(pool->middle, 1, facet_middle(facet), facet->area_m2);
     pool->normal = as_vector_mix(pool->normal, 1, facet->normal, facet->area_m2);
-    if (2 * pools->used > pools->slot_count) {
-        grow(pools);
+    if (2 * gauge->used > gauge->slot_count) {
+        grow(gauge);
     }
 }
 
-static bool is_sliver(const Pools *pools, const Pool *pool) {
-    return pool->area < LEAST_POOL * pools->side * pools->side;
+static bool is_sliver(const PartGauge *gauge, const Pool *pool) {
+    return pool->area < LEAST_POOL * gauge->side * gauge->side;
 }
 
 // Infinite if the two face different ways.
@@ -116,15 +115,15 @@ static double squared_gap(const Pool *a, const Pool *b) {
     return is_alike ? as_vector_dot(gap, gap) : (double)INFINITY;
 }
 
-static void join_nearest(const Pools *pools, Pool *sliver) {
+static void join_nearest(const PartGauge *gauge, Pool *sliver) {
     Pool *nearest = NULL;
     double least = INFINITY;
     for (int i = 0; i < 27 * FACINGS; i++) {
         const Place at = sliver->place;
         const Place place = {at.x + i % 3 - 1, at.y + i / 3 % 3 - 1, at.z + i / 9 % 3 - 1, i / 27,
                              at.back};
-        Pool *pool = find(pools, key_of(place));
-        if (!is_sliver(pools, pool) && squared_gap(sliver, pool) < least) {
+        Pool *pool = find(gauge, key_of(place));
+        if (!is_sliver(gauge, pool) && squared_gap(sliver, pool) < least) {
             least = squared_gap(sliver, pool);
             nearest = pool;
         }
@@ -132,36 +131,66 @@ static void join_nearest(const Pools *pools, Pool *sliver) {
     if (nearest) {
         nearest->joined_area += sliver->area;
         nearest->joined_film += sliver->film;
-        sliver->has_joined = true;
+        sliver->joined = nearest;
     }
 }
 
-static void take_readings(const Pools *pools, PartReadingVisitor *visit, void *context) {
-    for (Pool *pool = pools->slots; pool < pools->slots + pools->slot_count; pool++) {
-        if (pool->key != 0 && is_sliver(pools, pool)) {
-            join_nearest(pools, pool);
+PartGauge *part_gauge_create(const PartArea *area, const FilmSpec *spec, AsError *error) {
+    PartGauge *gauge = malloc(sizeof *gauge);
+    if (!gauge) {
+        as_fail(error, AS_FAILED, "out of memory");
+        return NULL;
+    }
+    *gauge = (PartGauge){.area = *area,
+                         .slots = calloc(FIRST_SLOTS, sizeof(Pool)),
+                         .slot_count = FIRST_SLOTS,
+                         .side = part_gauge_mm(spec, &area->info) / 1000};
+    const bool was_read = as_sim_part_facets(area->sim, area->part, add_facet, gauge, error);
+    if (!was_read || !gauge->slots) {
+        if (was_read) {
+            as_fail(error, AS_FAILED, "out of memory while measuring a part");
+        }
+        part_gauge_destroy(gauge);
+        return NULL;
+    }
+    for (Pool *pool = gauge->slots; pool < gauge->slots + gauge->slot_count; pool++) {
+        if (pool->key != 0 && is_sliver(gauge, pool)) {
+            join_nearest(gauge, pool);
         }
     }
-    for (const Pool *pool = pools->slots; pool < pools->slots + pools->slot_count; pool++) {
-        if (pool->key != 0 && !pool->has_joined) {
-            const double area = pool->area + pool->joined_area;
-            visit(context, &(PartReading){(pool->film + pool->joined_film) / area, 1e6 * area,
-                                          pool->place.back});
+    return gauge;
+}
+
+void part_gauge_destroy(PartGauge *gauge) {
+    if (gauge) {
+        free(gauge->slots);
+        free(gauge);
+    }
+}
+
+static double film_of(const Pool *pool) {
+    return (pool->film + pool->joined_film) / (pool->area + pool->joined_area);
+}
+
+void part_gauge_visit(const PartGauge *gauge, PartReadingVisitor *visit, void *context) {
+    for (const Pool *pool = gauge->slots; pool < gauge->slots + gauge->slot_count; pool++) {
+        if (pool->key != 0 && !pool->joined) {
+            visit(context,
+                  &(PartReading){film_of(pool), 1e6 * (pool->area + pool->joined_area),
+                                 as_vector_mix(pool->middle, 1 / pool->area, pool->middle, 0),
+                                 as_vector_unit(pool->normal, as_axis(2)), pool->place.back});
         }
     }
 }
 
-bool part_gauge_read(AsSim *sim, int part, const FilmSpec *spec, PartReadingVisitor *visit,
-                     void *context, AsError *error) {
-    const AsPartInfo info = as_sim_part_info(sim, part);
-    Pools pools = {calloc(FIRST_SLOTS, sizeof(Pool)), FIRST_SLOTS, 0, info.low,
-                   part_gauge_mm(spec, &info) / 1000};
-    bool ok = as_sim_part_facets(sim, part, add_facet, &pools, error);
-    if (ok && pools.slots) {
-        take_readings(&pools, visit, context);
-    } else if (ok) {
-        ok = as_fail(error, AS_FAILED, "out of memory while measuring a part");
+double part_gauge_film_um(const PartGauge *gauge, const AsFacet *facet) {
+    if (!part_area_holds(&gauge->area, facet)) {
+        return NAN;
     }
-    free(pools.slots);
-    return ok;
+    const Pool *pool = find(gauge, key_of(place_of(gauge, facet)));
+    return film_of(pool->joined ? pool->joined : pool);
+}
+
+double part_gauge_solids_mm3(const PartGauge *gauge) {
+    return gauge->solids_mm3;
 }

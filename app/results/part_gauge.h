@@ -3,11 +3,13 @@
 #ifndef APP_RESULTS_PART_GAUGE_H
 #define APP_RESULTS_PART_GAUGE_H
 
-#include "app/film_spec.h"
-#include "sim/sim.h"
+#include "app/results/part_area.h"
+
+typedef struct PartGauge PartGauge;
 
 typedef struct PartReading {
     double film_um, area_mm2;
+    AsVector middle, normal;
     bool back;
 } PartReading;
 
@@ -15,7 +17,14 @@ typedef void PartReadingVisitor(void *context, const PartReading *reading);
 
 double part_gauge_mm(const FilmSpec *spec, const AsPartInfo *info); // as used: two cells at least
 
-bool part_gauge_read(AsSim *sim, int part, const FilmSpec *spec, PartReadingVisitor *visit,
-                     void *context, AsError *error);
+PartGauge *part_gauge_create(const PartArea *area, const FilmSpec *spec, AsError *error);
+void part_gauge_destroy(PartGauge *gauge); // takes NULL
+
+void part_gauge_visit(const PartGauge *gauge, PartReadingVisitor *visit, void *context);
+
+// The reading that a facet is in, or NaN if it is not measured.
+double part_gauge_film_um(const PartGauge *gauge, const AsFacet *facet);
+
+double part_gauge_solids_mm3(const PartGauge *gauge); // on the whole part, measured or not
 
 #endif

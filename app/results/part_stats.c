@@ -1,7 +1,5 @@
 #include "app/results/part_stats.h"
 
-#include "app/results/part_gauge.h"
-
 typedef struct Sides {
     ReadingSums both, front, back;
 } Sides;
@@ -17,21 +15,31 @@ bool paper_is_backdrop(const Scene *scene) {
 }
 
 const Readings *part_thicker_side(const PartStats *stats) {
-    return stats->back.mean_um > stats->front.mean_um ? &stats->back : &stats->front;
+    return stats->front.count == 0 || stats->back.mean_um > stats->front.mean_um ? &stats->back
+                                                                                 : &stats->front;
 }
 
 bool part_stats_measure(const Scene *scene, AsSim *sim, int part, PartStats *stats,
                         AsError *error) {
     const ReadingSums none = readings_start(&scene->film);
     Sides sides = {none, none, none};
-    const bool ok = part_gauge_read(sim, part, &scene->film, add_reading, &sides, error);
+    const PartArea area = part_area_of(scene, sim, part);
+    PartGauge *gauge = part_gauge_create(&area, &scene->film, error);
+    stats->pattern = NO_PART_PATTERN;
+    stats->solids_mm3 = NAN;
+    const bool ok = gauge && part_pattern_measure(&area, gauge, &stats->pattern, error);
+    if (ok) {
+        part_gauge_visit(gauge, add_reading, &sides);
+        stats->solids_mm3 = part_gauge_solids_mm3(gauge);
+    }
+    part_gauge_destroy(gauge);
     const LandedPaint paint = landed_paint(scene, sim);
-    stats->info = as_sim_part_info(sim, part);
+    stats->info = area.info;
+    stats->measured_m2 = 1e-6 * sides.both.area;
     stats->gauge_mm = part_gauge_mm(&scene->film, &stats->info);
     stats->readings = readings_finish(&sides.both, paint);
     stats->front = readings_finish(&sides.front, paint);
     stats->back = readings_finish(&sides.back, paint);
-    stats->solids_mm3 = sides.both.film / 1000;
     stats->transfer_efficiency = stats->solids_mm3 / as_sim_totals(sim).solids_emitted_mm3;
     return ok;
 }

@@ -3,20 +3,22 @@
 #define APP_RESULTS_PART_STATS_H
 
 #include "app/results/film_stats.h"
+#include "app/results/part_pattern.h"
 
 typedef struct PartStats {
     AsPartInfo info;
-    double gauge_mm;
+    double gauge_mm, measured_m2;
     Readings readings;
     Readings front, back; // a closed part has only a front
-    double solids_mm3;
+    PartPattern pattern;
+    double solids_mm3;          // on the whole part, measured or not
     double transfer_efficiency; // its share of all the solids emitted
 } PartStats;
 
 // Behind parts it is, unless a [film] rectangle says otherwise.
 bool paper_is_backdrop(const Scene *scene);
 
-// Of a closed part, its whole surface.
+// Of a closed part, all that is measured.
 const Readings *part_thicker_side(const PartStats *stats);
 
 // After a failure the readings are NaN.

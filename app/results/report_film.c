@@ -1,6 +1,5 @@
 #include "app/results/report_film.h"
 
-#include "app/results/chart.h"
 #include "app/results/thickness_picture.h"
 #include "app/results/ticks.h"
 #include "app/text.h"
@@ -16,7 +15,7 @@ typedef struct Section {
     int count;
 } Section;
 
-static ChartBand specification(const FilmSpec *spec) {
+ChartBand report_specification(const FilmSpec *spec) {
     const ReadingSums limits = readings_start(spec);
     return (ChartBand){spec->target_um > 0 ? "specification" : NULL, limits.low_um, limits.high_um};
 }
@@ -49,7 +48,7 @@ void report_histogram(FILE *page, const FilmSpec *spec, const Histogram *histogr
     }
     const Series bars = {name, edges_um, shares, HISTOGRAM_BINS, SERIES_BARS, NULL};
     chart_write(page, &(Chart){.title = "Histogram of the readings",
-                               .x = {.label = "dry film, µm", .band = specification(spec)},
+                               .x = {.label = "dry film, µm", .band = report_specification(spec)},
                                .y = {.label = "share of the area, %", .from_zero = true},
                                .series = &bars,
                                .series_count = 1});
@@ -69,7 +68,7 @@ void report_reading_rows(HtmlTable *table, const FilmSpec *spec, const Readings 
     html_cell(table, "Sampling noise of a reading of %s µm", figure(readings->typical_um, 3).text);
     html_cell(table, "± %s µm", figure(readings->noise_um, 2).text);
     if (spec->target_um > 0) {
-        const ChartBand band = specification(spec);
+        const ChartBand band = report_specification(spec);
         html_cell(table, "Area under %.4g µm", band.low);
         html_cell(table, "%s %%", percent(readings->under).text);
         html_cell(table, "Area in the specification");
@@ -129,13 +128,13 @@ static void write_section(FILE *page, const FilmSpec *spec, const Section *secti
                           const char *title, const char *label) {
     const SeriesStyle style = section->count > 20 ? SERIES_LINE : SERIES_DOTS;
     const Series line = {NULL, section->place_cm, section->film_um, section->count, style, NULL};
-    chart_write(
-        page,
-        &(Chart){.title = title,
-                 .x = {.label = label},
-                 .y = {.label = "dry film, µm", .from_zero = true, .band = specification(spec)},
-                 .series = &line,
-                 .series_count = 1});
+    chart_write(page, &(Chart){.title = title,
+                               .x = {.label = label},
+                               .y = {.label = "dry film, µm",
+                                     .from_zero = true,
+                                     .band = report_specification(spec)},
+                               .series = &line,
+                               .series_count = 1});
 }
 
 static void count_readings(void *context, int row, const double *cells_um, int columns) {

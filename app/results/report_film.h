@@ -2,6 +2,7 @@
 #ifndef APP_RESULTS_REPORT_FILM_H
 #define APP_RESULTS_REPORT_FILM_H
 
+#include "app/results/chart.h"
 #include "app/results/html.h"
 #include "app/run.h"
 
@@ -16,6 +17,8 @@ typedef struct Histogram {
 Histogram histogram_start(const FilmSpec *spec, const Readings *readings);
 void histogram_add(Histogram *histogram, double film_um, double area);
 void report_histogram(FILE *page, const FilmSpec *spec, const Histogram *histogram);
+
+ChartBand report_specification(const FilmSpec *spec);
 
 // Rows for a table of two columns.
 void report_reading_rows(HtmlTable *table, const FilmSpec *spec, const Readings *readings);

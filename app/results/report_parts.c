@@ -1,9 +1,10 @@
 #include "app/results/report_parts.h"
 
-#include "app/results/part_gauge.h"
 #include "app/results/report_film.h"
 #include "app/results/report_pictures.h"
+#include "app/results/report_sections.h"
 #include "app/results/thickness_picture.h"
+#include "app/text.h"
 #include "sim/vector.h"
 
 #include <math.h>
@@ -20,11 +21,8 @@ typedef struct Histograms {
 static AsCamera close_up(const Run *run, bool from_other_side) {
     AsVector low = run->parts[0].info.low, high = run->parts[0].info.high;
     for (int i = 1; i < run->scene->def.part_count; i++) {
-        const AsPartInfo *info = &run->parts[i].info;
-        low = (AsVector){fmin(low.x, info->low.x), fmin(low.y, info->low.y),
-                         fmin(low.z, info->low.z)};
-        high = (AsVector){fmax(high.x, info->high.x), fmax(high.y, info->high.y),
-                          fmax(high.z, info->high.z)};
+        low = as_vector_min(low, run->parts[i].info.low);
+        high = as_vector_max(high, run->parts[i].info.high);
     }
     const AsCamera given = scene_camera(run->scene, (double)VIEW_WIDTH / VIEW_HEIGHT);
     const AsVector back =
@@ -83,6 +81,9 @@ static void count_reading(void *context, const PartReading *reading) {
 
 static void write_side(FILE *page, const FilmSpec *spec, const char *side, const Readings *readings,
                        const Histogram *histogram) {
+    if (readings->count == 0) {
+        return;
+    }
     if (!(readings->max_um > 0)) {
         html_element(page, "p", NULL, "No paint has landed on the %s.", side);
         return;
@@ -98,14 +99,36 @@ static void write_side(FILE *page, const FilmSpec *spec, const char *side, const
     html_end_box(page);
 }
 
+static void write_region(FILE *page, const PartRegion *region, const PartArea *area,
+                         const PartStats *stats) {
+    char limits[300] = "";
+    if (!isinf(region->size.x)) {
+        text_append(limits, sizeof limits, " lies between %.4g %.4g %.4g and %.4g %.4g %.4g m",
+                    area->low.x, area->low.y, area->low.z, area->high.x, area->high.y,
+                    area->high.z);
+    }
+    if (!isnan(region->facing.x)) {
+        text_append(limits, sizeof limits, "%s faces within %g° of the direction %g %g %g",
+                    *limits ? " and" : "", region->facing_deg, region->facing.x, region->facing.y,
+                    region->facing.z);
+    }
+    if (*limits) {
+        html_element(page, "p", NULL, "The film is measured on %s m²: the surface that%s.",
+                     figure(stats->measured_m2, 3).text, limits);
+    }
+}
+
 static bool write_part(FILE *page, Run *run, int part, AsError *error) {
     const FilmSpec *spec = &run->scene->film;
     const PartStats *stats = &run->parts[part];
     Histograms histograms = {histogram_start(spec, &stats->front),
                              histogram_start(spec, &stats->back)};
-    if (!part_gauge_read(run->sim, part, spec, count_reading, &histograms, error)) {
+    const PartArea area = part_area_of(run->scene, run->sim, part);
+    PartGauge *gauge = part_gauge_create(&area, spec, error);
+    if (!gauge) {
         return false;
     }
+    part_gauge_visit(gauge, count_reading, &histograms);
     const bool closed = stats->info.closed;
     html_element(page, "h2", NULL, "Part %s", run->scene->part_names[part]);
     html_element(
@@ -115,11 +138,20 @@ static bool write_part(FILE *page, Run *run, int part, AsError *error) {
         percent(stats->transfer_efficiency).text, figure(stats->info.area_m2, 3).text,
         closed ? "" : " of front and back", figure(stats->gauge_mm, 2).text,
         figure(1000 * stats->info.cell_size, 2).text);
+    write_region(page, &run->scene->parts[part].region, &area, stats);
     write_side(page, spec, closed ? "surface" : "front", &stats->front, &histograms.front);
-    if (!closed) {
-        write_side(page, spec, "back", &stats->back, &histograms.back);
+    write_side(page, spec, "back", &stats->back, &histograms.back);
+    bool ok = true;
+    if (stats->readings.max_um > 0) {
+        html_element(
+            page, "p", NULL,
+            "The middle 90 %% of the paint is %s cm wide and %s cm long, in straight lines.",
+            figure(100 * stats->pattern.width, 3).text,
+            figure(100 * stats->pattern.length, 3).text);
+        ok = report_sections(page, spec, &area, gauge, stats, error);
     }
-    return true;
+    part_gauge_destroy(gauge);
+    return ok;
 }
 
 bool report_parts(FILE *page, Run *run, AsError *error) {

@@ -75,8 +75,7 @@ PatternSums *spray_pattern_start(FilmArea area, FilmScan scans[PATTERN_SCANS]) {
     return sums;
 }
 
-// How far along the bins, from 0 to 1, this share of the paint has been passed.
-static double quantile(const double *bins, int count, double share) {
+double paint_quantile(const double *bins, int count, double share) {
     double left = 0;
     for (int i = 0; i < count; i++) {
         left += share * bins[i];
@@ -90,8 +89,8 @@ static double quantile(const double *bins, int count, double share) {
     return 1;
 }
 
-static double middle_span(const double *bins, int count) {
-    return quantile(bins, count, 1 - TAIL) - quantile(bins, count, TAIL);
+double paint_middle_span(const double *bins, int count) {
+    return paint_quantile(bins, count, 1 - TAIL) - paint_quantile(bins, count, TAIL);
 }
 
 // The angle of the paint's long axis, or 0 if it follows one of the paper's.
@@ -110,12 +109,14 @@ bool spray_pattern_finish(PatternSums *sums, AsSim *sim, SprayPattern *pattern, 
     }
     const AsInfo info = as_sim_info(sim);
     const FilmArea area = sums->grid.area;
-    const double column = area.left + area.width * quantile(sums->by_column, sums->columns, 0.5);
-    const double row = area.top + area.height * quantile(sums->by_row, sums->rows, 0.5);
+    const double column =
+        area.left + area.width * paint_quantile(sums->by_column, sums->columns, 0.5);
+    const double row = area.top + area.height * paint_quantile(sums->by_row, sums->rows, 0.5);
     pattern->center[0] = info.texel_size * (column - info.paper_columns / 2.0);
     pattern->center[1] = info.texel_size * (info.paper_rows / 2.0 - row);
-    pattern->width_x = info.texel_size * area.width * middle_span(sums->by_column, sums->columns);
-    pattern->width_y = info.texel_size * area.height * middle_span(sums->by_row, sums->rows);
+    pattern->width_x =
+        info.texel_size * area.width * paint_middle_span(sums->by_column, sums->columns);
+    pattern->width_y = info.texel_size * area.height * paint_middle_span(sums->by_row, sums->rows);
 
     double along = pattern->width_x, across = pattern->width_y;
     const double angle = slant(sums);
@@ -127,8 +128,8 @@ bool spray_pattern_finish(PatternSums *sums, AsSim *sim, SprayPattern *pattern, 
         if (!film_scan(sim, &sums->grid, 1, error)) {
             return false;
         }
-        along = info.texel_size * sums->diagonal * middle_span(sums->along, SLANT_BINS);
-        across = info.texel_size * sums->diagonal * middle_span(sums->across, SLANT_BINS);
+        along = info.texel_size * sums->diagonal * paint_middle_span(sums->along, SLANT_BINS);
+        across = info.texel_size * sums->diagonal * paint_middle_span(sums->across, SLANT_BINS);
     }
     pattern->width = fmin(along, across);
     pattern->length = fmax(along, across);

@@ -25,4 +25,8 @@ PatternSums *spray_pattern_start(FilmArea area, FilmScan scans[PATTERN_SCANS]);
 // Reads the paper again if the pattern lies at a slant.
 bool spray_pattern_finish(PatternSums *sums, AsSim *sim, SprayPattern *pattern, AsError *error);
 
+// How far along the bins, from 0 to 1, this share of the paint has been passed.
+double paint_quantile(const double *bins, int count, double share);
+double paint_middle_span(const double *bins, int count); // of the bins' whole length
+
 #endif

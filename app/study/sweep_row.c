@@ -46,8 +46,11 @@ static void take_figures(const Run *run, double *figures) {
     figures[SWEEP_UNDER] = readings->under;
     figures[SWEEP_WITHIN] = readings->within;
     figures[SWEEP_OVER] = readings->over;
-    figures[SWEEP_WIDTH] = of_part && isnan(film->overlap) ? NAN : 100 * film->pattern.width;
-    figures[SWEEP_LENGTH] = of_part ? NAN : 100 * film->pattern.length;
+    const bool is_raster = !isnan(film->overlap); // its width is that of one pass
+    const bool has_part_pattern = of_part && !is_raster;
+    const PartPattern *on_part = &run->parts[0].pattern;
+    figures[SWEEP_WIDTH] = 100 * (has_part_pattern ? on_part->width : film->pattern.width);
+    figures[SWEEP_LENGTH] = 100 * (has_part_pattern ? on_part->length : film->pattern.length);
     figures[SWEEP_USED] = film->used_g;
     figures[SWEEP_WASTED] = film->wasted_g;
     figures[SWEEP_OUTSIDE] = film->outside_g;

@@ -44,8 +44,8 @@ static double measure(const AsPartDef *def, const AsFrame *frame, AsPartInfo *in
     AsVector high = low;
     for (size_t i = 0; i < 3 * def->triangle_count; i++) {
         const AsVector at = corner_of(def, i / 3, i);
-        low = (AsVector){fmin(low.x, at.x), fmin(low.y, at.y), fmin(low.z, at.z)};
-        high = (AsVector){fmax(high.x, at.x), fmax(high.y, at.y), fmax(high.z, at.z)};
+        low = as_vector_min(low, at);
+        high = as_vector_max(high, at);
     }
     info->low = low;
     info->high = high;

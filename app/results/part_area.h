@@ -1,0 +1,27 @@
+// The surface of a part that is measured: what lies in its box and faces the right way.
+#ifndef APP_RESULTS_PART_AREA_H
+#define APP_RESULTS_PART_AREA_H
+
+#include "app/scene.h"
+
+typedef struct PartArea {
+    AsSim *sim;
+    int part;
+    AsPartInfo info;
+    AsVector low, high; // within the part's bounds
+    AsVector facing;
+    double least_cosine;
+    double rounding; // facets' corners that should meet are nearer than this
+} PartArea;
+
+PartArea part_area_of(const Scene *scene, AsSim *sim, int part);
+
+AsVector facet_middle(const AsFacet *facet);
+
+// A facet is in or out as a whole, by its middle.
+bool part_area_holds(const PartArea *area, const AsFacet *facet);
+
+// Refuses settings that leave nothing of a part to measure.
+bool part_areas_check(const Scene *scene, AsSim *sim, AsError *error);
+
+#endif

@@ -1,0 +1,188 @@
+#include "app/results/report_sections.h"
+
+#include "app/results/part_section.h"
+#include "app/results/report_film.h"
+#include "app/results/report_pictures.h"
+#include "app/results/thickness_picture.h"
+#include "app/results/ticks.h"
+#include "sim/error.h"
+#include "sim/vector.h"
+
+#include <stdlib.h>
+
+// In the sketch's pixels.
+enum {
+    WIDTH = 440,
+    HEIGHT = 230,
+    MARGIN = 34,
+    PEN = 4,
+    SHORTEST_LINE = 2,
+    MOST_MARKS = 8
+};
+
+static const AsColor unmeasured = {0xc4, 0xc9, 0xd4};
+
+// A section is seen from the tip of its axis.
+typedef struct Viewpoint {
+    AsVector right, up;
+    const char *words;
+} Viewpoint;
+
+static const Viewpoint viewpoints[] = {{{0, 0, -1}, {0, 1, 0}, "z left, y up"},
+                                       {{1, 0, 0}, {0, 0, -1}, "x right, z down"},
+                                       {{1, 0, 0}, {0, 1, 0}, "x right, y up"}};
+
+typedef struct Sketch {
+    FILE *page;
+    const Viewpoint *view;
+    AsVector middle;
+    double pixels_per_metre;
+} Sketch;
+
+static Sketch fit_sketch(FILE *page, const PartSection *section) {
+    AsVector low = section->pieces[0].to, high = low;
+    for (size_t i = 0; i < section->count; i++) {
+        low = as_vector_min(low, section->pieces[i].from);
+        high = as_vector_max(high, section->pieces[i].from);
+    }
+    const Viewpoint *view = &viewpoints[section->axis];
+    const AsVector size = as_vector_sub(high, low);
+    return (Sketch){page, view, as_vector_mix(low, 0.5, high, 0.5),
+                    fmin((WIDTH - 2 * MARGIN) / fabs(as_vector_dot(size, view->right)),
+                         (HEIGHT - 2 * MARGIN) / fabs(as_vector_dot(size, view->up)))};
+}
+
+// Writes where a point is drawn, so many pixels out from the surface.
+static void write_point(const Sketch *sketch, AsVector point, AsVector normal, double out) {
+    const AsVector axis = as_vector_cross(sketch->view->right, sketch->view->up);
+    const AsVector outwards =
+        as_vector_unit(as_vector_mix(normal, 1, axis, -as_vector_dot(normal, axis)), normal);
+    const AsVector at = as_vector_mix(as_vector_sub(point, sketch->middle),
+                                      sketch->pixels_per_metre, outwards, out);
+    (void)fprintf(sketch->page, "%.1f %.1f ", WIDTH / 2.0 + as_vector_dot(at, sketch->view->right),
+                  HEIGHT / 2.0 - as_vector_dot(at, sketch->view->up));
+}
+
+// The pen runs outside the surface, so that both sides of a sheet show.
+static void write_lines(const Sketch *sketch, const PartSection *section, double top_um) {
+    const SectionPiece *start = section->pieces, *end = start + section->count;
+    for (const SectionPiece *piece = start; piece < end; piece++) {
+        if (piece + 1 < end &&
+            (piece[1].place - start->place) * sketch->pixels_per_metre < SHORTEST_LINE) {
+            continue;
+        }
+        const AsColor color =
+            isnan(piece->film_um) ? unmeasured : as_heat_color(piece->film_um / top_um);
+        (void)fprintf(sketch->page, "<path stroke=\"#%02x%02x%02x\" d=\"M", color.r, color.g,
+                      color.b);
+        write_point(sketch, start->from, start->normal, PEN / 2.0);
+        write_point(sketch, piece->to, piece->normal, PEN / 2.0);
+        (void)fputs("\"/>\n", sketch->page);
+        start = piece + 1;
+    }
+}
+
+// Ties the outline to the chart's axis.
+static void write_marks(const Sketch *sketch, const PartSection *section) {
+    const SectionPiece *end = section->pieces + section->count;
+    const double step = tick_step(end[-1].place - section->pieces[0].place, MOST_MARKS);
+    for (const SectionPiece *piece = section->pieces; piece + 1 < end; piece++) {
+        const double mark = step * ceil(piece->place / step);
+        if (mark < piece[1].place) {
+            const double share = (mark - piece->place) / (piece[1].place - piece->place);
+            const AsVector point = as_vector_mix(piece->from, 1 - share, piece->to, share);
+            (void)fputs("<path class=\"axes\" d=\"M", sketch->page);
+            write_point(sketch, point, piece->normal, PEN);
+            write_point(sketch, point, piece->normal, 2 * PEN);
+            (void)fputs("\"/><text text-anchor=\"middle\" dy=\"4\" transform=\"translate(",
+                        sketch->page);
+            write_point(sketch, point, piece->normal, 5 * PEN);
+            (void)fprintf(sketch->page, ")\">%g</text>\n", 100 * mark + 0.0);
+        }
+    }
+}
+
+static void write_outline(FILE *page, const PartSection *section, const char *plane,
+                          double top_um) {
+    const Sketch sketch = fit_sketch(page, section);
+    (void)fputs("<figure>\n", page);
+    html_element(page, "figcaption", NULL, "Outline at %s (%s)", plane, sketch.view->words);
+    (void)fprintf(page,
+                  "<svg viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"Outline\">"
+                  "<g stroke-width=\"%d\" stroke-linecap=\"round\">\n",
+                  WIDTH, HEIGHT, PEN);
+    write_lines(&sketch, section, top_um);
+    (void)fputs("</g>\n", page);
+    write_marks(&sketch, section);
+    (void)fputs("</svg>\n", page);
+    report_heat_scale(page, top_um);
+    (void)fputs("</figure>\n", page);
+}
+
+// A point in the middle of each run of pieces with one reading. Bare runs also get their ends, and
+// what is not measured leaves a gap. Returns their number, which is at most twice the pieces'.
+static int plot_points(const PartSection *section, double *places_cm, double *films_um) {
+    int count = 0;
+    const SectionPiece *start = section->pieces, *end = start + section->count;
+    for (const SectionPiece *piece = start; piece < end; piece++) {
+        if (piece + 1 < end && piece[1].film_um == piece->film_um) {
+            continue;
+        }
+        const double from_cm = 100 * start->place;
+        const double to_cm =
+            100 * (piece->place + as_vector_length(as_vector_sub(piece->to, piece->from)));
+        const bool is_bare = piece->film_um == 0;
+        const double place_cm = is_bare ? from_cm : (from_cm + to_cm) / 2;
+        places_cm[count] = isnan(piece->film_um) ? (double)NAN : place_cm;
+        films_um[count++] = piece->film_um;
+        if (is_bare) {
+            places_cm[count] = to_cm;
+            films_um[count++] = 0;
+        }
+        start = piece + 1;
+    }
+    return count;
+}
+
+static bool write_section(FILE *page, const FilmSpec *spec, const PartSection *section,
+                          double top_um, AsError *error) {
+    double *places_cm = calloc(4 * section->count, sizeof *places_cm);
+    if (!places_cm) {
+        return as_fail(error, AS_FAILED, "out of memory");
+    }
+    double *films_um = places_cm + 2 * section->count;
+    const int count = plot_points(section, places_cm, films_um);
+    char plane[48], title[80];
+    (void)snprintf(plane, sizeof plane, "%c = %.4g m", "xyz"[section->axis],
+                   round(1e4 * section->level) / 1e4 + 0.0);
+    (void)snprintf(title, sizeof title, "Cross-section at %s", plane);
+    const Series line = {NULL, places_cm, films_um, count, SERIES_LINE, NULL};
+    html_begin_box(page, "columns");
+    write_outline(page, section, plane, top_um);
+    chart_write(page, &(Chart){.title = title,
+                               .x = {.label = "along the surface, as marked on the outline, cm"},
+                               .y = {.label = "dry film, µm",
+                                     .from_zero = true,
+                                     .band = report_specification(spec)},
+                               .series = &line,
+                               .series_count = 1});
+    html_end_box(page);
+    free(places_cm);
+    return true;
+}
+
+bool report_sections(FILE *page, const FilmSpec *spec, const PartArea *area, const PartGauge *gauge,
+                     const PartStats *stats, AsError *error) {
+    const PartReading middle = part_section_middle(gauge, stats);
+    const double top_um = thickness_scale_top(spec, stats->readings.max_um);
+    bool ok = true;
+    for (int axis = 0; ok && axis < 3; axis++) {
+        if (axis != as_nearest_axis(middle.normal)) { // that plane would graze the surface
+            PartSection section;
+            ok = part_section_cut(area, gauge, &middle, axis, &section, error) &&
+                 (section.count == 0 || write_section(page, spec, &section, top_um, error));
+            free(section.pieces);
+        }
+    }
+    return ok;
+}
