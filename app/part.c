@@ -59,6 +59,13 @@ static bool same_placement(const Placement *a, const Placement *b) {
            as_vector_same(a->rotation_deg, b->rotation_deg);
 }
 
+static PlacedMesh *with_warnings(PlacedMesh *placed, Warnings *warnings) {
+    for (int i = 0; i < placed->warnings.count; i++) {
+        warnings_add(warnings, "%s", placed->warnings.messages[i]);
+    }
+    return placed;
+}
+
 PlacedMesh *placed_mesh_load(FILE *stream, const char *file, const Placement *placement,
                              PlacedMesh *earlier, Warnings *warnings, AsError *error) {
     struct stat status;
@@ -67,7 +74,7 @@ PlacedMesh *placed_mesh_load(FILE *stream, const char *file, const Placement *pl
     if (is_on_disk && earlier && earlier->stamp == stamp &&
         same_placement(&earlier->placement, placement)) {
         earlier->users++;
-        return earlier;
+        return with_warnings(earlier, warnings);
     }
     PlacedMesh *placed = malloc(sizeof *placed);
     if (!placed) {
@@ -75,13 +82,13 @@ PlacedMesh *placed_mesh_load(FILE *stream, const char *file, const Placement *pl
         return NULL;
     }
     *placed = (PlacedMesh){.placement = *placement, .stamp = stamp, .users = 1};
-    if (!mesh_read(stream, file, &placed->mesh, warnings, error)) {
+    if (!mesh_read(stream, file, &placed->mesh, &placed->warnings, error)) {
         placed_mesh_release(placed);
         return NULL;
     }
     placed->size = longest_side(&placed->mesh);
     place(&placed->mesh, placement);
-    return placed;
+    return with_warnings(placed, warnings);
 }
 
 void placed_mesh_release(PlacedMesh *placed) {

@@ -24,7 +24,8 @@ typedef struct PlacedMesh {
     Mesh mesh;
     double size; // its longest side in the file's units
     Placement placement;
-    uint64_t stamp; // of the file
+    Warnings warnings; // of its reader, for every scene that uses it
+    uint64_t stamp;    // of the file
     int users;
 } PlacedMesh;
 

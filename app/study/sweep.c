@@ -49,14 +49,12 @@ static bool check_runs(Sweep *sweep, AsError *error) {
     const int count = sweep_run_count(sweep->def->plan);
     for (int i = 0; i < count; i++) {
         progress_show(&sweep->progress, "checking run %d of %d", i + 1, count);
-        Scene *scene = sweep_scene_load(&sweep->scenes, i, error);
+        const Scene *scene = sweep_scene_load(&sweep->scenes, i, error);
         if (scene && !outputs_check(sweep->def->outputs, scene, error)) {
-            scene_destroy(scene);
             return false;
         }
         const bool is_ours = i >= sweep->start && i < sweep->end;
         const bool ok = scene && (!is_ours || check_start(sweep, scene, error));
-        scene_destroy(scene);
         if (!ok) {
             return sweep_blame(sweep->def->plan, i, error);
         }
@@ -104,13 +102,12 @@ static bool make_row(Sweep *sweep, AsError *error) {
     row->run = sweep->start + sweep->done;
     const RunDef def = {.frame_limit = sweep->def->frames,
                         .until_finished = sweep->def->frames == RUN_NO_FRAME_LIMIT};
-    Scene *scene = sweep_scene_load(&sweep->scenes, row->run, error);
+    const Scene *scene = sweep_scene_load(&sweep->scenes, row->run, error);
     Run *run = scene ? run_create(scene, def, error) : NULL;
     const bool ok = run && finish_run(sweep, run, row, error)
                         ? flush(sweep, error)
                         : sweep_blame(sweep->def->plan, row->run, error);
     run_destroy(run);
-    scene_destroy(scene);
     return ok;
 }
 
@@ -182,7 +179,7 @@ static void tell_of_row_warnings(const Sweep *sweep) {
     }
 }
 
-static bool write_page(const Sweep *sweep, const Warnings *warnings, AsError *error) {
+static bool write_page(Sweep *sweep, const Warnings *warnings, AsError *error) {
     const char *name = sweep->def->outputs->names[OUTPUT_REPORT];
     if (!name || sweep->done == 0) {
         return true;

@@ -195,7 +195,8 @@ static bool read_axis(SweepPlan *plan, const char *argument, AsError *error) {
     }
     if (has_decimal_comma(argument + key_length)) {
         return as_fail(error, AS_BAD_INPUT,
-                       "commas separate the values, so write decimals with a point");
+                       "commas separate the values, so write decimals with a point; if these "
+                       "are separate values, put a space after the comma");
     }
     AxisReader reader = {.axis = axis, .room = room, .error = error};
     return read_list(&reader, argument + key_length + 1);

@@ -170,12 +170,12 @@ static void begin_page(const SweepResults *results, FILE *page) {
     html_begin_page(page, "Spray sweep", subtitle);
 }
 
-bool sweep_write_report(const SweepResults *results, const SweepScenes *scenes,
-                        const Warnings *warnings, FILE *page, AsError *error) {
+bool sweep_write_report(const SweepResults *results, SweepScenes *scenes, const Warnings *warnings,
+                        FILE *page, AsError *error) {
     const SweepRow *best[BEST_ROWS + 1];
     const int best_count = find_best(results, best);
     const SweepRow *reference = best_count > 0 ? best[0] : results->rows;
-    Scene *scene = sweep_scene_load(scenes, reference->run, error);
+    const Scene *scene = sweep_scene_load(scenes, reference->run, error);
     if (!scene) {
         return false;
     }
@@ -188,6 +188,5 @@ bool sweep_write_report(const SweepResults *results, const SweepScenes *scenes,
     html_element(page, "h2", NULL, "Config of run %d", reference->run + 1);
     ok = ok && html_config(page, scene, error);
     html_end_page(page);
-    scene_destroy(scene);
     return ok;
 }

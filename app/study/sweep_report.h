@@ -6,7 +6,7 @@
 #include "app/study/sweep_scenes.h"
 
 // There must be a row. `warnings` are about the sweep as a whole.
-bool sweep_write_report(const SweepResults *results, const SweepScenes *scenes,
-                        const Warnings *warnings, FILE *page, AsError *error);
+bool sweep_write_report(const SweepResults *results, SweepScenes *scenes, const Warnings *warnings,
+                        FILE *page, AsError *error);
 
 #endif

@@ -42,17 +42,22 @@ bool sweep_scenes_open(SweepScenes *scenes, const SweepPlan *plan, const SceneSo
 }
 
 void sweep_scenes_close(SweepScenes *scenes) {
+    scene_destroy(scenes->latest);
     free(scenes->config);
     free((void *)scenes->overrides);
 }
 
-Scene *sweep_scene_load(const SweepScenes *scenes, int run, AsError *error) {
+const Scene *sweep_scene_load(SweepScenes *scenes, int run, AsError *error) {
     const SweepPlan *plan = scenes->plan;
     const int first = scenes->source.override_count - plan->axis_count;
     for (int axis = 0; axis < plan->axis_count; axis++) {
         scenes->overrides[first + axis] = sweep_assignment(plan, run, axis);
     }
-    return scene_load(&scenes->source, error);
+    scenes->source.earlier = scenes->latest;
+    Scene *scene = scene_load(&scenes->source, error);
+    scene_destroy(scenes->latest);
+    scenes->latest = scene;
+    return scene;
 }
 
 bool sweep_blame(const SweepPlan *plan, int run, AsError *error) {
