@@ -32,6 +32,7 @@ add_library(aerosol_app STATIC
   mesh/reader.c
   mesh/screen.c
   mesh/stl.c
+  mesh/winding.c
   messages.c
   options.c
   output_file.c

@@ -3,6 +3,7 @@
 #include "app/config.h"
 #include "app/load_progress.h"
 #include "app/mesh/screen.h"
+#include "app/mesh/winding.h"
 #include "app/text.h"
 #include "sim/error.h"
 
@@ -129,6 +130,20 @@ static bool screen_and_import(Screen *screen, const Format *format, Mesh *mesh) 
     return ok;
 }
 
+static bool mend(Mesh *mesh, const char *file, Warnings *warnings, AsError *error) {
+    size_t turned = 0;
+    if (!mesh_mend_winding(mesh, &turned)) {
+        return refuse_size(error);
+    }
+    if (turned > 0) {
+        warnings_add(warnings,
+                     "%s: %zu of its %zu triangles faced against the rest; turning them over has "
+                     "closed the mesh",
+                     file, turned, mesh->triangle_count);
+    }
+    return true;
+}
+
 bool mesh_read(FILE *stream, const char *file, Mesh *mesh, Warnings *warnings, AsError *error) {
     const char *dot = strrchr(file, '.');
     const Format *format = NULL;
@@ -137,7 +152,7 @@ bool mesh_read(FILE *stream, const char *file, Mesh *mesh, Warnings *warnings, A
     }
     Screen screen = {.lines = {.stream = stream}, .task = "reading a mesh", .error = error};
     const bool ok =
-        format ? screen_and_import(&screen, format, mesh)
+        format ? screen_and_import(&screen, format, mesh) && mend(mesh, file, warnings, error)
                : as_fail(error, AS_BAD_INPUT, "a mesh's name must end in .stl, .obj or .ply");
     load_progress(screen.task, 1);
     line_reader_free(&screen.lines);

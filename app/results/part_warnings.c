@@ -1,6 +1,7 @@
 #include "app/results/part_warnings.h"
 
 #include "sim/paper.h"
+#include "sim/parts/edges.h"
 
 #include <math.h>
 
@@ -10,17 +11,12 @@
 #define MOST_LOOKS 2000
 #define MOST_TRIANGLE_TESTS 2e7
 
-static AsVector vertex_of(const AsPartDef *part, size_t vertex) {
-    const float *xyz = part->vertices + 3 * vertex;
-    return (AsVector){xyz[0], xyz[1], xyz[2]};
-}
-
 static void check_wall(Warnings *warnings, const Scene *scene, int index) {
     const AsPartDef *part = &scene->def.parts[index];
     const AsFrame paper = as_paper_frame(&scene->def.paper);
     double lowest = INFINITY, highest = -INFINITY;
     for (size_t i = 0; i < 3 * part->triangle_count; i++) {
-        const double height = as_point_in(&paper, vertex_of(part, part->triangles[i])).z;
+        const double height = as_point_in(&paper, as_corner_of(part, i / 3, i)).z;
         lowest = fmin(lowest, height);
         highest = fmax(highest, height);
     }
@@ -39,12 +35,10 @@ static void check_wall(Warnings *warnings, const Scene *scene, int index) {
 // Adds up the solid angles of the triangles, which come to a whole sphere only from inside.
 static bool encloses(const AsPartDef *part, AsVector point) {
     double half_angles = 0;
-    for (const uint32_t *corners = part->triangles;
-         corners < part->triangles + 3 * part->triangle_count; corners += 3) {
+    for (size_t i = 0; i < part->triangle_count; i++) {
         AsVector to[3];
-        for (int k = 0; k < 3; k++) {
-            to[k] =
-                as_vector_unit(as_vector_sub(vertex_of(part, corners[k]), point), (AsVector){0});
+        for (size_t k = 0; k < 3; k++) {
+            to[k] = as_vector_unit(as_vector_sub(as_corner_of(part, i, k), point), (AsVector){0});
         }
         half_angles += atan2(as_vector_dot(to[0], as_vector_cross(to[1], to[2])),
                              1 + as_vector_dot(to[0], to[1]) + as_vector_dot(to[1], to[2]) +

@@ -1,37 +1,22 @@
 // Gives each triangle a frame of its own, and finds out whether the mesh is closed.
 #include "sim/error.h"
+#include "sim/parts/edges.h"
 #include "sim/parts/mesh.h"
 
 // Of the largest coordinate: some 30 times what a float rounds away.
 #define SKIN_SHARE 2e-6
 
-static AsVector corner_of(const AsPartDef *def, size_t triangle, size_t corner) {
-    const float *xyz = def->vertices + 3 * (size_t)def->triangles[3 * triangle + corner % 3];
-    return (AsVector){xyz[0], xyz[1], xyz[2]};
-}
-
-static uint64_t mix(uint64_t hash, double coordinate) {
-    hash = (hash ^ as_bits_of((float)coordinate + 0.0f)) * 0xbf58476d1ce4e5b9U; // -0 becomes 0
-    return hash ^ hash >> 29;
-}
-
-static uint64_t hash_edge(AsVector from, AsVector to) {
-    return mix(mix(mix(mix(mix(mix(1, from.x), from.y), from.z), to.x), to.y), to.z);
-}
-
-// 0 unless the mesh is closed: every edge is walked as often one way as the other, which makes the
-// edges' hashes cancel. Negative if the triangles' fronts face inwards.
+// 0 unless the mesh is closed. Negative if the triangles' fronts face inwards.
 static double enclosed_volume(const AsPartDef *def) {
-    const AsVector hub = corner_of(def, 0, 0);
+    const AsVector hub = as_corner_of(def, 0, 0);
     uint64_t unmatched = 0;
     double volume = 0;
     for (size_t i = 0; i < def->triangle_count; i++) {
         AsVector spokes[3];
         for (size_t k = 0; k < 3; k++) {
-            const AsVector from = corner_of(def, i, k);
-            const AsVector to = corner_of(def, i, k + 1);
-            unmatched += hash_edge(from, to) - hash_edge(to, from);
-            spokes[k] = as_vector_sub(from, hub);
+            const AsEdge edge = as_edge_from(def, i, k);
+            unmatched += edge.forwards - edge.backwards;
+            spokes[k] = as_vector_sub(as_corner_of(def, i, k), hub);
         }
         volume += as_vector_dot(spokes[0], as_vector_cross(spokes[1], spokes[2])) / 6;
     }
@@ -40,10 +25,10 @@ static double enclosed_volume(const AsPartDef *def) {
 
 // Sets the bounds in the world, and returns the skin.
 static double measure(const AsPartDef *def, const AsFrame *frame, AsPartInfo *info) {
-    AsVector low = corner_of(def, 0, 0);
+    AsVector low = as_corner_of(def, 0, 0);
     AsVector high = low;
     for (size_t i = 0; i < 3 * def->triangle_count; i++) {
-        const AsVector at = corner_of(def, i / 3, i);
+        const AsVector at = as_corner_of(def, i / 3, i);
         low = as_vector_min(low, at);
         high = as_vector_max(high, at);
     }
@@ -103,9 +88,9 @@ bool as_mesh_add_triangles(const AsMeshWork *work, const AsFrame *frame, AsError
     const double skin = measure(def, frame, work->info);
     double area = 0;
     for (size_t i = 0; i < def->triangle_count; i++) {
-        const AsVector corners[] = {as_point_in(frame, corner_of(def, i, 0)),
-                                    as_point_in(frame, corner_of(def, i, 1)),
-                                    as_point_in(frame, corner_of(def, i, 2))};
+        const AsVector corners[] = {as_point_in(frame, as_corner_of(def, i, 0)),
+                                    as_point_in(frame, as_corner_of(def, i, 1)),
+                                    as_point_in(frame, as_corner_of(def, i, 2))};
         AsTriangle triangle = triangle_of(corners);
         if (triangle.apex_y > 0.25 * skin) { // the neighbours' skins cover a thinner one
             triangle.number = (uint32_t)i;

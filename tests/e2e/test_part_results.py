@@ -159,3 +159,66 @@ def test_misplaced_parts_are_named(program: Program, mesh: str, settings: list[s
     found = [text for text in stats["warnings"] if NAME in text and "may run" not in text]
     assert len(found) == len(expected), found
     assert all(words in text for words, text in zip(expected, found))
+
+
+def turned_over(mesh: str, faces: set[int]) -> str:
+    lines = mesh.splitlines()
+    for number, at in enumerate(i for i, line in enumerate(lines) if line[0] == "f"):
+        if number in faces:
+            lines[at] = "f " + " ".join(reversed(lines[at].split()[1:]))
+    return "\n".join(lines) + "\n"
+
+
+def cubes(corners: list[tuple[int, int, int]]) -> str:
+    """Of 4 cm, each with vertices of its own."""
+    faces = [line.split()[1:] for line in SLAB.splitlines() if line[0] == "f"]
+    return "".join(
+        "".join("v {} {} {}\n".format(*(0.04 * np.add(corner, step)))
+                for step in itertools.product((0, 1), repeat=3))
+        + "".join("f " + " ".join(str(int(i) - 9) for i in face) + "\n" for face in faces)
+        for corner in corners)
+
+
+@pytest.mark.parametrize("mesh, faces, turned", [
+    (SLAB, {5}, 2),
+    (SLAB, {0, 1, 2, 3}, 8),  # most of the triangles, but the least of the area
+    (cubes([(0, 0, 0), (-2, 0, 0)]), {0, 7, 11}, 6),
+    (cubes([(0, 0, 0), (-1, -1, 0)]), {5, 6}, 4),  # they share an edge
+])
+def test_triangles_that_face_inwards_are_turned(program: Program, mesh: str, faces: set[int],
+                                                turned: int) -> None:
+    program.write("sheet.obj", mesh)
+    top = ("--headless", "--set", "part.*.film_facing=0 0 1")
+    clean = program.stats(*top)
+    assert not any("turning" in text for text in clean["warnings"])
+    program.write("sheet.obj", turned_over(mesh, faces))
+    mended = program.stats(*top)
+    assert f"sheet.obj: {turned} of its" in mended["warnings"][0]
+    assert mended["parts"][NAME]["closed"]
+    assert mended["parts"][NAME]["gauge"]["mean_um"] == pytest.approx(
+        clean["parts"][NAME]["gauge"]["mean_um"], rel=0.01)
+
+
+# Six vertices and ten triangles make a closed surface with only one side.
+SCATTERED = np.random.default_rng(1).random((6, 3)) / 9
+ONE_SIDED = "".join(f"v {x} {y} {z}\n" for x, y, z in SCATTERED) + "".join(
+    f"f {' '.join(face)}\n" for face in "123 134 145 156 162 235 346 452 563 624".split())
+
+
+@pytest.mark.parametrize("mesh", [turned_over(SLAB, {5}).replace("f 1 2 4 3\n", ""),
+                                  SHEET + "f 1 2 3 4\n", ONE_SIDED])
+def test_meshes_that_cannot_be_closed_are_left_alone(program: Program, mesh: str) -> None:
+    program.write("sheet.obj", mesh)
+    stats = program.stats("--frames=0")
+    assert not stats["parts"][NAME]["closed"] and not stats["warnings"]
+
+
+def test_sweep_shares_a_mesh_only_while_it_stays_in_place(program: Program) -> None:
+    program.write("sheet.obj", turned_over(SLAB, {5}))
+    places = ("0 0 0", "0 0 0.01")
+    rows = list(csv.DictReader(program.run("--sweep", f"part.*.position={','.join(places)}",
+                                           "--sweep", "can.a.speed=20,30").stdout.splitlines()))
+    assert all("turning them over" in row["warnings"] for row in rows)
+    assert [row["hash"] for row in rows[1::2]] == [
+        program.stats("--headless", "--set", f"part.*.position={place}")["hash"]
+        for place in places]
