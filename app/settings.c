@@ -175,7 +175,7 @@ static const Setting part[] = {
      OR_WORD("all", INFINITY), SPRAY, .unit = "m",
      .help = "Measure only surface in a box this large, along the scene's x, y and z"},
     {IN_PART("film_center", VALUE_VECTOR, region.center), A_PLACE, OR_WORD("auto", NAN), SPRAY,
-     .help = "Middle of that box in the scene; auto is the part's middle"},
+     .help = "Middle of that box in the scene, and where the report cuts the part"},
 };
 
 static const Setting film[] = {

@@ -137,8 +137,7 @@ static bool mend(Mesh *mesh, const char *file, Warnings *warnings, AsError *erro
     }
     if (turned > 0) {
         warnings_add(warnings,
-                     "%s: %zu of its %zu triangles faced against the rest; turning them over has "
-                     "closed the mesh",
+                     "%s: %zu of its %zu triangles faced against the rest, and were turned over",
                      file, turned, mesh->triangle_count);
     }
     return true;

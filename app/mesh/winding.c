@@ -18,15 +18,14 @@ typedef struct Face {
     bool is_reached, is_turned;
 } Face;
 
-// Every edge has an even number of triangles, but they do not walk it both ways equally.
-static bool is_closed_but_mixed(const AsPartDef *def) {
-    uint64_t unpaired = 0, unmatched = 0;
+// Spares most meshes the search for neighbours.
+static bool is_closed(const AsPartDef *def) {
+    uint64_t unmatched = 0;
     for (size_t i = 0; i < 3 * def->triangle_count; i++) {
         const AsEdge edge = as_edge_from(def, i / 3, i);
-        unpaired ^= edge.forwards ^ edge.backwards;
         unmatched += edge.forwards - edge.backwards;
     }
-    return unpaired == 0 && unmatched != 0;
+    return unmatched == 0;
 }
 
 static int by_edge(const void *a, const void *b) {
@@ -76,26 +75,34 @@ static double twice_area(const AsPartDef *def, size_t triangle) {
                                             as_vector_sub(as_corner_of(def, triangle, 2), origin)));
 }
 
-// Makes all that is joined to the seed agree with most of it. `shell` has room for every triangle.
+// Makes all that is joined to the seed agree with most of it, unless it has only one side, as a
+// Möbius strip does. `shell` has room for every triangle.
 static void settle_shell(const AsPartDef *def, Face *faces, uint32_t seed, uint32_t *shell) {
     size_t count = 0;
     shell[count++] = seed;
     faces[seed].is_reached = true;
     double turned_lead = 0;
+    bool has_two_sides = true;
     for (size_t i = 0; i < count; i++) {
         const Face *face = &faces[shell[i]];
         turned_lead += (face->is_turned ? 1 : -1) * twice_area(def, shell[i]);
         for (int k = 0; k < 3; k++) {
-            const uint32_t next = face->neighbours[k];
-            if (next != NO_NEIGHBOUR && !faces[next].is_reached) {
-                faces[next].is_reached = true;
-                faces[next].is_turned = face->is_turned != face->disagrees[k];
-                shell[count++] = next;
+            if (face->neighbours[k] == NO_NEIGHBOUR) {
+                continue;
             }
+            Face *next = &faces[face->neighbours[k]];
+            const bool must_turn = face->is_turned != face->disagrees[k];
+            if (!next->is_reached) {
+                next->is_reached = true;
+                next->is_turned = must_turn;
+                shell[count++] = face->neighbours[k];
+            }
+            has_two_sides = has_two_sides && next->is_turned == must_turn;
         }
     }
-    for (size_t i = 0; turned_lead > 0 && i < count; i++) {
-        faces[shell[i]].is_turned = !faces[shell[i]].is_turned;
+    for (size_t i = 0; i < count; i++) {
+        Face *face = &faces[shell[i]];
+        face->is_turned = has_two_sides && face->is_turned != (turned_lead > 0);
     }
 }
 
@@ -118,7 +125,7 @@ bool mesh_mend_winding(Mesh *mesh, size_t *turned) {
     const AsPartDef def = {.vertices = mesh->vertices,
                            .triangles = mesh->triangles,
                            .triangle_count = mesh->triangle_count};
-    if (def.triangle_count == 0 || !is_closed_but_mixed(&def)) {
+    if (def.triangle_count == 0 || is_closed(&def)) {
         return true;
     }
     Face *faces = calloc(def.triangle_count, sizeof *faces);
@@ -131,9 +138,6 @@ bool mesh_mend_winding(Mesh *mesh, size_t *turned) {
             }
         }
         *turned = turn_over(mesh, faces);
-        if (is_closed_but_mixed(&def)) { // it cannot be mended, so put it back
-            *turned -= turn_over(mesh, faces);
-        }
     }
     free(faces);
     free(shell);

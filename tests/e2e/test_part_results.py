@@ -181,22 +181,24 @@ def cubes(corners: list[tuple[int, int, int]]) -> str:
 
 @pytest.mark.parametrize("mesh, faces, turned", [
     (SLAB, {5}, 2),
+    (SLAB.replace("f 1 2 4 3\n", ""), {0}, 2),
     (SLAB, {0, 1, 2, 3}, 8),  # most of the triangles, but the least of the area
     (cubes([(0, 0, 0), (-2, 0, 0)]), {0, 7, 11}, 6),
     (cubes([(0, 0, 0), (-1, -1, 0)]), {5, 6}, 4),  # they share an edge
 ])
-def test_triangles_that_face_inwards_are_turned(program: Program, mesh: str, faces: set[int],
-                                                turned: int) -> None:
+def test_triangles_that_face_backwards_are_turned(program: Program, mesh: str, faces: set[int],
+                                                  turned: int) -> None:
     program.write("sheet.obj", mesh)
-    top = ("--headless", "--set", "part.*.film_facing=0 0 1")
-    clean = program.stats(*top)
-    assert not any("turning" in text for text in clean["warnings"])
+    clean = program.stats("--headless")
+    assert not any("turned over" in text for text in clean["warnings"])
     program.write("sheet.obj", turned_over(mesh, faces))
-    mended = program.stats(*top)
+    mended = program.stats("--headless")
     assert f"sheet.obj: {turned} of its" in mended["warnings"][0]
-    assert mended["parts"][NAME]["closed"]
-    assert mended["parts"][NAME]["gauge"]["mean_um"] == pytest.approx(
-        clean["parts"][NAME]["gauge"]["mean_um"], rel=0.01)
+    part, expected = mended["parts"][NAME], clean["parts"][NAME]
+    assert part["closed"] == expected["closed"]
+    side = "gauge" if part["closed"] else "front"
+    assert [part[side][key] for key in ("readings", "mean_um")] == pytest.approx(
+        [expected[side][key] for key in ("readings", "mean_um")], rel=0.01)
 
 
 # Six vertices and ten triangles make a closed surface with only one side.
@@ -205,9 +207,8 @@ ONE_SIDED = "".join(f"v {x} {y} {z}\n" for x, y, z in SCATTERED) + "".join(
     f"f {' '.join(face)}\n" for face in "123 134 145 156 162 235 346 452 563 624".split())
 
 
-@pytest.mark.parametrize("mesh", [turned_over(SLAB, {5}).replace("f 1 2 4 3\n", ""),
-                                  SHEET + "f 1 2 3 4\n", ONE_SIDED])
-def test_meshes_that_cannot_be_closed_are_left_alone(program: Program, mesh: str) -> None:
+@pytest.mark.parametrize("mesh", [SHEET + "f 1 2 3 4\n", ONE_SIDED])
+def test_doubled_and_one_sided_meshes_are_left_alone(program: Program, mesh: str) -> None:
     program.write("sheet.obj", mesh)
     stats = program.stats("--frames=0")
     assert not stats["parts"][NAME]["closed"] and not stats["warnings"]
@@ -218,7 +219,7 @@ def test_sweep_shares_a_mesh_only_while_it_stays_in_place(program: Program) -> N
     places = ("0 0 0", "0 0 0.01")
     rows = list(csv.DictReader(program.run("--sweep", f"part.*.position={','.join(places)}",
                                            "--sweep", "can.a.speed=20,30").stdout.splitlines()))
-    assert all("turning them over" in row["warnings"] for row in rows)
+    assert all("turned over" in row["warnings"] for row in rows)
     assert [row["hash"] for row in rows[1::2]] == [
         program.stats("--headless", "--set", f"part.*.position={place}")["hash"]
         for place in places]
