@@ -106,7 +106,9 @@ static void warn_of_film(Run *run) {
         if (run->parts[i].solids_mm3 == 0 && spray_has_arrived(as_sim_totals(run->sim).particles)) {
             warnings_note_bare_part(&run->warnings, scene, run->sim, i);
         }
-        needed = fmax(needed, rate_needed(&run->parts[i].readings, &scene->film));
+        if (warnings_check_measured_paint(&run->warnings, scene->part_names[i], &run->parts[i])) {
+            needed = fmax(needed, rate_needed(&run->parts[i].readings, &scene->film));
+        }
     }
     warnings_check_aim(&run->warnings, run->scene, run->sim);
     warnings_check_rate(&run->warnings, scene, run->sim, needed);
@@ -118,7 +120,8 @@ bool run_measure(Run *run, AsError *error) {
     ok = film_stats_measure(run->scene, run->sim, run->texels.solids_mm3, &run->film, error) &&
          ok && raster_pass_measure(run->scene, &run->film, error);
     for (int i = 0; ok && i < run->scene->def.part_count; i++) {
-        ok = part_stats_measure(run->scene, run->sim, i, &run->parts[i], error);
+        ok = part_stats_measure(run->scene, run->sim, i, &run->parts[i], error) &&
+             raster_pass_measure_part(run->scene, &run->parts[i].pattern, error);
     }
     warnings_check_result(&run->warnings, run->scene, run->sim);
     if (run->scene->def.model == AS_MODEL_SPRAY) {

@@ -189,8 +189,14 @@ static void write_readings(const char *side, const FilmSpec *spec, const Reading
     }
 }
 
-static void write_pattern(const char *heading, double width, double length, FILE *stream) {
-    if (!isnan(width)) {
+static void write_pattern(const char *heading, double width, double length, double overlap,
+                          FILE *stream) {
+    if (!isnan(overlap)) {
+        (void)fprintf(stream,
+                      "%-12sone pass is %s cm wide (the middle 90 %% of its paint), so the "
+                      "overlap is %.0f %%\n",
+                      heading, figure(100 * width, 3).text, 100 * overlap);
+    } else if (!isnan(width)) {
         (void)fprintf(stream, "%-12s%s cm wide and %s cm long (the middle 90 %% of the paint)\n",
                       heading, figure(100 * width, 3).text, figure(100 * length, 3).text);
     }
@@ -205,14 +211,7 @@ static void write_paper_summary(const Run *run, FILE *stream) {
     (void)fprintf(stream, "Gauge       readings of %s mm over %.4g × %.4g cm\n",
                   figure(film->gauge_mm, 2).text, 100 * film->size[0], 100 * film->size[1]);
     write_readings("", &run->scene->film, &film->readings, stream);
-    if (!isnan(film->overlap)) {
-        (void)fprintf(stream,
-                      "Pattern     one pass is %s cm wide (the middle 90 %% of its paint), so the "
-                      "overlap is %.0f %%\n",
-                      figure(100 * film->pattern.width, 3).text, 100 * film->overlap);
-    } else {
-        write_pattern("Pattern", film->pattern.width, film->pattern.length, stream);
-    }
+    write_pattern("Pattern", film->pattern.width, film->pattern.length, film->overlap, stream);
 }
 
 static void write_part_summary(const Run *run, int index, FILE *stream) {
@@ -224,13 +223,13 @@ static void write_part_summary(const Run *run, int index, FILE *stream) {
         (void)fprintf(stream, INDENT "measured on %s m² of it\n",
                       figure(part->measured_m2, 3).text);
     }
-    if (part->front.count > 0) {
-        write_readings(part->info.closed ? "" : "front", &run->scene->film, &part->front, stream);
-    }
-    if (part->back.count > 0) {
+    if (part->has_sides) {
+        write_readings("front", &run->scene->film, &part->front, stream);
         write_readings("back", &run->scene->film, &part->back, stream);
+    } else {
+        write_readings("", &run->scene->film, &part->readings, stream);
     }
-    write_pattern("", part->pattern.width, part->pattern.length, stream);
+    write_pattern("", part->pattern.width, part->pattern.length, part->pattern.overlap, stream);
 }
 
 static void write_spray_summary(const Run *run, FILE *stream) {

@@ -157,9 +157,6 @@ static void check_other_model(Warnings *warnings, const Scene *scene) {
 }
 
 static void check_region(Warnings *warnings, const char *part, const PartRegion *region) {
-    if (isinf(region->size.x) && !isnan(region->center.x)) {
-        warnings_add(warnings, "part %s: film_center is ignored without a film_size", part);
-    }
     if (isnan(region->facing.x) && region->facing_deg != DEFAULT_PART_REGION.facing_deg) {
         warnings_add(warnings, "part %s: film_facing_deg is ignored without a film_facing", part);
     }

@@ -77,7 +77,7 @@ static json_t *part_pattern_json(const PartPattern *pattern) {
                        {"width_cm", 100 * pattern->width}, {"length_cm", 100 * pattern->length},
                        {"width_x_cm", 100 * pattern->widths.x},
                        {"width_y_cm", 100 * pattern->widths.y},
-                       {"width_z_cm", 100 * pattern->widths.z});
+                       {"width_z_cm", 100 * pattern->widths.z}, {"overlap", pattern->overlap});
 }
 
 static json_t *part_json(const FilmSpec *spec, const PartStats *part) {

@@ -26,6 +26,7 @@ PartArea part_area_of(const Scene *scene, AsSim *sim, int part) {
         .info = info,
         .low = as_vector_max(info.low, as_vector_mix(center, 1, region->size, -0.5)),
         .high = as_vector_min(info.high, as_vector_mix(center, 1, region->size, 0.5)),
+        .center = region->center,
         .facing = faces_any_way ? (AsVector){0} : as_vector_unit(region->facing, (AsVector){0}),
         .least_cosine = faces_any_way ? -1 : cos(region->facing_deg * M_PI / 180) - SLACK_COSINE,
         .rounding = ROUNDING * reach};
@@ -65,10 +66,14 @@ static bool check_area(const PartArea *area, const PartRegion *region, AsError *
     }
     const AsVector low = area->info.low, high = area->info.high;
     if (!search.is_in_box) {
-        return as_refuse(error, "part", area->part, "film_size",
-                         "the box round film_center holds none of the part's surface, which "
-                         "reaches from %.3g %.3g %.3g to %.3g %.3g %.3g in the scene, in metres",
-                         low.x, low.y, low.z, high.x, high.y, high.z);
+        const bool is_placed = !isnan(region->center.x);
+        const AsVector center = is_placed ? region->center : as_vector_mix(low, 0.5, high, 0.5);
+        return as_refuse(error, "part", area->part, is_placed ? "film_center" : "film_size",
+                         "a box of %.3g %.3g %.3g m round %.3g %.3g %.3g holds none of the part's "
+                         "surface, which reaches from %.3g %.3g %.3g to %.3g %.3g %.3g m in the "
+                         "scene; change film_center or film_size",
+                         region->size.x, region->size.y, region->size.z, center.x, center.y,
+                         center.z, low.x, low.y, low.z, high.x, high.y, high.z);
     }
     return search.is_held ||
            as_refuse(error, "part", area->part, "film_facing",

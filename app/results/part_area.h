@@ -9,6 +9,7 @@ typedef struct PartArea {
     int part;
     AsPartInfo info;
     AsVector low, high; // within the part's bounds
+    AsVector center;    // as the user gave it, or NaN
     AsVector facing;
     double least_cosine;
     double rounding; // facets' corners that should meet are nearer than this

@@ -59,9 +59,23 @@ static AsVector longest_axis(const AsVector matrix[3]) {
     return as_vector_unit(power[as_nearest_axis(diagonal)], as_axis(0));
 }
 
+// As on paper, a slight correlation is taken for noise, which would turn a square coat's axes.
+static void drop_slight_slants(AsVector spread[3]) {
+    const double variances[] = {spread[0].x, spread[1].y, spread[2].z};
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++) {
+            const double covariance = as_vector_dot(spread[row], as_axis(column));
+            if (fabs(covariance) < LEAST_SLANT * sqrt(variances[row] * variances[column])) {
+                spread[row] = as_vector_mix(spread[row], 1, as_axis(column), -covariance);
+            }
+        }
+    }
+}
+
 static void find_axes(const Moments *moments, AsVector axes[AXES]) {
     AsVector spread[] = {moments->second[0], moments->second[1], moments->second[2]};
     add_outer(spread, moments->first, -1 / moments->paint);
+    drop_slight_slants(spread);
     const AsVector along = longest_axis(spread);
 
     // In the plane across that, the longer axis has a closed form.
@@ -117,7 +131,8 @@ static PartPattern read_profiles(const Profiles *profiles) {
         as_vector_mix(profiles->origin, 1, (AsVector){medians[0], medians[1], medians[2]}, 1),
         {widths[0], widths[1], widths[2]},
         fmin(widths[ALONG], widths[ACROSS]),
-        fmax(widths[ALONG], widths[ACROSS])};
+        fmax(widths[ALONG], widths[ACROSS]),
+        NAN};
 }
 
 bool part_pattern_measure(const PartArea *area, const PartGauge *gauge, PartPattern *pattern,

@@ -10,9 +10,11 @@ typedef struct PartPattern {
     AsVector center;      // the paint's median along each of the scene's axes
     AsVector widths;      // along those axes
     double width, length; // along the two axes on which the paint spreads most
+    double
+        overlap; // of a raster's passes, or NaN; the width is then that of one, and the length NaN
 } PartPattern;
 
-#define NO_PART_PATTERN ((PartPattern){{NAN, NAN, NAN}, {NAN, NAN, NAN}, NAN, NAN})
+#define NO_PART_PATTERN ((PartPattern){{NAN, NAN, NAN}, {NAN, NAN, NAN}, NAN, NAN, NAN})
 
 bool part_pattern_measure(const PartArea *area, const PartGauge *gauge, PartPattern *pattern,
                           AsError *error);

@@ -7,6 +7,7 @@
 
 #define WELL_PAINTED 0.5     // of the typical reading
 #define OFF_THE_EDGES 0.0137 // of a cell: a plane along cells' edges would cut both or neither
+#define SHARPEST_TURN 3.0    // radians; more is taken for the back of the same sheet
 
 // No wall of a part is likely to be square to this, so few pieces share a place along it.
 static const AsVector sorting_axis = {0.2871, 0.5346, 0.7948};
@@ -21,7 +22,7 @@ typedef struct Cut {
     const PartGauge *gauge;
     AsVector across;
     double level, rounding, widest_gap;
-    SectionPiece *pieces; // a place of NaN marks those that are not yet in the loop
+    SectionPiece *pieces; // a place of NaN marks those that are not yet in a loop
     size_t count, room;
     bool is_out_of_memory;
 } Cut;
@@ -39,9 +40,11 @@ static void consider_reading(void *context, const PartReading *reading) {
     }
 }
 
-PartReading part_section_middle(const PartGauge *gauge, const PartStats *stats) {
-    MiddleSearch search = {.center = stats->pattern.center,
-                           .least_um = WELL_PAINTED * stats->readings.typical_um,
+PartReading part_section_middle(const PartArea *area, const PartGauge *gauge,
+                                const PartStats *stats) {
+    const bool is_chosen = !isnan(area->center.x);
+    MiddleSearch search = {.center = is_chosen ? area->center : stats->pattern.center,
+                           .least_um = is_chosen ? 0 : WELL_PAINTED * stats->readings.typical_um,
                            .least_distance = INFINITY};
     part_gauge_visit(gauge, consider_reading, &search);
     return search.found;
@@ -93,6 +96,9 @@ static int by_rank(const void *a, const void *b) {
 
 static int by_place(const void *a, const void *b) {
     const SectionPiece *first = a, *second = b;
+    if (first->loop != second->loop) {
+        return first->loop - second->loop;
+    }
     return (first->place > second->place) - (first->place < second->place);
 }
 
@@ -110,11 +116,14 @@ static SectionPiece *first_of_rank(const Cut *cut, double rank) {
     return low;
 }
 
-// Of two pieces that begin at a point, one that faces the same way wins: the other is the back of
-// the sheet.
-static double misfit(const Cut *cut, AsVector point, AsVector normal, const SectionPiece *piece) {
-    return distance(point, piece->from) +
-           cut->rounding * (1 - as_vector_dot(normal, piece->normal));
+// Of pieces that begin at one point, the one that turns furthest towards the air wins, so a loop
+// climbs a rib. It turns onto the back of a sheet only where nothing else begins.
+static double misfit(const Cut *cut, const SectionPiece *last, const SectionPiece *piece) {
+    const AsVector heading = as_vector_cross(cut->across, piece->normal);
+    const double turn = atan2(as_vector_dot(heading, last->normal),
+                              as_vector_dot(heading, as_vector_cross(cut->across, last->normal)));
+    return distance(last->to, piece->from) +
+           0.25 * cut->rounding * (1 - (turn > SHARPEST_TURN ? -1 : turn / M_PI));
 }
 
 // The piece that fits best after `last`, which is `first` once the loop is closed.
@@ -125,7 +134,7 @@ static SectionPiece *next_piece(const Cut *cut, const SectionPiece *last, Sectio
     double least = widest_gap;
     for (SectionPiece *piece = first_of_rank(cut, rank - widest_gap);
          piece < cut->pieces + cut->count && rank_of(piece) < rank + widest_gap; piece++) {
-        const double fit = misfit(cut, last->to, last->normal, piece);
+        const double fit = misfit(cut, last, piece);
         if ((isnan(piece->place) || (piece == first && last != first)) && fit < least) {
             least = fit;
             best = piece;
@@ -148,37 +157,44 @@ static SectionPiece *first_piece(const Cut *cut, const PartReading *middle) {
 }
 
 // Gives the pieces of the loop through `first` their places, and returns its length.
-static double walk(const Cut *cut, SectionPiece *first) {
+static double walk(const Cut *cut, SectionPiece *first, int loop) {
     double length = 0;
     SectionPiece *piece = first;
     do {
         piece->place = length;
+        piece->loop = loop;
         length += distance(piece->from, piece->to);
         piece = next_piece(cut, piece, first);
     } while (piece != first);
     return length;
 }
 
-// Places run half-way round in both directions, and rise as the scene's coordinate does at first.
-static void keep_loop(Cut *cut, const PartReading *middle) {
+// The first loop's places run half-way round in both directions, and at first rise with the scene's
+// coordinate.
+static void order_loops(const Cut *cut, const PartReading *middle) {
+    SectionPiece *const end = cut->pieces + cut->count;
     qsort(cut->pieces, cut->count, sizeof *cut->pieces, by_rank);
-    const double length = walk(cut, first_piece(cut, middle));
-    const AsVector heading = as_vector_cross(cut->across, middle->normal);
-    const bool is_reversed = as_vector_dot(heading, as_axis(as_nearest_axis(heading))) < 0;
-    size_t kept = 0;
-    for (size_t i = 0; i < cut->count; i++) {
-        SectionPiece piece = cut->pieces[i];
-        piece.place -= piece.place > length / 2 ? length : 0;
-        if (is_reversed) {
-            piece = (SectionPiece){piece.to, piece.from, piece.normal, piece.film_um,
-                                   -piece.place - distance(piece.from, piece.to)};
-        }
-        if (!isnan(piece.place)) {
-            cut->pieces[kept++] = piece;
+    const double length = walk(cut, first_piece(cut, middle), 0);
+    int loops = 1;
+    for (SectionPiece *piece = cut->pieces; piece < end; piece++) {
+        if (isnan(piece->place)) {
+            walk(cut, piece, loops++);
         }
     }
-    cut->count = kept;
-    qsort(cut->pieces, kept, sizeof *cut->pieces, by_place);
+    const AsVector heading = as_vector_cross(cut->across, middle->normal);
+    const bool is_reversed = as_vector_dot(heading, as_axis(as_nearest_axis(heading))) < 0;
+    for (SectionPiece *piece = cut->pieces; piece < end; piece++) {
+        piece->place -= piece->loop == 0 && piece->place > length / 2 ? length : 0;
+        if (is_reversed) {
+            *piece = (SectionPiece){piece->to,
+                                    piece->from,
+                                    piece->normal,
+                                    piece->film_um,
+                                    -piece->place - distance(piece->from, piece->to),
+                                    piece->loop};
+        }
+    }
+    qsort(cut->pieces, cut->count, sizeof *cut->pieces, by_place);
 }
 
 bool part_section_cut(const PartArea *area, const PartGauge *gauge, const PartReading *middle,
@@ -193,7 +209,7 @@ bool part_section_cut(const PartArea *area, const PartGauge *gauge, const PartRe
         as_sim_part_facets(area->sim, area->part, cut_facet, &cut, error) &&
         (!cut.is_out_of_memory || as_fail(error, AS_FAILED, "out of memory while cutting a part"));
     if (ok && cut.count > 0) {
-        keep_loop(&cut, middle);
+        order_loops(&cut, middle);
     }
     *section = (PartSection){axis, cut.level, cut.pieces, cut.count};
     return ok;

@@ -1,5 +1,5 @@
-// A cross-section of a part: the loop in which a plane cuts its surface, with the gauge's readings
-// along it. On a sheet the loop runs over one side and back along the other.
+// A cross-section of a part: the loops in which a plane cuts its surface, with the gauge's readings
+// along them. On a sheet a loop runs over one side and back along the other.
 #ifndef APP_RESULTS_PART_SECTION_H
 #define APP_RESULTS_PART_SECTION_H
 
@@ -9,20 +9,24 @@
 typedef struct SectionPiece {
     AsVector from, to, normal;
     double film_um; // NaN where the part is not measured
-    double place;   // of `from`: metres along the surface from the middle of the paint
+    double place;   // of `from`: metres along the surface from its loop's start
+    int loop;
 } SectionPiece;
 
 typedef struct PartSection {
     int axis;             // that the plane is across
     double level;         // of the plane on that axis
-    SectionPiece *pieces; // by rising place
+    SectionPiece *pieces; // loop by loop, each by rising place
     size_t count;
 } PartSection;
 
-// The well-painted reading that is nearest to the pattern's centre. The part must have paint.
-PartReading part_section_middle(const PartGauge *gauge, const PartStats *stats);
+// The reading nearest to the area's centre or, without one, the well-painted reading nearest to the
+// pattern's. The part must have paint.
+PartReading part_section_middle(const PartArea *area, const PartGauge *gauge,
+                                const PartStats *stats);
 
-// Free the pieces also after a failure.
+// Loop 0 runs through `middle`, and has its places from there. Free the pieces also after a
+// failure.
 bool part_section_cut(const PartArea *area, const PartGauge *gauge, const PartReading *middle,
                       int axis, PartSection *section, AsError *error);
 

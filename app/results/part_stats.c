@@ -14,9 +14,20 @@ bool paper_is_backdrop(const Scene *scene) {
     return scene->def.part_count > 0 && (scene->film.size[0] == 0 || !scene->def.paper.enabled);
 }
 
-const Readings *part_thicker_side(const PartStats *stats) {
-    return stats->front.count == 0 || stats->back.mean_um > stats->front.mean_um ? &stats->back
-                                                                                 : &stats->front;
+int leading_part(const Scene *scene) {
+    for (int part = 0; part < scene->def.part_count; part++) {
+        if (!part_region_is_all(&scene->parts[part].region)) {
+            return part;
+        }
+    }
+    return 0;
+}
+
+const Readings *part_leading_readings(const PartStats *stats) {
+    if (!stats->has_sides) {
+        return &stats->readings;
+    }
+    return stats->back.mean_um > stats->front.mean_um ? &stats->back : &stats->front;
 }
 
 bool part_stats_measure(const Scene *scene, AsSim *sim, int part, PartStats *stats,
@@ -35,6 +46,7 @@ bool part_stats_measure(const Scene *scene, AsSim *sim, int part, PartStats *sta
     part_gauge_destroy(gauge);
     const LandedPaint paint = landed_paint(scene, sim);
     stats->info = area.info;
+    stats->has_sides = !area.info.closed && isnan(scene->parts[part].region.facing.x);
     stats->measured_m2 = 1e-6 * sides.both.area;
     stats->gauge_mm = part_gauge_mm(&scene->film, &stats->info);
     stats->readings = readings_finish(&sides.both, paint);

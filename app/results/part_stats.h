@@ -10,6 +10,7 @@ typedef struct PartStats {
     double gauge_mm, measured_m2;
     Readings readings;
     Readings front, back; // a closed part has only a front
+    bool has_sides; // that are told apart: it is open, and film_facing has not chosen its face
     PartPattern pattern;
     double solids_mm3;          // on the whole part, measured or not
     double transfer_efficiency; // its share of all the solids emitted
@@ -18,8 +19,11 @@ typedef struct PartStats {
 // Behind parts it is, unless a [film] rectangle says otherwise.
 bool paper_is_backdrop(const Scene *scene);
 
-// Of a closed part, all that is measured.
-const Readings *part_thicker_side(const PartStats *stats);
+// The first with film_facing or film_size, or else the first.
+int leading_part(const Scene *scene);
+
+// Those of its thicker side if it has sides, or else all.
+const Readings *part_leading_readings(const PartStats *stats);
 
 // After a failure the readings are NaN.
 bool part_stats_measure(const Scene *scene, AsSim *sim, int part, PartStats *stats, AsError *error);

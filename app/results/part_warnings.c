@@ -6,6 +6,7 @@
 #include <math.h>
 
 #define ON_THE_WALL 2e-4 // m; a droplet this near to the wall sticks to that first
+#define NEARLY_BARE 0.02 // of the mean film on the whole part
 
 // Looking for nozzles inside a part tests every triangle, so a large part gets fewer looks.
 #define MOST_LOOKS 2000
@@ -82,14 +83,26 @@ static void check_nozzle(Warnings *warnings, const Scene *scene, int index, cons
     }
 }
 
-void warnings_check_placement(Warnings *warnings, const Scene *scene, const AsSim *sim) {
+static void check_box(Warnings *warnings, const Scene *scene, const PartArea *area) {
+    if (!isinf(scene->parts[area->part].region.size.x) &&
+        as_vector_same(area->low, area->info.low) && as_vector_same(area->high, area->info.high)) {
+        const AsVector size = as_vector_sub(area->high, area->low);
+        warnings_add(warnings,
+                     "part %s measures %.3g %.3g %.3g m, so its film_size box leaves nothing out; "
+                     "that is in metres, whatever the mesh's units",
+                     scene->part_names[area->part], size.x, size.y, size.z);
+    }
+}
+
+void warnings_check_placement(Warnings *warnings, const Scene *scene, AsSim *sim) {
     for (int part = 0; part < scene->def.part_count; part++) {
         if (scene->def.paper.enabled) {
             check_wall(warnings, scene, part);
         }
-        const AsPartInfo info = as_sim_part_info(sim, part);
-        for (int can = 0; info.closed && can < scene->def.can_count; can++) {
-            check_nozzle(warnings, scene, part, &info, can);
+        const PartArea area = part_area_of(scene, sim, part);
+        check_box(warnings, scene, &area);
+        for (int can = 0; area.info.closed && can < scene->def.can_count; can++) {
+            check_nozzle(warnings, scene, part, &area.info, can);
         }
     }
 }
@@ -101,4 +114,17 @@ void warnings_note_bare_part(Warnings *warnings, const Scene *scene, const AsSim
         "part %s caught no paint; it reaches from %.3g %.3g %.3g to %.3g %.3g %.3g, in metres",
         scene->part_names[part], info.low.x, info.low.y, info.low.z, info.high.x, info.high.y,
         info.high.z);
+}
+
+bool warnings_check_measured_paint(Warnings *warnings, const char *name, const PartStats *part) {
+    const double whole_um = part->solids_mm3 / part->info.area_m2 / 1000;
+    if (!(part->readings.mean_um < NEARLY_BARE * whole_um)) {
+        return true;
+    }
+    warnings_add(warnings,
+                 "part %s is nearly bare where it is measured, and has its paint elsewhere; check "
+                 "film_facing, which points out of the surface and so towards the can, and the "
+                 "film_size box",
+                 name);
+    return false;
 }

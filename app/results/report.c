@@ -52,9 +52,9 @@ static void write_tiles(FILE *page, const Run *run) {
     }
     for (int i = 0; i < run->scene->def.part_count && i < MOST_PART_TILES; i++) {
         const PartStats *part = &run->parts[i];
-        const Readings *side = part_thicker_side(part);
+        const Readings *side = part_leading_readings(part);
         (void)snprintf(note, sizeof note, "mean dry film%s; caught %s\u00a0%%",
-                       part->info.closed ? "" : " of its thicker side",
+                       part->has_sides ? " of its thicker side" : "",
                        percent(part->transfer_efficiency).text);
         html_tile(page, run->scene->part_names[i], figure(side->mean_um, 3).text, "µm", note);
     }

@@ -14,7 +14,8 @@
 #define VIEW_FOV_DEG 25
 
 typedef struct Histograms {
-    Histogram front, back;
+    Histogram front, back; // without sides, all is in the front
+    bool has_sides;
 } Histograms;
 
 // From where the scene's camera looks, or from the other side, as near as shows all the parts.
@@ -75,15 +76,12 @@ static bool write_views(FILE *page, Run *run, AsError *error) {
 
 static void count_reading(void *context, const PartReading *reading) {
     Histograms *histograms = context;
-    histogram_add(reading->back ? &histograms->back : &histograms->front, reading->film_um,
-                  reading->area_mm2);
+    histogram_add(histograms->has_sides && reading->back ? &histograms->back : &histograms->front,
+                  reading->film_um, reading->area_mm2);
 }
 
 static void write_side(FILE *page, const FilmSpec *spec, const char *side, const Readings *readings,
                        const Histogram *histogram) {
-    if (readings->count == 0) {
-        return;
-    }
     if (!(readings->max_um > 0)) {
         html_element(page, "p", NULL, "No paint has landed on the %s.", side);
         return;
@@ -118,11 +116,25 @@ static void write_region(FILE *page, const PartRegion *region, const PartArea *a
     }
 }
 
+static void write_pattern(FILE *page, const PartPattern *pattern) {
+    if (isnan(pattern->overlap)) {
+        html_element(
+            page, "p", NULL,
+            "The middle 90 %% of the paint is %s cm wide and %s cm long, in straight lines.",
+            figure(100 * pattern->width, 3).text, figure(100 * pattern->length, 3).text);
+    } else {
+        html_element(page, "p", NULL,
+                     "One pass is %s cm wide at the part's distance, so the overlap is %.0f %%.",
+                     figure(100 * pattern->width, 3).text, 100 * pattern->overlap);
+    }
+}
+
 static bool write_part(FILE *page, Run *run, int part, AsError *error) {
     const FilmSpec *spec = &run->scene->film;
     const PartStats *stats = &run->parts[part];
-    Histograms histograms = {histogram_start(spec, &stats->front),
-                             histogram_start(spec, &stats->back)};
+    const Readings *first = stats->has_sides ? &stats->front : &stats->readings;
+    Histograms histograms = {histogram_start(spec, first), histogram_start(spec, &stats->back),
+                             stats->has_sides};
     const PartArea area = part_area_of(run->scene, run->sim, part);
     PartGauge *gauge = part_gauge_create(&area, spec, error);
     if (!gauge) {
@@ -139,15 +151,13 @@ static bool write_part(FILE *page, Run *run, int part, AsError *error) {
         closed ? "" : " of front and back", figure(stats->gauge_mm, 2).text,
         figure(1000 * stats->info.cell_size, 2).text);
     write_region(page, &run->scene->parts[part].region, &area, stats);
-    write_side(page, spec, closed ? "surface" : "front", &stats->front, &histograms.front);
-    write_side(page, spec, "back", &stats->back, &histograms.back);
+    write_side(page, spec, stats->has_sides ? "front" : "surface", first, &histograms.front);
+    if (stats->has_sides) {
+        write_side(page, spec, "back", &stats->back, &histograms.back);
+    }
     bool ok = true;
     if (stats->readings.max_um > 0) {
-        html_element(
-            page, "p", NULL,
-            "The middle 90 %% of the paint is %s cm wide and %s cm long, in straight lines.",
-            figure(100 * stats->pattern.width, 3).text,
-            figure(100 * stats->pattern.length, 3).text);
+        write_pattern(page, &stats->pattern);
         ok = report_sections(page, spec, &area, gauge, stats, error);
     }
     part_gauge_destroy(gauge);

@@ -5,6 +5,7 @@
 #include "app/results/report_pictures.h"
 #include "app/results/thickness_picture.h"
 #include "app/results/ticks.h"
+#include "app/text.h"
 #include "sim/error.h"
 #include "sim/vector.h"
 
@@ -17,6 +18,8 @@ enum {
     MARGIN = 34,
     PEN = 4,
     SHORTEST_LINE = 2,
+    LABEL_WIDTH = 28,
+    LABEL_HEIGHT = 14,
     MOST_MARKS = 8
 };
 
@@ -39,6 +42,14 @@ typedef struct Sketch {
     double pixels_per_metre;
 } Sketch;
 
+static PartSection first_loop(const PartSection *section) {
+    PartSection loop = *section;
+    while (loop.pieces[loop.count - 1].loop > 0) {
+        loop.count--;
+    }
+    return loop;
+}
+
 static Sketch fit_sketch(FILE *page, const PartSection *section) {
     AsVector low = section->pieces[0].to, high = low;
     for (size_t i = 0; i < section->count; i++) {
@@ -52,22 +63,27 @@ static Sketch fit_sketch(FILE *page, const PartSection *section) {
                          (HEIGHT - 2 * MARGIN) / fabs(as_vector_dot(size, view->up)))};
 }
 
-// Writes where a point is drawn, so many pixels out from the surface.
-static void write_point(const Sketch *sketch, AsVector point, AsVector normal, double out) {
+// Where a point is drawn, so many pixels out from the surface.
+static AsVector pixel_of(const Sketch *sketch, AsVector point, AsVector normal, double out) {
     const AsVector axis = as_vector_cross(sketch->view->right, sketch->view->up);
     const AsVector outwards =
         as_vector_unit(as_vector_mix(normal, 1, axis, -as_vector_dot(normal, axis)), normal);
     const AsVector at = as_vector_mix(as_vector_sub(point, sketch->middle),
                                       sketch->pixels_per_metre, outwards, out);
-    (void)fprintf(sketch->page, "%.1f %.1f ", WIDTH / 2.0 + as_vector_dot(at, sketch->view->right),
-                  HEIGHT / 2.0 - as_vector_dot(at, sketch->view->up));
+    return (AsVector){WIDTH / 2.0 + as_vector_dot(at, sketch->view->right),
+                      HEIGHT / 2.0 - as_vector_dot(at, sketch->view->up), 0};
+}
+
+static void write_point(const Sketch *sketch, AsVector point, AsVector normal, double out) {
+    const AsVector pixel = pixel_of(sketch, point, normal, out);
+    (void)fprintf(sketch->page, "%.1f %.1f ", pixel.x, pixel.y);
 }
 
 // The pen runs outside the surface, so that both sides of a sheet show.
 static void write_lines(const Sketch *sketch, const PartSection *section, double top_um) {
     const SectionPiece *start = section->pieces, *end = start + section->count;
     for (const SectionPiece *piece = start; piece < end; piece++) {
-        if (piece + 1 < end &&
+        if (piece + 1 < end && piece[1].loop == piece->loop &&
             (piece[1].place - start->place) * sketch->pixels_per_metre < SHORTEST_LINE) {
             continue;
         }
@@ -82,15 +98,36 @@ static void write_lines(const Sketch *sketch, const PartSection *section, double
     }
 }
 
+// Where the numbers on an outline stand.
+typedef struct Labels {
+    AsVector pixels[MOST_MARKS + 2];
+    int count;
+} Labels;
+
+static bool find_room(Labels *labels, AsVector pixel) {
+    for (int i = 0; i < labels->count; i++) {
+        const AsVector apart = as_vector_sub(pixel, labels->pixels[i]);
+        if (fabs(apart.x) < LABEL_WIDTH && fabs(apart.y) < LABEL_HEIGHT) {
+            return false;
+        }
+    }
+    if (labels->count == COUNT_OF(labels->pixels)) {
+        return false;
+    }
+    labels->pixels[labels->count++] = pixel;
+    return true;
+}
+
 // Ties the outline to the chart's axis.
-static void write_marks(const Sketch *sketch, const PartSection *section) {
-    const SectionPiece *end = section->pieces + section->count;
-    const double step = tick_step(end[-1].place - section->pieces[0].place, MOST_MARKS);
-    for (const SectionPiece *piece = section->pieces; piece + 1 < end; piece++) {
+static void write_marks(const Sketch *sketch, const PartSection *loop) {
+    const SectionPiece *end = loop->pieces + loop->count;
+    const double step = tick_step(end[-1].place - loop->pieces[0].place, MOST_MARKS);
+    Labels labels = {0};
+    for (const SectionPiece *piece = loop->pieces; piece + 1 < end; piece++) {
         const double mark = step * ceil(piece->place / step);
-        if (mark < piece[1].place) {
-            const double share = (mark - piece->place) / (piece[1].place - piece->place);
-            const AsVector point = as_vector_mix(piece->from, 1 - share, piece->to, share);
+        const double share = (mark - piece->place) / (piece[1].place - piece->place);
+        const AsVector point = as_vector_mix(piece->from, 1 - share, piece->to, share);
+        if (share < 1 && find_room(&labels, pixel_of(sketch, point, piece->normal, 5 * PEN))) {
             (void)fputs("<path class=\"axes\" d=\"M", sketch->page);
             write_point(sketch, point, piece->normal, PEN);
             write_point(sketch, point, piece->normal, 2 * PEN);
@@ -113,14 +150,16 @@ static void write_outline(FILE *page, const PartSection *section, const char *pl
                   WIDTH, HEIGHT, PEN);
     write_lines(&sketch, section, top_um);
     (void)fputs("</g>\n", page);
-    write_marks(&sketch, section);
+    const PartSection loop = first_loop(section);
+    write_marks(&sketch, &loop);
     (void)fputs("</svg>\n", page);
     report_heat_scale(page, top_um);
     (void)fputs("</figure>\n", page);
 }
 
-// A point in the middle of each run of pieces with one reading. Bare runs also get their ends, and
-// what is not measured leaves a gap. Returns their number, which is at most twice the pieces'.
+// A point in the middle of each run of pieces with one reading. A run that is bare, or is next to
+// the gap that unmeasured pieces leave, gets its two ends instead. Returns their number, which is
+// at most twice the pieces'.
 static int plot_points(const PartSection *section, double *places_cm, double *films_um) {
     int count = 0;
     const SectionPiece *start = section->pieces, *end = start + section->count;
@@ -131,14 +170,18 @@ static int plot_points(const PartSection *section, double *places_cm, double *fi
         const double from_cm = 100 * start->place;
         const double to_cm =
             100 * (piece->place + as_vector_length(as_vector_sub(piece->to, piece->from)));
-        const bool is_bare = piece->film_um == 0;
-        const double place_cm = is_bare ? from_cm : (from_cm + to_cm) / 2;
-        places_cm[count] = isnan(piece->film_um) ? (double)NAN : place_cm;
-        films_um[count++] = piece->film_um;
-        if (is_bare) {
+        const bool is_by_gap = (start > section->pieces && isnan(start[-1].film_um)) ||
+                               (piece + 1 < end && isnan(piece[1].film_um));
+        if (isnan(piece->film_um)) {
+            places_cm[count] = NAN;
+        } else if (piece->film_um == 0 || is_by_gap) {
+            places_cm[count] = from_cm;
+            films_um[count++] = piece->film_um;
             places_cm[count] = to_cm;
-            films_um[count++] = 0;
+        } else {
+            places_cm[count] = (from_cm + to_cm) / 2;
         }
+        films_um[count++] = piece->film_um;
         start = piece + 1;
     }
     return count;
@@ -151,7 +194,8 @@ static bool write_section(FILE *page, const FilmSpec *spec, const PartSection *s
         return as_fail(error, AS_FAILED, "out of memory");
     }
     double *films_um = places_cm + 2 * section->count;
-    const int count = plot_points(section, places_cm, films_um);
+    const PartSection loop = first_loop(section);
+    const int count = plot_points(&loop, places_cm, films_um);
     char plane[48], title[80];
     (void)snprintf(plane, sizeof plane, "%c = %.4g m", "xyz"[section->axis],
                    round(1e4 * section->level) / 1e4 + 0.0);
@@ -173,7 +217,7 @@ static bool write_section(FILE *page, const FilmSpec *spec, const PartSection *s
 
 bool report_sections(FILE *page, const FilmSpec *spec, const PartArea *area, const PartGauge *gauge,
                      const PartStats *stats, AsError *error) {
-    const PartReading middle = part_section_middle(gauge, stats);
+    const PartReading middle = part_section_middle(area, gauge, stats);
     const double top_um = thickness_scale_top(spec, stats->readings.max_um);
     bool ok = true;
     for (int axis = 0; ok && axis < 3; axis++) {
@@ -184,5 +228,9 @@ bool report_sections(FILE *page, const FilmSpec *spec, const PartArea *area, con
             free(section.pieces);
         }
     }
+    html_element(
+        page, "p", "note",
+        "Each chart follows the numbered loop of its outline, in cm along the surface. Grey "
+        "is not measured. The part's film_center moves the cuts.");
     return ok;
 }

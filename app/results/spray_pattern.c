@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #define TAIL 0.05
-#define LEAST_SLANT 0.1 // the correlation of x and y below which the paper's axes are the pattern's
 #define MOMENT_CELLS 256
 #define SLANT_CELLS 2048
 #define SLANT_BINS AS_MAX_RESOLUTION

@@ -6,6 +6,7 @@
 #include "app/results/film_scan.h"
 
 #define PATTERN_SCANS 3
+#define LEAST_SLANT 0.1 // the correlation of x and y below which the paper's axes are the pattern's
 
 // In metres, and all NaN without paint.
 typedef struct SprayPattern {

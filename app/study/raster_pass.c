@@ -1,23 +1,25 @@
 #include "app/study/raster_pass.h"
 
 #include "app/study/spot_test.h"
+#include "sim/paper.h"
 
 #include <math.h>
 
 #define PARCELS 40000 // for a width to about 1 %
 #define LONGEST_FLIGHT_S 2.0
+#define LEAST_DISTANCE 0.01
 #define NARROW_WIDTH 0.1 // of the distance
 
-bool raster_pass_measure(const Scene *scene, FilmStats *film, AsError *error) {
-    if (scene->def.can_count != 1 || scene->path_files[0] != raster_word ||
-        isnan(film->pattern.width)) {
-        return true;
-    }
+static bool is_one_raster(const Scene *scene) {
+    return scene->def.can_count == 1 && scene->path_files[0] == raster_word;
+}
+
+static bool spray_pass(const Scene *scene, double distance, double *width, double *overlap,
+                       AsError *error) {
     AsSimDef wall = scene->def;
     wall.paper.width = wall.paper.height = INFINITY;
     wall.max_age_s = fmin(wall.max_age_s, LONGEST_FLIGHT_S);
     wall.backend = AS_BACKEND_CPU; // the run may have filled the GPU
-    const double distance = scene->tracings[0].standoff;
     const SpotTest test = {.scene = &wall,
                            .can = scene->cans[0],
                            .seed = wall.seed,
@@ -29,9 +31,27 @@ bool raster_pass_measure(const Scene *scene, FilmStats *film, AsError *error) {
     if (!spot_test_run(&test, &pass, error)) {
         return false;
     }
-    film->pattern.width = pass.width;
+    *width = pass.width;
+    *overlap = 1 - scene->rasters[0].spacing / pass.width;
+    return true;
+}
+
+bool raster_pass_measure(const Scene *scene, FilmStats *film, AsError *error) {
+    if (!is_one_raster(scene) || isnan(film->pattern.width)) {
+        return true;
+    }
     film->pattern.length = NAN;
     film->pattern.angle_deg = NAN;
-    film->overlap = 1 - scene->rasters[0].spacing / pass.width;
-    return true;
+    return spray_pass(scene, scene->tracings[0].standoff, &film->pattern.width, &film->overlap,
+                      error);
+}
+
+bool raster_pass_measure_part(const Scene *scene, PartPattern *pattern, AsError *error) {
+    const AsFrame paper = as_paper_frame(&scene->def.paper);
+    const double distance = scene->tracings[0].standoff - as_point_in(&paper, pattern->center).z;
+    if (!is_one_raster(scene) || !(distance > LEAST_DISTANCE)) {
+        return true;
+    }
+    pattern->length = NAN;
+    return spray_pass(scene, distance, &pattern->width, &pattern->overlap, error);
 }

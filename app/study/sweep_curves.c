@@ -24,7 +24,7 @@ static const Plot plots[] = {
     {SWEEP_WITHIN, "Area in specification", "%", 100},
     {SWEEP_STD, "Spread of the readings", "µm", 1},
     {SWEEP_EFFICIENCY, "Transfer efficiency", "%", 100},
-    {SWEEP_ON_PART, "Paint on the first part", "%", 100},
+    {SWEEP_ON_PART, "Paint on the part", "%", 100},
     {SWEEP_WASTED, "Paint wasted", "g", 1},
     {SWEEP_WIDTH, "Pattern width", "cm", 1},
 };

@@ -94,7 +94,8 @@ static void write_row(const SweepPlan *plan, const SweepRow *row, HtmlTable *tab
 static const char *advice_on(const SweepRow *best) {
     const bool is_noise = best && best->figures[SWEEP_NOISE] > 0.5 * best->figures[SWEEP_STD];
     return is_noise ? "Much of the best run's spread is sampling noise: raise the rate."
-                    : "Try other values, or a film.size that leaves out the edges.";
+                    : "Try other values, or measure less: film.size on the paper, or a part's "
+                      "film_facing and film_size, can leave out edges and hidden faces.";
 }
 
 // `best` is NULL if no run has any area in specification.
@@ -170,6 +171,15 @@ static void begin_page(const SweepResults *results, FILE *page) {
     html_begin_page(page, "Spray sweep", subtitle);
 }
 
+static void name_surface(const Scene *scene, FILE *page) {
+    if (paper_is_backdrop(scene)) {
+        const int part = leading_part(scene);
+        html_element(
+            page, "p", NULL, "The film's figures are those of part %s%s.", scene->part_names[part],
+            isnan(scene->parts[part].region.facing.x) ? ", on its thicker side if it is open" : "");
+    }
+}
+
 bool sweep_write_report(const SweepResults *results, SweepScenes *scenes, const Warnings *warnings,
                         FILE *page, AsError *error) {
     const SweepRow *best[BEST_ROWS + 1];
@@ -182,6 +192,7 @@ bool sweep_write_report(const SweepResults *results, SweepScenes *scenes, const 
     begin_page(results, page);
     html_illustrative(page, scene);
     html_warnings(page, warnings);
+    name_surface(scene, page);
     write_best(results, best, best_count, page);
     bool ok = sweep_write_curves(results, reference, page, error);
     write_all_rows(results, page);

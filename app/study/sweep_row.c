@@ -35,7 +35,8 @@ static void take_figures(const Run *run, double *figures) {
     const AsTotals totals = as_sim_totals(run->sim);
     const FilmStats *film = &run->film;
     const bool of_part = paper_is_backdrop(run->scene);
-    const Readings *readings = of_part ? part_thicker_side(&run->parts[0]) : &film->readings;
+    const PartStats *part = &run->parts[leading_part(run->scene)];
+    const Readings *readings = of_part ? part_leading_readings(part) : &film->readings;
     figures[SWEEP_EFFICIENCY] = totals.transfer_efficiency;
     figures[SWEEP_EFFICIENCY_ERROR] = totals.transfer_efficiency_error;
     figures[SWEEP_MEAN] = readings->mean_um;
@@ -46,20 +47,16 @@ static void take_figures(const Run *run, double *figures) {
     figures[SWEEP_UNDER] = readings->under;
     figures[SWEEP_WITHIN] = readings->within;
     figures[SWEEP_OVER] = readings->over;
-    const bool is_raster = !isnan(film->overlap); // its width is that of one pass
-    const bool has_part_pattern = of_part && !is_raster;
-    const PartPattern *on_part = &run->parts[0].pattern;
-    figures[SWEEP_WIDTH] = 100 * (has_part_pattern ? on_part->width : film->pattern.width);
-    figures[SWEEP_LENGTH] = 100 * (has_part_pattern ? on_part->length : film->pattern.length);
+    figures[SWEEP_WIDTH] = 100 * (of_part ? part->pattern.width : film->pattern.width);
+    figures[SWEEP_LENGTH] = 100 * (of_part ? part->pattern.length : film->pattern.length);
     figures[SWEEP_USED] = film->used_g;
     figures[SWEEP_WASTED] = film->wasted_g;
     figures[SWEEP_OUTSIDE] = film->outside_g;
     figures[SWEEP_SOLVENT] = film->solvent_g;
     figures[SWEEP_USED_PER_AREA] = of_part ? NAN : film->used_g_m2;
     figures[SWEEP_DRY_PER_AREA] = readings->dry_g_m2;
-    figures[SWEEP_OVERLAP] = film->overlap;
-    figures[SWEEP_ON_PART] =
-        run->scene->def.part_count > 0 ? run->parts[0].transfer_efficiency : NAN;
+    figures[SWEEP_OVERLAP] = of_part ? part->pattern.overlap : film->overlap;
+    figures[SWEEP_ON_PART] = run->scene->def.part_count > 0 ? part->transfer_efficiency : NAN;
     figures[SWEEP_TIME] = run_time_s(run);
 }
 

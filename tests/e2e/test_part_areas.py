@@ -103,7 +103,7 @@ def test_only_the_measured_side_is_reported(program: Program) -> None:
 
 @pytest.mark.parametrize("lines, expected", [
     ("film_center = 0 0 1\nfilm_size = 1 1 1\n",
-     r"config.ini:14: .*film_size: .* reaches from -0.1 -0.1 0 to 0.1 0.1 0"),
+     r"config.ini:13: .*film_center: .* round 0 0 1 .* from -0.1 -0.1 0 to 0.1 0.1 0"),
     ("film_facing = 1 0 0\n", r"config.ini:13: .*film_facing: .* within 45 degrees"),
 ])
 def test_nothing_to_measure_is_refused(program: Program, lines: str, expected: str) -> None:
@@ -111,10 +111,43 @@ def test_nothing_to_measure_is_refused(program: Program, lines: str, expected: s
     assert re.search(expected, program.refusal("--headless"))
 
 
-@pytest.mark.parametrize("setting", ["film_center=0 0 0", "film_facing_deg=10"])
-def test_key_without_its_partner_is_named(program: Program, setting: str) -> None:
-    warnings = program.stats("--frames=0", f"--set=part.p.{setting}")["warnings"]
-    assert [setting.split("=")[0] in text for text in warnings] == [True]
+@pytest.mark.parametrize("setting, expected", [
+    ("film_facing_deg=10", "film_facing_deg is ignored"),
+    ("film_size=100 80 20", "box leaves nothing out"),
+    ("film_facing=0 0 -1", "nearly bare where it is measured"),
+    ("film_size=0.1 0.1 1", None),
+])
+def test_likely_mistakes_are_named(program: Program, setting: str, expected: str | None) -> None:
+    program.write("part.obj", SLAB)
+    warnings = program.stats(*sets(f"part.p.{setting}", "film.run_limit_um=1e4"))["warnings"]
+    assert len(warnings) == bool(expected) and all(expected in text for text in warnings)
+
+
+def test_sweep_reads_the_part_and_the_face_that_were_chosen(program: Program) -> None:
+    # Two halves that do not touch, one with its front to the can and one with its back.
+    program.write("part.obj", "".join(
+        f"v {x} -.1 0\nv {x / 20} -.1 0\nv {x / 20} .1 0\nv {x} .1 0\nf -4 -3 -2 -1\n"
+        for x in (-0.1, 0.1)))
+    program.write("config.ini", SCENE.replace(
+        "[part.p]", "[part.jig]\nmesh = part.obj\nposition = 0 0 -0.1\n[part.p]")
+        + "film_facing = 0 0 1\n")
+    part = part_of(program)
+    assert part["front"]["readings"] == part["back"]["readings"] > 0
+    rows = program.run("--sweep=can.a.speed=30", "--report=sweep.html").stdout.splitlines()
+    row = next(csv.DictReader(rows))
+    assert [float(row["mean_um"]), float(row["part_efficiency"])] == pytest.approx(
+        [part["gauge"]["mean_um"], part["transfer_efficiency"]], rel=1e-5)
+    assert "those of part p." in (program.folder / "sweep.html").read_text(encoding="utf-8")
+
+
+def test_raster_has_the_pass_of_the_parts_distance(program: Program) -> None:
+    raster = ("can.a.path=raster", "can.a.raster_size=0.1 0.1", "can.a.path_speed=2",
+              "can.a.stop_s=never", "can.a.rate=1e5")
+    paper = program.stats("--config", "paper.ini", *sets(*raster, "can.a.standoff=0.15"))["pattern"]
+    part = part_of(program, *raster, "can.a.standoff=0.25", "part.p.position=0 0 0.1")["pattern"]
+    assert [part["width_cm"], part["overlap"]] == pytest.approx(
+        [paper["width_cm"], paper["overlap"]], rel=0.01)
+    assert part["length_cm"] is None
 
 
 @pytest.mark.parametrize("fan", ["can.a.cone_deg=20", "can.a.fan_deg=50"])
@@ -133,6 +166,13 @@ def test_pattern_turns_with_the_part(program: Program) -> None:
     pattern = part_of(program, *RAIN, "can.a.position=0 0 3", "can.a.cone_deg=6",
                       "simulation.max_age_s=1", "part.p.rotation_deg=20 25 30")["pattern"]
     assert [pattern["width_cm"], pattern["length_cm"]] == pytest.approx([5.4, 18], rel=0.02)
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_noise_does_not_turn_a_square_coat(program: Program, seed: int) -> None:
+    pattern = part_of(program, *RAIN, "can.a.position=0 0 3", "can.a.cone_deg=7",
+                      "simulation.max_age_s=1", f"simulation.seed={seed}")["pattern"]
+    assert [pattern["width_cm"], pattern["length_cm"]] == pytest.approx([18, 18], rel=0.01)
 
 
 def test_bare_part_has_no_pattern_or_sections(program: Program) -> None:
@@ -172,4 +212,22 @@ def test_section_round_a_tube_follows_the_cosine(program: Program, sides: int) -
 def test_section_leaves_out_what_is_not_measured(program: Program) -> None:
     page, _ = report(program, *sets("part.p.film_size=0.06 0.1 1", "part.p.film_facing=0 0 1"))
     spans = {axis: np.ptp(places) for axis, (_, places, _) in sections(page).items()}
-    assert spans == pytest.approx({"y": 5.5, "x": 9.5}, abs=0.5)
+    assert spans == pytest.approx({"y": 6, "x": 10}, abs=0.15)
+
+
+def test_section_climbs_a_rib_where_it_is_asked_to_cut(program: Program) -> None:
+    program.write("part.obj", "".join(
+        f"v 0 -.1 0\nv {x} -.1 {z}\nv {x} .1 {z}\nv 0 .1 0\nf -4 -3 -2 -1\n"
+        for x, z in ((-0.1, 0), (0.1, 0), (0, 0.05))))
+    cuts = sections(report(program, *sets("part.p.film_center=-0.0625 0.0425 0"))[0])
+    assert [cuts["x"][0], cuts["y"][0]] == pytest.approx([-0.0625, 0.0425], abs=0.001)
+    assert np.ptp(cuts["y"][1]) == pytest.approx(2 * (20 + 5), abs=0.5)
+
+
+def test_outline_shows_every_loop(program: Program) -> None:
+    behind = SHEET.replace(" 0\n", " -0.1\n").replace("1 2 3 4", "5 6 7 8")
+    program.write("part.obj", SHEET + behind)
+    outline = report(program, "--headless")[0].figure("Outline at y")
+    heights = {round(float(path.attributes["d"].split()[1]), -1)
+               for path in outline.all("path") if "stroke" in path.attributes}
+    assert min(heights) < 40 and max(heights) > 190
