@@ -92,7 +92,8 @@ static __device__ uint32_t shade(const AsFrameView &view, const Nearby &nearby, 
     return as_pixel_of(color);
 }
 
-static __global__ void __launch_bounds__(AS_MAX_CANS) compose(const AsFrameView view) {
+// Left to itself the compiler takes so many registers that only two blocks fit a multiprocessor.
+static __global__ void __launch_bounds__(AS_MAX_CANS, 3) compose(const AsFrameView view) {
     __shared__ Nearby nearby;
     find_nearby(view, nearby);
 

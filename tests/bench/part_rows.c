@@ -88,13 +88,18 @@ void bench_parts_on_cpu(const Machine *machine, Report *report) {
     mesh_discard(&ball);
 }
 
-static Timing time_part(const Machine *machine, double rate) {
+static Timing time_large_part(const Machine *machine, double rate, double camera_step) {
     AsPartDef ball = ball_of(1e6);
     Workload workload = part_workload(machine, &ball, rate);
     workload.efficiency = efficiency_on(&ball);
+    workload.camera_step = camera_step;
     const Timing timing = time_workload(&workload);
     mesh_discard(&ball);
     return timing;
+}
+
+static Timing time_part(const Machine *machine, double rate) {
+    return time_large_part(machine, rate, 0);
 }
 
 void bench_parts_on_gpu(const Machine *machine, Report *report) {
@@ -103,4 +108,9 @@ void bench_parts_on_gpu(const Machine *machine, Report *report) {
         highest_live_load(machine, time_part, 2e8 * machine->scale, 1e9 * machine->scale, &timing);
     report_figure(report, "Part of a million triangles, spray at 60 fps", rate, "parcels/s",
                   (Target){AT_LEAST, 2e8});
+    report_figure(report,
+                  "Part of a million triangles, frame at 2e8 parcels/s times the scale, with the "
+                  "camera moving",
+                  time_large_part(machine, 2e8 * machine->scale, 0.001).median_ms, "ms",
+                  UNTARGETED);
 }
