@@ -91,7 +91,7 @@ static Table figures(const Overlay *overlay, const AsSim *sim) {
     if (totals.particles.refused > 0) {
         add_count(&table, "refused", overlay_amber, totals.particles.refused);
     }
-    if (overlay->fps > 0 && overlay->speed < 0.95) {
+    if (!overlay->paused && overlay->fps > 0 && overlay->speed < 0.95) {
         add_number(&table, "slowed to", overlay_amber, 100 * overlay->speed, 0, " %");
     }
     if (overlay->slow_motion > 1) {

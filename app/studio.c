@@ -20,7 +20,6 @@ void studio_restart_clock(Studio *studio) {
 void studio_set_paused(Studio *studio, bool paused) {
     studio->overlay.paused = paused;
     hand_press(&studio->hand, false);
-    as_window_set_title(studio->window, paused ? "aerosol_sim (paused)" : "aerosol_sim");
     studio_restart_clock(studio);
 }
 

@@ -28,6 +28,7 @@ typedef struct Studio {
     Recording *recording; // NULL if there is none
     Hand hand;
     Pointer pointer;
+    bool ctrl_held;    // as of the event being handled
     AsError aim_error; // a failure of the GPU, which handling the next events reports
     Overlay overlay;
     Messages messages;

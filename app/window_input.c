@@ -31,11 +31,21 @@ static void zoom(Studio *studio, double notches) {
     studio->camera_moved = true;
 }
 
-void window_input_handle_held_keys(Studio *studio, int ticks) {
-    const Uint8 *held = SDL_GetKeyboardState(NULL);
+static void orbit_by_arrows(Studio *studio, const Uint8 down[SDL_NUM_SCANCODES], int ticks) {
     const double angle = arrow_deg_per_tick * ticks;
-    orbit(studio, angle * (held[SDL_SCANCODE_RIGHT] - held[SDL_SCANCODE_LEFT]),
-          angle * (held[SDL_SCANCODE_UP] - held[SDL_SCANCODE_DOWN]));
+    orbit(studio, angle * (down[SDL_SCANCODE_RIGHT] - down[SDL_SCANCODE_LEFT]),
+          angle * (down[SDL_SCANCODE_UP] - down[SDL_SCANCODE_DOWN]));
+}
+
+void window_input_handle_held_keys(Studio *studio, int ticks) {
+    orbit_by_arrows(studio, SDL_GetKeyboardState(NULL), ticks);
+}
+
+// A tap that begins and ends within one frame is never seen held.
+static void tap_arrow(Studio *studio, SDL_Scancode arrow) {
+    Uint8 down[SDL_NUM_SCANCODES] = {0};
+    down[arrow] = 1;
+    orbit_by_arrows(studio, down, 1);
 }
 
 static void point_at(Studio *studio, int x, int y) {
@@ -67,7 +77,7 @@ static void use_left_button(Studio *studio, const SDL_MouseButtonEvent *button) 
 }
 
 static void turn_wheel(Studio *studio, double notches) {
-    if (is_classic(studio) || (SDL_GetModState() & KMOD_CTRL)) {
+    if (is_classic(studio) || studio->ctrl_held) {
         zoom(studio, notches);
     } else {
         hand_move_back(&studio->hand, -notches);
@@ -112,6 +122,12 @@ static bool press_key_once(Studio *studio, SDL_Keysym key, AsError *error) {
     const Tool tool = studio->hand.tool;
     int *slow_motion = &studio->overlay.slow_motion;
     switch (key.sym) {
+    case SDLK_RIGHT:
+    case SDLK_LEFT:
+    case SDLK_UP:
+    case SDLK_DOWN:
+        tap_arrow(studio, key.scancode);
+        break;
     case SDLK_TAB:
         hand_take(&studio->hand, (Tool){tool.color, (tool.cap + 1) % CAP_COUNT});
         break;
@@ -180,7 +196,10 @@ static bool press_key(Studio *studio, const SDL_KeyboardEvent *event, AsError *e
 static bool handle_event(Studio *studio, const SDL_Event *event, AsError *error) {
     switch (event->type) {
     case SDL_KEYDOWN:
-        return press_key(studio, &event->key, error);
+    case SDL_KEYUP:
+        // SDL_GetModState is ahead of the queue, and wrong for a wheel event that waits in it.
+        studio->ctrl_held = (event->key.keysym.mod & KMOD_CTRL) != 0;
+        return event->type == SDL_KEYUP || press_key(studio, &event->key, error);
     case SDL_TEXTINPUT:
         type_character(studio, event->text.text[0]);
         break;

@@ -90,8 +90,14 @@ static bool show(Studio *studio, AsError *error) {
     studio->overlay.speed = studio->rate.speed;
     studio->needs_drawing = false;
     const AsPicture picture = as_renderer_picture(studio->run->renderer);
-    return overlay_fit_font(&studio->overlay, picture, error) &&
-           draw_panels(studio, picture, error) && as_window_show(studio->window, picture, error);
+    if (!overlay_fit_font(&studio->overlay, picture, error) ||
+        !draw_panels(studio, picture, error) || !as_window_show(studio->window, picture, error)) {
+        return false;
+    }
+    // After the picture, so that a script that sees this title can rely on what is on the screen.
+    as_window_set_title(studio->window,
+                        studio->overlay.paused ? "aerosol_sim (paused)" : "aerosol_sim");
+    return true;
 }
 
 // Only the last step is drawn.

@@ -4,6 +4,7 @@
 
 #include <SDL.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct AsWindow {
     SDL_Window *window;
@@ -87,7 +88,9 @@ AsWindowState as_window_state(const AsWindow *window) {
 }
 
 void as_window_set_title(AsWindow *window, const char *title) {
-    SDL_SetWindowTitle(window->window, title);
+    if (strcmp(title, SDL_GetWindowTitle(window->window)) != 0) {
+        SDL_SetWindowTitle(window->window, title);
+    }
 }
 
 void as_window_set_size(AsWindow *window, int width, int height) {

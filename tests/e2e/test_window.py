@@ -2,8 +2,9 @@
 
 import signal
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import pytest
 from PIL import Image
@@ -49,6 +50,7 @@ def test_a_window_is_paced_and_paints_what_a_headless_run_does(program: Program,
 
 def test_pause_and_single_step(window: Window) -> None:
     window.pause()
+    assert window.is_still()
     before = window.grab()
     window.xdotool("key", "n")
     wait_for(lambda: (window.grab() != before).any())
@@ -70,18 +72,52 @@ def test_clear_empties_the_paper_and_keeps_the_ledger(window: Window) -> None:
     assert stats["film"]["max_um"] == 0 and stats["particles"]["on_paper"] > 0
 
 
+@pytest.mark.parametrize("give", [Window.xdotool, Window.in_one_late_frame], ids=["live", "late"])
 @pytest.mark.parametrize("gesture, grows", [
     ("mousedown 3 mousemove_relative -- -120 0 mouseup 3 mousemove 400 300", False),
-    ("keydown Right sleep 0.6 keyup Right", False),
+    ("key --repeat 25 Right", False),
     ("keydown ctrl click --repeat 3 --delay 20 4 keyup ctrl", True),
     ("key minus minus minus", False),
-])
-def test_the_camera_moves_and_resets(window: Window, gesture: str, grows: bool) -> None:
+], ids=["drag", "arrow", "wheel", "minus"])
+def test_the_camera_moves_and_resets(window: Window, give: Callable[..., Any], gesture: str,
+                                     grows: bool) -> None:
     window.pause()
     before, area = window.grab(), window.area(GREEN)
-    window.xdotool(*gesture.split())
+    give(window, *gesture.split())
     wait_for(lambda: window.area(GREEN) > 1.2 * area if grows else window.area(GREEN) < 0.8 * area)
     window.xdotool("key", "r")
+    wait_for(lambda: (window.grab() == before).all())
+
+
+def test_a_held_arrow_key_keeps_orbiting(window: Window) -> None:
+    window.pause()
+    area = window.area(GREEN)
+    window.xdotool("keydown", "Right")
+    try:
+        wait_for(lambda: window.area(GREEN) < 0.8 * area)
+    finally:
+        window.xdotool("keyup", "Right")
+    wait_for(window.is_still)
+
+
+def test_ctrl_changes_only_the_notches_that_come_after_it(window: Window) -> None:
+    window.pause()
+    before = window.grab()
+    window.in_one_late_frame("click", 5, "keydown", "ctrl")
+    try:
+        wait_for(lambda: (window.grab() != before).any())
+    finally:
+        window.xdotool("keyup", "ctrl")
+    window.xdotool("click", 4)
+    wait_for(lambda: (window.grab() == before).all())
+
+
+def test_a_paused_scene_is_not_called_slowed(window: Window) -> None:
+    window.pause()
+    before = window.grab()
+    window.xdotool("key", "v")
+    wait_for(lambda: (window.grab() != before).any())
+    window.in_one_late_frame("sleep", 1, "key", "v")
     wait_for(lambda: (window.grab() == before).all())
 
 
@@ -124,7 +160,7 @@ def test_the_picture_follows_the_window(program: Program, display: str) -> None:
 def test_a_minimised_window_comes_back(window: Window) -> None:
     window.xdotool("windowunmap", "--sync", window.id, "sleep", 0.2, "windowmap", window.id)
     wait_for(lambda: window.area(GREEN) > 10000)
-    assert not window.is_still()
+    wait_for(lambda: not window.is_still())
 
 
 @pytest.mark.parametrize("scene", sorted((REPOSITORY / "assets").glob("*.ini")),

@@ -1,6 +1,8 @@
 """Drives the real window on a private Xvfb display with xdotool."""
 
 import json
+import os
+import signal
 import subprocess
 import time
 from collections.abc import Callable, Iterator
@@ -44,7 +46,13 @@ class Window:
     def pause(self) -> None:
         self.xdotool("key", "space")
         wait_for(lambda: "paused" in self.xdotool("getwindowname", self.id))
-        wait_for(self.is_still)
+
+    def in_one_late_frame(self, *args: str | int) -> None:
+        """Gives this input while the program is held up, as it is on a busy machine."""
+        self.process.send_signal(signal.SIGSTOP)
+        os.waitpid(self.process.pid, os.WUNTRACED)
+        self.xdotool(*args)
+        self.process.send_signal(signal.SIGCONT)
 
     def is_still(self) -> bool:
         before = self.grab()
