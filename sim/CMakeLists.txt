@@ -1,9 +1,6 @@
 # aerosol_host is all of the library but its kernels and the CUDA runtime, which tests can replace.
-add_library(aerosol_host STATIC
-  can.c charge.c check.c color.c defaults.c device.c error.c journal.c memory.c needs.c paint.c
-  paper.c plan.c pool.c query.c read_paper.c read_particles.c schedule.c sim.c sizes.c step.c
-  strokes.c update.c cpu/driver.c cpu/passes.c cpu/splats.c parts/boxes.c parts/check.c
-  parts/columns.c parts/distance_map.c parts/facets.c parts/parts.c parts/triangles.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c parts/*.c)
+add_library(aerosol_host STATIC ${sources} cpu/driver.c cpu/passes.c cpu/splats.c)
 aerosol_simd_sources(aerosol_host cpu/fly_parcels.c cpu/fly_points.c cpu/sub_step.c)
 target_link_libraries(aerosol_host PUBLIC OpenMP::OpenMP_C m)
 

@@ -55,7 +55,8 @@ static bool build(AsSim *sim, const AsSimDef *def, AsError *error) {
     }
     sim->pool = as_pool_for(sim);
     if (!as_device_open(&sim->device, def, error) ||
-        !as_parts_prepare(&sim->parts, def, &sim->paper, sim->device.threads, error)) {
+        !as_parts_prepare(&sim->parts, def, &sim->model_frame, as_paper_first_cell(&sim->paper),
+                          sim->device.threads, error)) {
         return false;
     }
     as_paper_plan_buffers(&sim->paper, sim->parts.cell_count, def->can_count);

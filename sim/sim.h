@@ -150,12 +150,13 @@ typedef struct AsPaperDef {
 // A mesh that catches paint and turns the air; the spray model only. It may be open, thin or
 // non-manifold. Both arrays are copied.
 typedef struct AsPartDef {
-    const float *vertices; // x, y and z of each, in the world
+    const float *vertices; // x, y and z of each, from `position`
     size_t vertex_count;
     const uint32_t *triangles; // three vertex numbers each, anticlockwise seen from the front
     size_t triangle_count;
     AsColor color;
-    double cell_size; // of its film; 0 is 1 mm, or coarser where that would take millions of cells
+    double cell_size;  // of its film; 0 is 1 mm, or coarser where that would take millions of cells
+    AsVector position; // in the world; it keeps a far part's vertices small, and so exact
 } AsPartDef;
 
 typedef void AsProgress(void *context, double done); // from 0 to 1
@@ -321,6 +322,10 @@ bool as_sim_steer(AsSim *sim, int can, const AsPathRow *rows, size_t count, AsEr
 bool as_sim_begin_stroke(AsSim *sim, int can, AsError *error);
 bool as_sim_undo_stroke(AsSim *sim, AsError *error);
 int as_sim_undoable_strokes(const AsSim *sim);
+
+// Puts the stroke that was undone last back as it was. Beginning a stroke forgets those undone.
+bool as_sim_redo_stroke(AsSim *sim, AsError *error);
+int as_sim_redoable_strokes(const AsSim *sim);
 
 AsInfo as_sim_info(const AsSim *sim);
 AsTotals as_sim_totals(const AsSim *sim);

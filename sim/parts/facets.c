@@ -136,7 +136,7 @@ bool as_sim_part_facets(AsSim *sim, int part, AsFacetVisitor *visit, void *conte
         first += sim->parts.infos[earlier].triangles;
     }
     const size_t end = first + sim->parts.infos[part].triangles;
-    const Visit each = {&sim->paper.frame, visit, context};
+    const Visit each = {&sim->model_frame, visit, context};
     bool done = true;
     for (; done && first < end; first += PIECE_TRIANGLES) {
         const size_t count = end - first < PIECE_TRIANGLES ? end - first : PIECE_TRIANGLES;

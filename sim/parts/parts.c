@@ -38,8 +38,8 @@ static bool prepare_part(const AsMeshWork *work, const AsFrame *frame, uint32_t 
            as_mesh_add_distance_map(work, error);
 }
 
-bool as_parts_prepare(AsParts *parts, const AsSimDef *def, const AsPaper *paper, int threads,
-                      AsError *error) {
+bool as_parts_prepare(AsParts *parts, const AsSimDef *def, const AsFrame *frame,
+                      uint32_t first_cell, int threads, AsError *error) {
     parts->count = def->part_count;
     parts->fingerprint = as_parts_fingerprint(def);
     for (int i = 0; i < def->part_count; i++) {
@@ -50,8 +50,7 @@ bool as_parts_prepare(AsParts *parts, const AsSimDef *def, const AsPaper *paper,
                                  &parts->parts[i],
                                  &parts->infos[i],
                                  parts->meshes.triangle_count};
-        if (!prepare_part(&work, &paper->frame, as_paper_first_cell(paper) + parts->cell_count,
-                          error)) {
+        if (!prepare_part(&work, frame, first_cell + parts->cell_count, error)) {
             return false;
         }
         parts->parts[i].bare = as_color_to_linear(def->parts[i].color);

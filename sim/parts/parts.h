@@ -18,8 +18,8 @@ typedef struct AsParts {
 } AsParts;
 
 // Prepares them on the host, so that their needs can be added up before anything is allocated.
-bool as_parts_prepare(AsParts *parts, const AsSimDef *def, const AsPaper *paper, int threads,
-                      AsError *error);
+bool as_parts_prepare(AsParts *parts, const AsSimDef *def, const AsFrame *frame,
+                      uint32_t first_cell, int threads, AsError *error);
 uint64_t as_parts_bytes(const AsParts *parts);
 bool as_parts_upload(AsParts *parts, AsDevice *device, const AsPaper *paper, AsError *error);
 void as_parts_destroy(AsParts *parts, AsDevice *device);

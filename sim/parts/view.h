@@ -1,5 +1,5 @@
 // 3D parts as kernels see them: a few flat arrays that all parts share, and offsets into those.
-// Everything is in the paper's frame.
+// Everything is in the model's frame.
 #ifndef AS_PARTS_VIEW_H
 #define AS_PARTS_VIEW_H
 

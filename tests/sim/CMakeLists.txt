@@ -1,5 +1,7 @@
-foreach(name classic emission ledger nozzles paper part_film parts paths poison runaway
-        spray_cases still_air strokes update)
+file(GLOB names RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS test_*.c)
+list(TRANSFORM names REPLACE "^test_(.*)\\.c$" "\\1")
+list(REMOVE_ITEM names repeatable gpu definitions maths)
+foreach(name IN LISTS names)
   aerosol_test(${name} BOTH_BACKENDS SOURCES test_${name}.c)
 endforeach()
 aerosol_test(repeatable BOTH_BACKENDS SOURCES test_repeatable.c busy_scene.c)
