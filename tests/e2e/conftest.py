@@ -56,11 +56,13 @@ class Program:
 
 
 @pytest.fixture
-def program(tmp_path: Path) -> Program:
+def program(tmp_path: Path, tmp_path_factory: pytest.TempPathFactory) -> Program:
     hidden = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
     env = {name: value for name, value in os.environ.items() if name not in hidden}
     # These tests give the same results on every machine by keeping to the CPU.
     env["CUDA_VISIBLE_DEVICES"] = ""
+    # A window keeps its takes there and deletes old ones, which must never be the user's own.
+    env["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
     return Program(Path(os.environ["AEROSOL_SIM"]).resolve(), tmp_path, env)
 
 
