@@ -2,8 +2,8 @@
 
 #include "sim/driver.h"
 #include "sim/error.h"
+#include "sim/host.h"
 
-#include <omp.h>
 #include <stdio.h>
 
 static AsSimd widest_simd(void) {
@@ -31,7 +31,7 @@ bool as_device_open(AsDevice *device, const AsSimDef *def, AsError *error) {
     const AsSimd widest = widest_simd();
     *device = (AsDevice){.memory = def->memory,
                          .simd = def->simd == AS_SIMD_AUTO ? widest : def->simd,
-                         .threads = def->threads ? def->threads : omp_get_max_threads()};
+                         .threads = def->threads ? def->threads : as_host_threads()};
     if (device->simd > widest) {
         return as_refuse(error, "simulation", AS_NO_CAN, "simd",
                          "this processor lacks that instruction set; use auto");

@@ -28,9 +28,6 @@ typedef struct AsMemoryDriver {
 bool as_cpu_open(AsDevice *device, AsError *error);
 bool as_cuda_open(AsDevice *device, bool may_change_memory, AsError *error);
 
-// What the host can still hand out without swapping.
-uint64_t as_host_free_bytes(void);
-
 bool as_out_of_memory(const AsDevice *device, size_t bytes, AsError *error);
 
 #endif

@@ -1,28 +1,9 @@
 // The CPU as a device: buffers are ordinary memory, and work is done as soon as it is asked for.
 #include "sim/driver.h"
+#include "sim/host.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
-#include <unistd.h>
-
-uint64_t as_host_free_bytes(void) {
-    uint64_t bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    // No system call tells how much of the page cache the kernel would give up.
-    FILE *meminfo = fopen("/proc/meminfo", "r");
-    if (meminfo) {
-        static const char label[] = "MemAvailable:";
-        char line[128];
-        while (fgets(line, sizeof line, meminfo)) {
-            if (strncmp(line, label, strlen(label)) == 0) {
-                bytes = strtoull(line + strlen(label), NULL, 10) * 1024;
-            }
-        }
-        (void)fclose(meminfo);
-    }
-    struct rlimit limit;
-    return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < bytes ? limit.rlim_cur : bytes;
-}
 
 static bool allocate(const AsDevice *device, AsBuffer *buffer, AsError *error) {
     buffer->device = calloc(1, buffer->bytes);

@@ -1,6 +1,7 @@
 // Finds a GPU, learns what it can do, and queues work on one stream.
 #include "sim/cuda/check.h"
 #include "sim/error.h"
+#include "sim/host.h"
 
 #include <stdio.h>
 
