@@ -16,41 +16,63 @@
 #define LARGEST_WITHOUT_UNITS 20.0
 #define LARGEST 100.0
 
+// Floats lose detail in a part that is farther than this from the origin, so its vertices are then
+// counted from its middle.
+#define FAR_IN_SIZES 4
+
 const char *const unit_names[] = {"m", "cm", "mm", "in", NULL};
 static const double metres_in[UNITS_COUNT] = {1, 0.01, 0.001, 0.0254};
 
 // Of the triangles: a file may have stray vertices.
-static double longest_side(const Mesh *mesh) {
-    double longest = 0;
-    for (size_t axis = 0; axis < 3; axis++) {
-        float low = INFINITY, high = -INFINITY;
-        for (size_t i = 0; i < 3 * mesh->triangle_count; i++) {
-            const float value = mesh->vertices[3 * (size_t)mesh->triangles[i] + axis];
-            low = value < low ? value : low;
-            high = value > high ? value : high;
-        }
-        longest = fmax(longest, (double)high - low);
+static void find_bounds(const Mesh *mesh, AsVector *low, AsVector *high) {
+    *low = (AsVector){INFINITY, INFINITY, INFINITY};
+    *high = (AsVector){-INFINITY, -INFINITY, -INFINITY};
+    for (size_t i = 0; i < 3 * mesh->triangle_count; i++) {
+        const float *xyz = mesh->vertices + 3 * (size_t)mesh->triangles[i];
+        *low = as_vector_min(*low, (AsVector){xyz[0], xyz[1], xyz[2]});
+        *high = as_vector_max(*high, (AsVector){xyz[0], xyz[1], xyz[2]});
     }
-    return longest;
 }
 
-static void place(Mesh *mesh, const Placement *placement) {
-    const AsVector turn = placement->rotation_deg, shift = placement->position;
+// Takes the file's coordinates to the scene's.
+typedef struct Transform {
+    double scale, cosines[3], sines[3];
+    AsVector shift;
+} Transform;
+
+static Transform transform_of(const Placement *placement) {
+    const AsVector turn = placement->rotation_deg;
     const double angles[] = {turn.x * M_PI / 180, turn.y * M_PI / 180, turn.z * M_PI / 180};
-    const double cosines[] = {cos(angles[0]), cos(angles[1]), cos(angles[2])};
-    const double sines[] = {sin(angles[0]), sin(angles[1]), sin(angles[2])};
-    const double scale = metres_in[placement->units];
-    for (float *vertex = mesh->vertices; vertex < mesh->vertices + 3 * mesh->vertex_count;
-         vertex += 3) {
-        double point[] = {scale * vertex[0], scale * vertex[1], scale * vertex[2]};
-        for (int axis = 0; axis < 3; axis++) {
-            const double a = point[(axis + 1) % 3], b = point[(axis + 2) % 3];
-            point[(axis + 1) % 3] = a * cosines[axis] - b * sines[axis];
-            point[(axis + 2) % 3] = a * sines[axis] + b * cosines[axis];
-        }
-        vertex[0] = (float)(point[0] + shift.x);
-        vertex[1] = (float)(point[1] + shift.y);
-        vertex[2] = (float)(point[2] + shift.z);
+    return (Transform){metres_in[placement->units],
+                       {cos(angles[0]), cos(angles[1]), cos(angles[2])},
+                       {sin(angles[0]), sin(angles[1]), sin(angles[2])},
+                       placement->position};
+}
+
+static AsVector transformed(const Transform *by, AsVector vertex) {
+    double point[] = {by->scale * vertex.x, by->scale * vertex.y, by->scale * vertex.z};
+    for (int axis = 0; axis < 3; axis++) {
+        const double a = point[(axis + 1) % 3], b = point[(axis + 2) % 3];
+        point[(axis + 1) % 3] = a * by->cosines[axis] - b * by->sines[axis];
+        point[(axis + 2) % 3] = a * by->sines[axis] + b * by->cosines[axis];
+    }
+    return as_vector_mix((AsVector){point[0], point[1], point[2]}, 1, by->shift, 1);
+}
+
+static void place(PlacedMesh *placed) {
+    Mesh *mesh = &placed->mesh;
+    AsVector low, high;
+    find_bounds(mesh, &low, &high);
+    placed->size = fmax(fmax(high.x - low.x, high.y - low.y), high.z - low.z);
+    const Transform transform = transform_of(&placed->placement);
+    const AsVector middle = transformed(&transform, as_vector_mix(low, 0.5, high, 0.5));
+    const bool is_far = as_vector_length(middle) > FAR_IN_SIZES * transform.scale * placed->size;
+    placed->position = is_far ? middle : (AsVector){0};
+    for (float *xyz = mesh->vertices; xyz < mesh->vertices + 3 * mesh->vertex_count; xyz += 3) {
+        const AsVector at = transformed(&transform, (AsVector){xyz[0], xyz[1], xyz[2]});
+        xyz[0] = (float)(at.x - placed->position.x);
+        xyz[1] = (float)(at.y - placed->position.y);
+        xyz[2] = (float)(at.z - placed->position.z);
     }
 }
 
@@ -86,9 +108,18 @@ PlacedMesh *placed_mesh_load(FILE *stream, const char *file, const Placement *pl
         placed_mesh_release(placed);
         return NULL;
     }
-    placed->size = longest_side(&placed->mesh);
-    place(&placed->mesh, placement);
+    place(placed);
     return with_warnings(placed, warnings);
+}
+
+AsPartDef placed_mesh_def(const PlacedMesh *placed) {
+    AsPartDef def = as_part_def_default();
+    def.vertices = placed->mesh.vertices;
+    def.vertex_count = placed->mesh.vertex_count;
+    def.triangles = placed->mesh.triangles;
+    def.triangle_count = placed->mesh.triangle_count;
+    def.position = placed->position;
+    return def;
 }
 
 void placed_mesh_release(PlacedMesh *placed) {

@@ -22,7 +22,8 @@ typedef struct Placement {
 // Scenes that are loaded one after another share it, as long as nothing about it has changed.
 typedef struct PlacedMesh {
     Mesh mesh;
-    double size; // its longest side in the file's units
+    AsVector position; // that its vertices are counted from
+    double size;       // its longest side in the file's units
     Placement placement;
     Warnings warnings; // of its reader, for every scene that uses it
     uint64_t stamp;    // of the file
@@ -32,7 +33,8 @@ typedef struct PlacedMesh {
 // Gives `earlier`, which may be NULL, if that is still right.
 PlacedMesh *placed_mesh_load(FILE *stream, const char *file, const Placement *placement,
                              PlacedMesh *earlier, Warnings *warnings, AsError *error);
-void placed_mesh_release(PlacedMesh *placed); // takes NULL
+void placed_mesh_release(PlacedMesh *placed);        // takes NULL
+AsPartDef placed_mesh_def(const PlacedMesh *placed); // valid until it is released
 
 // Files do not state their units, so a size that is hard to believe brings a warning or an error.
 bool placed_mesh_check_size(const PlacedMesh *placed, const char *name, bool has_units,

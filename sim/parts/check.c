@@ -2,6 +2,7 @@
 #include "sim/check.h"
 
 #include "sim/error.h"
+#include "sim/vector.h"
 
 #include <math.h>
 
@@ -14,6 +15,11 @@ static bool check_part(const AsPartDef *part, int index, AsError *error) {
     if (part->cell_size != 0 && !(part->cell_size >= 1e-6 && part->cell_size <= 1e6)) {
         return as_refuse(error, "part", index, "cell_size",
                          "cell_size is %g; allowed is 1e-6 to 1e6", part->cell_size);
+    }
+    if (!(as_vector_length(part->position) <= FARTHEST_VERTEX)) {
+        return as_refuse(error, "part", index, "position",
+                         "the part is %g m from the origin; allowed is up to %g",
+                         as_vector_length(part->position), FARTHEST_VERTEX);
     }
     for (size_t i = 0; i < 3 * part->triangle_count; i++) {
         if (part->triangles[i] >= part->vertex_count) {

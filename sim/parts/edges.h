@@ -2,13 +2,7 @@
 #ifndef AS_PARTS_EDGES_H
 #define AS_PARTS_EDGES_H
 
-#include "sim/vector.h"
-
-// Corners count on round the triangle.
-static inline AsVector as_corner_of(const AsPartDef *def, size_t triangle, size_t corner) {
-    const float *xyz = def->vertices + 3 * (size_t)def->triangles[3 * triangle + corner % 3];
-    return (AsVector){xyz[0], xyz[1], xyz[2]};
-}
+#include "sim/parts/corners.h"
 
 static inline uint64_t as_hash_point(uint64_t hash, AsVector point) {
     for (int axis = 0; axis < 3; axis++) {
@@ -26,8 +20,8 @@ typedef struct AsEdge {
 } AsEdge;
 
 static inline AsEdge as_edge_from(const AsPartDef *def, size_t triangle, size_t corner) {
-    const AsVector from = as_corner_of(def, triangle, corner);
-    const AsVector to = as_corner_of(def, triangle, corner + 1);
+    const AsVector from = as_own_corner(def, triangle, corner);
+    const AsVector to = as_own_corner(def, triangle, corner + 1);
     return (AsEdge){as_hash_point(as_hash_point(1, from), to),
                     as_hash_point(as_hash_point(1, to), from)};
 }

@@ -102,7 +102,7 @@ bool as_mesh_add_triangles(const AsMeshWork *work, const AsFrame *frame, AsError
     if (area == 0) {
         return as_refuse(error, "part", work->number, "mesh",
                          "no triangle of the mesh is wider than %.2g m, the least that counts at "
-                         "its size and distance from the paper's center",
+                         "its size and distance from the middle of the scene",
                          0.25 * skin);
     }
 
