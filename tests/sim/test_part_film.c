@@ -126,7 +126,11 @@ TEST(an_even_rain_gives_an_even_film_on_triangles_of_any_shape) {
     for (size_t i = 0; i < COUNT_OF(apexes); i++) {
         const float vertices[] = {
             -0.05f, -0.04f, 0, 0.05f, -0.04f, 0, apexes[i][0] - 0.05f, apexes[i][1] - 0.04f, 0};
-        const AsPartDef part = {vertices, 3, (uint32_t[]){0, 1, 2}, 1, {0, 0, 0}, 0.006};
+        const AsPartDef part = {.vertices = vertices,
+                                .vertex_count = 3,
+                                .triangles = (uint32_t[]){0, 1, 2},
+                                .triangle_count = 1,
+                                .cell_size = 0.006};
         AsSimDef def = alone(&part);
         def.gravity = (AsVector){0};
         def.air.jet = false;

@@ -224,7 +224,8 @@ TEST(hashes_repeat_and_the_back_ends_agree) {
 TEST(bad_parts_and_changed_parts_are_refused) {
     float vertices[] = {0, 0, 0.1f, 0.1f, 0, 0.1f, 0, 0.1f, 0.1f};
     uint32_t triangles[] = {0, 1, 2};
-    AsPartDef part = {vertices, 3, triangles, 1, {0, 0, 0}, 0};
+    AsPartDef part = {
+        .vertices = vertices, .vertex_count = 3, .triangles = triangles, .triangle_count = 1};
     AsSimDef def = scene_with(&part, 1, true);
     AsError error;
     AsSim *sim = scene_create(def, NULL, 0);
