@@ -37,10 +37,19 @@ Config *config_create(const char *file, AsError *error) {
     return config;
 }
 
+static void free_entry(ConfigEntry *entry) {
+    free(entry->text);
+    for (ConfigEntry *older = entry->replaced, *next; older; older = next) {
+        next = older->replaced;
+        free(older->text);
+        free(older);
+    }
+}
+
 static void free_sections(ConfigSection *sections, int count) {
     for (int i = 0; i < count; i++) {
         for (int j = 0; j < MAX_SECTION_SETTINGS; j++) {
-            free(sections[i].entries[j].text);
+            free_entry(&sections[i].entries[j]);
         }
     }
 }
@@ -236,8 +245,15 @@ bool config_set(ConfigSection *section, const char *key, const char *text, Origi
         return as_fail(error, AS_BAD_INPUT, "duplicate key %s, first given on line %ld",
                        setting->key, entry->origin.line);
     }
-    free(entry->text);
-    *entry = (ConfigEntry){strdup(text), origin};
+    ConfigEntry *replaced = NULL;
+    if (entry->text) {
+        replaced = malloc(sizeof *replaced);
+        if (!replaced) {
+            return as_fail(error, AS_FAILED, "out of memory");
+        }
+        *replaced = *entry;
+    }
+    *entry = (ConfigEntry){strdup(text), origin, replaced};
     return entry->text || as_fail(error, AS_FAILED, "out of memory");
 }
 

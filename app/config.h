@@ -14,6 +14,7 @@ typedef struct Origin {
 typedef struct ConfigEntry {
     char *text; // NULL where the key was not given
     Origin origin;
+    struct ConfigEntry *replaced; // what the key said before an override, or NULL
 } ConfigEntry;
 
 typedef struct ConfigSection {

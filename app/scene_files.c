@@ -169,12 +169,7 @@ static bool load_parts(Scene *scene, const Scene *earlier, AsError *error) {
             as_fail(error, AS_BAD_INPUT, "a part needs an STL, OBJ or PLY file");
             return blame_setting(section, "mesh", error);
         }
-        const Mesh *mesh = &part->placed->mesh;
-        defs[i] = as_part_def_default();
-        defs[i].vertices = mesh->vertices;
-        defs[i].vertex_count = mesh->vertex_count;
-        defs[i].triangles = mesh->triangles;
-        defs[i].triangle_count = mesh->triangle_count;
+        defs[i] = placed_mesh_def(part->placed);
         defs[i].color = part->color;
         defs[i].cell_size = part->cell_mm / 1000;
     }
