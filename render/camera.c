@@ -2,7 +2,9 @@
 #include "render/cans.h"
 #include "render/shading/can.h"
 #include "render/shading/wall.h"
+#include "sim/model_frame.h"
 #include "sim/paper.h"
+#include "sim/parts/corners.h"
 
 static const float frame_fill = 0.9f; // of the picture, leaving room for the HUD
 static const float steepest_pitch = 1.55f;
@@ -33,18 +35,18 @@ static void center_on(Edges edges[2], vec3s point) {
     }
 }
 
-static void include_can(Edges edges[2], AsVector position, vec3s to_foot) {
-    include_point(edges, as_glm_of_vector(position));
-    include_point(edges, glms_vec3_add(as_glm_of_vector(position), to_foot));
+static void include_can(Edges edges[2], vec3s nozzle, vec3s to_foot) {
+    include_point(edges, nozzle);
+    include_point(edges, glms_vec3_add(nozzle, to_foot));
 }
 
 static bool shows_parts_alone(const AsSimDef *def) {
     return !def->paper.enabled && def->part_count > 0;
 }
 
-static void include_paper(Edges edges[2], const AsPaperDef *paper) {
+static void include_paper(Edges edges[2], const AsPaperDef *paper, AsVector origin) {
     const AsFrame frame = as_paper_frame(paper);
-    const vec3s center = as_glm_of_vector(paper->center);
+    const vec3s center = as_glm_from(origin, paper->center);
     for (int i = 0; i < 4; i++) {
         const vec3s side = as_glm_step(center, as_glm_of_vector(frame.x),
                                        (float)paper->width * (i & 1 ? 0.5f : -0.5f));
@@ -54,22 +56,22 @@ static void include_paper(Edges edges[2], const AsPaperDef *paper) {
 }
 
 // Returns the middle of the parts' bounds.
-static vec3s include_parts(Edges edges[2], const AsSimDef *def) {
-    AsVec3 low = as_grey(INFINITY);
-    AsVec3 high = as_grey(-INFINITY);
+static vec3s include_parts(Edges edges[2], const AsSimDef *def, AsVector origin) {
+    vec3s low = glms_vec3_broadcast(INFINITY);
+    vec3s high = glms_vec3_broadcast(-INFINITY);
     for (int index = 0; index < def->part_count; index++) {
         const AsPartDef *part = &def->parts[index];
         for (size_t corner = 0; corner < 3 * part->triangle_count; corner++) {
-            const float *at = part->vertices + 3 * (size_t)part->triangles[corner];
-            include_point(edges, (vec3s){{at[0], at[1], at[2]}});
-            low = as_vec3(as_min(at[0], low.x), as_min(at[1], low.y), as_min(at[2], low.z));
-            high = as_vec3(as_max(at[0], high.x), as_max(at[1], high.y), as_max(at[2], high.z));
+            const vec3s at = as_glm_from(origin, as_corner_of(part, corner / 3, corner));
+            include_point(edges, at);
+            low = glms_vec3_minv(low, at);
+            high = glms_vec3_maxv(high, at);
         }
     }
-    return glms_vec3_center(as_glm_of(low), as_glm_of(high));
+    return glms_vec3_center(low, high);
 }
 
-static void include_cans(Edges edges[2], const AsSimDef *def) {
+static void include_cans(Edges edges[2], const AsSimDef *def, AsVector origin) {
     const AsPaperDef *paper = &def->paper;
     const vec3s up = as_glm_of_vector(as_paper_frame(paper).y);
     const vec3s to_foot = glms_vec3_scale(
@@ -78,10 +80,10 @@ static void include_cans(Edges edges[2], const AsSimDef *def) {
     for (int index = 0; index < def->can_count; index++) {
         const AsCanDef *can = &def->cans[index];
         if (can->path_rows == 0) {
-            include_can(edges, can->position, to_foot);
+            include_can(edges, as_glm_from(origin, can->position), to_foot);
         }
         for (size_t row = 0; row < can->path_rows; row++) {
-            include_can(edges, can->path[row].position, to_foot);
+            include_can(edges, as_glm_from(origin, can->path[row].position), to_foot);
         }
     }
 }
@@ -93,14 +95,15 @@ static AsCamera framing_from(const AsSimDef *def, vec3s back, bool with_cans, do
     const float slope = frame_fill * tanf(0.5f * glm_rad((float)fov_deg));
     Edges edges[2] = {{glms_vec3_cross(up, back), back, slope * (float)aspect, INFINITY, -INFINITY},
                       {up, back, slope, INFINITY, -INFINITY}};
-    const vec3s parts_middle = include_parts(edges, def);
+    const AsVector origin = as_model_frame(def).origin;
+    const vec3s parts_middle = include_parts(edges, def, origin);
     if (with_cans) {
-        include_cans(edges, def);
+        include_cans(edges, def, origin);
     }
     if (shows_parts_alone(def)) {
         center_on(edges, parts_middle);
     } else {
-        include_paper(edges, &def->paper);
+        include_paper(edges, &def->paper, origin);
     }
 
     vec3s on_axis = glms_vec3_zero();
@@ -110,9 +113,9 @@ static AsCamera framing_from(const AsSimDef *def, vec3s back, bool with_cans, do
         eye = fmaxf(eye, 0.5f * (edges[i].high - edges[i].low) / edges[i].slope);
     }
     const float target = glms_vec3_dot(
-        shows_parts_alone(def) ? parts_middle : as_glm_of_vector(def->paper.center), back);
-    return (AsCamera){as_vector_of_glm(as_glm_step(on_axis, back, eye)),
-                      as_vector_of_glm(as_glm_step(on_axis, back, target)), fov_deg};
+        shows_parts_alone(def) ? parts_middle : as_glm_from(origin, def->paper.center), back);
+    return (AsCamera){as_world_of(origin, as_glm_step(on_axis, back, eye)),
+                      as_world_of(origin, as_glm_step(on_axis, back, target)), fov_deg};
 }
 
 AsCamera as_camera_framing(const AsSimDef *def, double fov_deg, double aspect) {
@@ -146,13 +149,13 @@ AsCamera as_camera_face_on(const AsSimDef *def, double fov_deg, double aspect) {
 AsPick as_camera_pick(const AsCamera *camera, const AsSim *sim, int width, int height, double x,
                       double y) {
     const AsPaperView paper = as_sim_paper_view(sim);
-    const AsLens lens = as_lens(camera, width, height);
+    const AsLens lens = as_lens(camera, as_sim_origin(sim), width, height);
     const AsWallView wall = as_lens_wall(&lens, &paper);
     const AsWallPoint point = as_wall_point(&wall, (float)x, (float)y);
     if (!(point.seen > 0.0f)) {
         return (AsPick){0};
     }
-    const AsFrame frame = as_frame_of_paper(&paper);
+    const AsFrame frame = as_paper_axes_at(&paper, as_world_of(lens.origin, as_glm_of(paper.center)));
     AsPick pick = {.hit = true,
                    .point = as_point_from(&frame, as_vec3(point.x, point.y, 0.0f)),
                    .normal = frame.z,
@@ -167,23 +170,23 @@ AsPick as_camera_pick(const AsCamera *camera, const AsSim *sim, int width, int h
     return pick;
 }
 
-static float angle_above_wall(const AsPaperView *paper, vec3s eye) {
-    const vec3s offset = glms_vec3_normalize(glms_vec3_sub(eye, as_glm_of(paper->center)));
-    return glms_vec3_dot(offset, as_glm_of(paper->normal));
+static float angle_above_wall(const AsSim *sim, AsVector eye) {
+    const AsPaperView paper = as_sim_paper_view(sim);
+    const vec3s offset = glms_vec3_sub(as_glm_from(as_sim_origin(sim), eye), as_glm_of(paper.center));
+    return glms_vec3_dot(glms_vec3_normalize(offset), as_glm_of(paper.normal));
 }
 
 // Takes the camera to `offset` from its target, unless that leads into the wall.
 static void move_to(AsCamera *camera, const AsSim *sim, vec3s offset) {
-    const AsPaperView paper = as_sim_paper_view(sim);
-    const vec3s eye = glms_vec3_add(as_glm_of_vector(camera->target), offset);
-    if (!paper.enabled || angle_above_wall(&paper, eye) >= least_wall_angle ||
-        angle_above_wall(&paper, as_glm_of_vector(camera->position)) < least_wall_angle) {
-        camera->position = as_vector_of_glm(eye);
+    const AsVector eye = as_world_of(camera->target, offset);
+    if (!as_sim_paper_view(sim).enabled || angle_above_wall(sim, eye) >= least_wall_angle ||
+        angle_above_wall(sim, camera->position) < least_wall_angle) {
+        camera->position = eye;
     }
 }
 
 static vec3s offset_of(const AsCamera *camera) {
-    return glms_vec3_sub(as_glm_of_vector(camera->position), as_glm_of_vector(camera->target));
+    return as_glm_from(camera->target, camera->position);
 }
 
 static void turn(AsCamera *camera, const AsSim *sim, float right, float up) {

@@ -18,7 +18,7 @@ vec3s as_can_up(AsModel model, vec3s paper_up) {
     return model == AS_MODEL_CLASSIC ? (vec3s){{0, 1, 0}} : paper_up;
 }
 
-static Pose pose_of(const AsCanState *state, vec3s up, float scale) {
+static Pose pose_of(const AsLens *lens, const AsCanState *state, vec3s up, float scale) {
     Pose pose = {.z = as_glm_of_vector(state->direction), .scale = scale};
     if (!(glms_vec3_norm(pose.z) > 0.5f)) {
         pose.z = (vec3s){{1, 0, 0}}; // a classic can with no velocity points nowhere
@@ -26,7 +26,7 @@ static Pose pose_of(const AsCanState *state, vec3s up, float scale) {
     pose.y = as_upright(pose.z, up);
     pose.x = glms_vec3_cross(pose.y, pose.z);
     pose.origin =
-        as_glm_step(as_glm_of_vector(state->position), pose.z, -AS_CAN_CAP_RADIUS * scale);
+        as_glm_step(as_glm_from(lens->origin, state->position), pose.z, -AS_CAN_CAP_RADIUS * scale);
     return pose;
 }
 
@@ -114,7 +114,7 @@ static void see_through(AsCanSprite *sprite, const AsLens *lens, const Pose *pos
         sprite->rect = sprite->shadow.rect = (AsRect){0};
     }
 
-    const vec3s spot = as_glm_of_vector(ring->center);
+    const vec3s spot = as_glm_from(lens->origin, ring->center);
     const float depth = as_lens_depth(lens, spot);
     if (ring->radius > 0 && depth > 0.0f) {
         const vec2s pixel = as_lens_pixel(lens, spot);
@@ -141,7 +141,7 @@ int as_place_cans(const AsSim *sim, const AsViewStyle *style, const AsLens *lens
         } else if (state.steered) {
             continue;
         }
-        const Pose pose = pose_of(&state, up, scale);
+        const Pose pose = pose_of(lens, &state, up, scale);
         AsCanSprite sprite = sprite_of(lens, &paper, &pose, state.color);
         if (in_hand) {
             see_through(&sprite, lens, &pose, &style->ring);

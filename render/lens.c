@@ -15,9 +15,9 @@ vec3s as_upright(vec3s axis, vec3s hint) {
     return glms_vec3_normalize(across);
 }
 
-AsLens as_lens(const AsCamera *camera, int width, int height) {
-    AsLens lens = {.eye = as_glm_of_vector(camera->position), .width = width, .height = height};
-    const vec3s sight = glms_vec3_sub(as_glm_of_vector(camera->target), lens.eye);
+AsLens as_lens(const AsCamera *camera, AsVector origin, int width, int height) {
+    AsLens lens = {.origin = origin, .eye = as_glm_from(origin, camera->position), .width = width, .height = height};
+    const vec3s sight = as_glm_from(camera->position, camera->target);
     lens.target_depth = glms_vec3_norm(sight);
     lens.forward = glms_vec3_normalize(sight);
     lens.up = as_upright(lens.forward, (vec3s){{0, 1, 0}});

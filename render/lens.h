@@ -1,4 +1,5 @@
-// A camera made ready for one picture size: pixels to rays, and points to pixels.
+// A camera made ready for one picture size: pixels to rays, and points to pixels. Its points are
+// floats, so they count from the scene's own origin (as_sim_origin), and not from the world's.
 #ifndef AS_LENS_H
 #define AS_LENS_H
 
@@ -12,6 +13,7 @@
 #define AS_PLAIN_HEIGHT 720
 
 typedef struct AsLens {
+    AsVector origin; // in the world
     vec3s eye;
     vec3s right, up, forward;
     float focal_pixels;
@@ -19,7 +21,7 @@ typedef struct AsLens {
     int width, height;
 } AsLens;
 
-AsLens as_lens(const AsCamera *camera, int width, int height);
+AsLens as_lens(const AsCamera *camera, AsVector origin, int width, int height);
 
 // The part of each pixel's ray, for a metre of depth, that lies along `axis`.
 AsRamp as_lens_ray_along(const AsLens *lens, vec3s axis);
@@ -55,9 +57,17 @@ static inline AsVector as_vector_of_glm(vec3s v) {
     return (AsVector){v.x, v.y, v.z};
 }
 
-static inline AsFrame as_frame_of_paper(const AsPaperView *paper) {
-    return (AsFrame){as_widen(paper->center), as_widen(paper->right), as_widen(paper->up),
-                     as_widen(paper->normal)};
+static inline vec3s as_glm_from(AsVector origin, AsVector world) {
+    return as_glm_of_vector(as_vector_sub(world, origin));
+}
+
+static inline AsVector as_world_of(AsVector origin, vec3s point) {
+    return as_vector_mix(origin, 1, as_vector_of_glm(point), 1);
+}
+
+// The paper's axes, at `origin`.
+static inline AsFrame as_paper_axes_at(const AsPaperView *paper, AsVector origin) {
+    return (AsFrame){origin, as_widen(paper->right), as_widen(paper->up), as_widen(paper->normal)};
 }
 
 static inline vec3s as_glm_of(AsVec3 v) {

@@ -12,7 +12,7 @@ AsRingSprite as_place_ring(const AsRing *ring, const AsLens *lens) {
     if (!(ring->shown && ring->radius > 0)) {
         return (AsRingSprite){0};
     }
-    const vec3s center = as_glm_of_vector(ring->center);
+    const vec3s center = as_glm_from(lens->origin, ring->center);
     const vec3s normal = glms_vec3_normalize(as_glm_of_vector(ring->normal));
     const vec3s up = as_upright(normal, lens->up);
     const vec3s right = glms_vec3_cross(up, normal);

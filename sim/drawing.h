@@ -1,4 +1,5 @@
-// What a renderer needs to draw a simulation on the back end that holds it.
+// What a renderer needs to draw a simulation on the back end that holds it. Places have the world's
+// axes, but count from as_sim_origin, so that floats hold them wherever the scene is.
 #ifndef AS_DRAWING_H
 #define AS_DRAWING_H
 
@@ -40,7 +41,7 @@ typedef struct AsMistView {
 } AsMistView;
 
 typedef struct AsPaperView {
-    AsVec3 center, right, up, normal; // in the world
+    AsVec3 center, right, up, normal;
     float width, height;
     float texel_size;
     int columns, rows;        // texel (0, 0) starts at the top left corner
@@ -51,6 +52,7 @@ typedef struct AsPaperView {
 } AsPaperView;
 
 AsDevice *as_sim_device(AsSim *sim);
+AsVector as_sim_origin(const AsSim *sim); // in the world
 AsPaperView as_sim_paper_view(const AsSim *sim);
 // For kernels only. The parts' cells are further texels of the paper's swatches and film.
 AsPartsView as_sim_parts_view(const AsSim *sim);

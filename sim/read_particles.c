@@ -105,13 +105,15 @@ static int compare_hits(const void *a, const void *b) {
 
 static AsHit hit_of(const AsSim *sim, const AsHitRecord *record) {
     const double now_s = (double)(sim->def.first_frame + sim->frames_done) / AS_FRAMES_PER_SECOND;
+    const bool on_part = record->surface == AS_SURFACE_PART;
+    const AsFrame *frame = on_part ? &sim->model_frame : &sim->paper.frame;
     return (AsHit){.can = record->can,
                    .id = record->id,
                    .time_s = now_s - record->before_end_s,
-                   .position = as_point_from(&sim->paper.frame, record->position),
+                   .position = as_point_from(frame, record->position),
                    .diameter_um = record->diameter_um,
                    .surface = (AsSurface)record->surface,
-                   .part = record->surface == AS_SURFACE_PART ? record->part : -1};
+                   .part = on_part ? record->part : -1};
 }
 
 bool as_sim_hits(AsSim *sim, AsHitVisitor *visit, void *context, AsError *error) {

@@ -1,6 +1,7 @@
 // Creates and destroys a simulation.
 #include "sim/drawing.h"
 #include "sim/error.h"
+#include "sim/model_frame.h"
 #include "sim/needs.h"
 #include "sim/sizes.h"
 
@@ -47,9 +48,8 @@ void as_destroy_cans(AsSim *sim) {
 }
 
 static bool build(AsSim *sim, const AsSimDef *def, AsError *error) {
-    const AsFrame world = {.x = {1, 0, 0}, .y = {0, 1, 0}, .z = {0, 0, 1}};
     sim->paper = as_paper_plan(&def->paper);
-    sim->model_frame = def->model == AS_MODEL_SPRAY ? sim->paper.frame : world;
+    sim->model_frame = as_model_frame(def);
     if (!as_set_up_cans(sim, def, error)) {
         return false;
     }
@@ -113,9 +113,14 @@ AsDevice *as_sim_device(AsSim *sim) {
     return &sim->device;
 }
 
+AsVector as_sim_origin(const AsSim *sim) {
+    return sim->model_frame.origin;
+}
+
 AsPaperView as_sim_paper_view(const AsSim *sim) {
     const AsPaper *paper = &sim->paper;
-    return (AsPaperView){.center = as_narrow(paper->frame.origin),
+    const AsVector center = as_vector_sub(paper->frame.origin, as_sim_origin(sim));
+    return (AsPaperView){.center = as_narrow(center),
                          .right = as_narrow(paper->frame.x),
                          .up = as_narrow(paper->frame.y),
                          .normal = as_narrow(paper->frame.z),

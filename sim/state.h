@@ -11,7 +11,7 @@
 struct AsSim {
     AsSimDef def; // without its cans, its parts and its stencil
     AsDevice device;
-    AsFrame model_frame; // particles are kept in it: the paper's for spray, the world's for classic
+    AsFrame model_frame; // see model_frame.h
     AsCan *cans;         // and one more, which holds what removed cans have sprayed
     int can_count;
     AsPaper paper;

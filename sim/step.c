@@ -3,7 +3,7 @@
 #include "sim/paint.h"
 #include "sim/state.h"
 
-// Folds the way from the model's frame to the world into the view's matrix.
+// Folds the turn from the model's axes to the world's into the view's matrix.
 static AsSplatView splat_view(const AsSim *sim, const AsMistView *view) {
     if (!view) {
         return (AsSplatView){0};
@@ -27,13 +27,15 @@ static AsSplatView splat_view(const AsSim *sim, const AsMistView *view) {
         splat.to_pixel[row][0] = local.x;
         splat.to_pixel[row][1] = local.y;
         splat.to_pixel[row][2] = local.z;
-        splat.to_pixel[row][3] = (float)(given[3] + as_vector_dot(world, sim->model_frame.origin));
+        splat.to_pixel[row][3] = given[3];
     }
     return splat;
 }
 
 static AsFlight flight_of(const AsSim *sim, const AsMistView *view) {
+    const AsFrame *model = &sim->model_frame;
     const AsFrame *paper = &sim->paper.frame;
+    const AsVec3 paper_center = as_narrow(as_point_in(model, paper->origin));
     return (AsFlight){
         .batches = sim->plan.batches.device,
         .paints = sim->plan.paints.device,
@@ -45,16 +47,17 @@ static AsFlight flight_of(const AsSim *sim, const AsMistView *view) {
         .pool = as_pool_view(&sim->pool),
         .tile_size = sim->plan.tile_size,
         .model = sim->def.model,
-        .atmosphere = as_atmosphere_of(&sim->def, &sim->model_frame),
+        .atmosphere = as_atmosphere_of(&sim->def, model),
         .drag = (float)sim->def.drag,
         .max_age = (float)sim->def.max_age_s,
-        .paper = {as_narrow(paper->origin), as_narrow(paper->x), as_narrow(paper->y),
-                  as_narrow(paper->z)},
+        .paper = {paper_center, as_narrow(as_direction_in(model, paper->x)),
+                  as_narrow(as_direction_in(model, paper->y)),
+                  as_narrow(as_direction_in(model, paper->z))},
         .texels_per_metre = (float)(1 / sim->paper.texel_size),
         .columns = (uint32_t)sim->paper.columns,
         .rows = (uint32_t)sim->paper.rows,
         .stencil = sim->paper.stencil.device,
-        .wall_depth = sim->def.paper.enabled ? 0.0f : AS_NO_WALL,
+        .wall_depth = sim->def.paper.enabled ? 0.0f - paper_center.z : AS_NO_WALL,
         .parts = as_parts_view(&sim->parts),
         .fresh = as_paper_coating(&sim->paper).fresh,
         .splat = splat_view(sim, view),

@@ -3,7 +3,7 @@
 #include "render/parts/probe.h"
 
 static AsPartsLens parts_lens(const AsLens *lens, const AsPaperView *paper) {
-    const AsFrame frame = as_frame_of_paper(paper);
+    const AsFrame frame = as_paper_axes_at(paper, (AsVector){0, 0, 0});
     const AsVector eye = as_vector_of_glm(lens->eye);
     const mat3s to_pixel = as_lens_projection(lens);
     const vec3s lamp = as_lens_lamp(lens);
@@ -54,7 +54,7 @@ static AsRect parts_bounds(const AsSim *sim, const AsLens *lens) {
         const AsPartInfo info = as_sim_part_info(sim, part);
         vec3s corners[8];
         for (int i = 0; i < 8; i++) {
-            corners[i] = as_glm_of_vector((AsVector){i & 1 ? info.high.x : info.low.x,
+            corners[i] = as_glm_from(lens->origin, (AsVector){i & 1 ? info.high.x : info.low.x,
                                                      i & 2 ? info.high.y : info.low.y,
                                                      i & 4 ? info.high.z : info.low.z});
         }
@@ -131,13 +131,13 @@ bool as_pick_parts(AsSim *sim, const AsBuffer *probes, const AsLens *lens, const
                               .column_step = (float)line->step_x,
                               .row_step = (float)line->step_y,
                               .reach = (float)line->reach,
-                              .has_wall = paper.enabled};
+                              .wall_z = paper.enabled ? as_dot(paper.center, paper.normal) : -INFINITY};
     if (!probe(device, &view, error) ||
         !as_buffer_fetch(device, probes, (size_t)line->count * sizeof(AsProbe), error) ||
         !as_device_wait(device, error)) {
         return false;
     }
-    const AsFrame frame = as_frame_of_paper(&paper);
+    const AsFrame frame = as_paper_axes_at(&paper, lens->origin);
     for (int i = 0; i < line->count; i++) {
         const AsProbe *found = (const AsProbe *)probes->host + i;
         if (found->part >= 0) {

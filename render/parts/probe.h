@@ -28,7 +28,7 @@ AS_INLINE AsVec3 as_clear_approach(const AsProbeView *view, AsVec3 point, AsVec3
         const AsVec3 way = as_normalize(as_lerp(normal, to_eye, (float)step / AS_LEANING_STEPS));
         const AsVec3 from = as_add_scaled(point, way, 0.02f * view->reach);
         const AsVec3 to = as_add_scaled(point, way, 1.1f * view->reach);
-        if ((!view->has_wall || to.z > 0.1f * view->reach) &&
+        if (to.z - view->wall_z > 0.1f * view->reach &&
             as_first_touch(&view->parts, from, to).triangle == AS_NOWHERE) {
             return way;
         }

@@ -1,4 +1,4 @@
-// The passes that look at the parts, and what each is given. Places are in the paper's frame.
+// The passes that look at the parts, and what each is given. Places are in the model's frame.
 #ifndef AS_RENDER_PARTS_VIEWS_H
 #define AS_RENDER_PARTS_VIEWS_H
 
@@ -39,7 +39,7 @@ typedef struct AsProbeView {
     int count;
     float column, row, column_step, row_step;
     float reach; // how far the approach must be clear
-    bool has_wall;
+    float wall_z; // -INFINITY without a wall
 } AsProbeView;
 
 // Takes `per_part` cells from all over each part's film.

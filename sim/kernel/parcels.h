@@ -125,6 +125,7 @@ AS_INLINE AsSurface as_parcel_land(const AsFlight *flight, const AsBatch *batch,
     hit.before_end_s =
         as_time_past_expiry(as_age(batch, index), flight->max_age) - parcel->time_left;
     if (cell == AS_NOWHERE) {
+        hit.position = as_sub(hit.position, flight->paper.center);
         return as_land(flight, batch->paint, hit);
     }
     as_count_hit(&flight->fresh, batch->paint, cell);

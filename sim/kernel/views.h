@@ -82,7 +82,7 @@ typedef struct AsPoolView {
 
 typedef struct AsHitRecord {
     uint64_t id;
-    AsVec3 position;    // in the paper's frame
+    AsVec3 position;    // in the paper's frame; on a part, in the model's
     float before_end_s; // of the frame
     float diameter_um;
     int16_t can;
@@ -153,11 +153,11 @@ typedef struct AsFlight {
     float drag;
     float max_age;
 
-    AsPaperFrame paper;
+    AsPaperFrame paper; // in the model's frame
     float texels_per_metre;
     uint32_t columns, rows;
     const uint8_t *stencil; // for each texel; may be NULL
-    float wall_depth;       // behind the paper's plane: 0, or AS_NO_WALL
+    float wall_depth;       // behind the model's origin; AS_NO_WALL if there is none
     AsPartsView parts;
     AsFreshPaint fresh;
     AsSplatView splat;

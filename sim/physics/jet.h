@@ -1,5 +1,5 @@
 // The air that a can drags along: a round jet that the wall turns aside (docs/model.md).
-// Positions are in the paper's frame, where z is the height above the wall.
+// Positions are in the model's frame, where z points away from the wall.
 #ifndef AS_JET_H
 #define AS_JET_H
 

@@ -1,5 +1,5 @@
 // A parcel of spray paint: one sub-step of its flight (docs/model.md).
-// Positions are in the paper's frame. Diameters are in micrometres.
+// Positions are in the model's frame. Diameters are in micrometres.
 #ifndef AS_SPRAY_H
 #define AS_SPRAY_H
 

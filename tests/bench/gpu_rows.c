@@ -30,7 +30,7 @@ static Timing time_port(const Machine *machine, double rate, bool plain_steps) {
     const AsFrame paper = as_paper_frame(&workload.def.paper);
     const AsCamera camera =
         as_camera_framing(&workload.def, 40, (double)BENCH_WIDTH / BENCH_HEIGHT);
-    const AsLens lens = as_lens(&camera, BENCH_WIDTH, BENCH_HEIGHT);
+    const AsLens lens = as_lens(&camera, paper.origin, BENCH_WIDTH, BENCH_HEIGHT);
     PortScene scene = {.atmosphere = as_atmosphere_of(&workload.def, &paper),
                        .nozzle = as_paint_of(&workload.def, workload.cans, 1).nozzle,
                        .splat = {.width = BENCH_WIDTH, .height = BENCH_HEIGHT},
