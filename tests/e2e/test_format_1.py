@@ -1,0 +1,41 @@
+"""The scenes and takes of the first release open whole, and paint what they painted then."""
+
+import shutil
+from typing import Any
+
+import numpy as np
+import pytest
+import released_paintings as released
+from conftest import Program
+
+STANDARD_DEVIATIONS = 6
+TAKE = "take/config.ini"
+
+
+def differences(painting: dict[str, Any], scene: str) -> set[str]:
+    """The measures that differ from the release's by more than noise."""
+    expected = released.load(scene)
+    assert set(painting) == set(expected)
+    return {name for name, (mean, noise) in expected.items()
+            if not np.all(np.abs(painting[name] - mean) <= STANDARD_DEVIATIONS * noise)}
+
+
+@pytest.mark.parametrize("scene", released.RATES)
+def test_paints_as_released(program: Program, scene: str) -> None:
+    program.run("--config", released.FOLDER / scene, "--print-config")  # with no key replaced
+    assert differences(released.paint(program, scene), scene) == set()
+
+
+def test_a_dropped_stroke_is_noticed(program: Program) -> None:
+    shutil.copytree(released.FOLDER / "take", program.folder / "take")
+    path = program.folder / "take/path-6.csv"  # three thin white lines
+    rows = path.read_text().splitlines()
+    second = next(i for i in range(3, len(rows)) if rows[i].endswith(",0"))
+    path.write_text("\n".join(rows[:2] + rows[second:]))
+    found = differences(released.paint(program, TAKE, folder=program.folder), TAKE)
+    assert found >= {"film", "mean film", "particles of hand-white-skinny"}
+
+
+def test_another_colour_is_noticed(program: Program) -> None:
+    painting = released.paint(program, TAKE, "--set=can.hand-orange-standard.color=#ff5014")
+    assert differences(painting, TAKE) == {"colour", "mean colour"}
