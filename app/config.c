@@ -64,6 +64,12 @@ void config_destroy(Config *config) {
     }
 }
 
+void config_remove_can(Config *config, ConfigSection *can) {
+    free_sections(can, 1);
+    config->can_count--;
+    memmove(can, can + 1, (size_t)(config->cans + config->can_count - can) * sizeof *can);
+}
+
 bool blame_origin(Origin origin, AsError *error) {
     if (origin.line > 0) {
         return as_fail(error, error->status, "%s:%ld: %s", origin.file, origin.line,

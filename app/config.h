@@ -47,6 +47,8 @@ bool config_set(ConfigSection *section, const char *key, const char *text, Origi
 // Parts go the same way.
 bool config_override(Config *config, const char *assignment, AsError *error);
 
+void config_remove_can(Config *config, ConfigSection *can);
+
 // Section number `index` of a named kind. Without such a one, the kind's unnamed section.
 const ConfigSection *config_section(const Config *config, SectionKind kind, int index);
 

@@ -184,9 +184,11 @@ Scene *scene_load(const SceneSource *source, AsError *error) {
         as_fail(error, AS_FAILED, "out of memory");
         return NULL;
     }
-    if (!read_config(scene, source, error) || !apply_unnamed_sections(scene, error) ||
-        !add_cans(scene, error) || !add_parts(scene, error) ||
-        !scene_files_load(scene, source->earlier, error) || !check_scene(scene, error)) {
+    scene->source = *source;
+    if (!read_config(scene, source, error) || !scene_files_start(scene, error) ||
+        !apply_unnamed_sections(scene, error) || !add_cans(scene, error) ||
+        !add_parts(scene, error) || !scene_files_load(scene, source->earlier, error) ||
+        !check_scene(scene, error)) {
         scene_destroy(scene);
         return NULL;
     }

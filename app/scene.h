@@ -21,7 +21,8 @@ typedef struct SceneSource {
     size_t size;
     const char *const *overrides; // SECTION.KEY=VALUE, applied in order
     int override_count;
-    const struct Scene *earlier; // may be NULL; its meshes are not read again if unchanged
+    const struct Scene *earlier;   // may be NULL; its meshes are not read again if unchanged
+    uint64_t changes_before_frame; // the timed changes before this frame are applied; see changes.h
 } SceneSource;
 
 typedef struct ScenePart {
@@ -46,6 +47,10 @@ typedef struct Scene {
     const char *part_names[AS_MAX_PARTS]; // valid UTF-8
     ScenePart parts[AS_MAX_PARTS];        // what def.parts is made from
     const char *stencil_file;             // one of `files`, or NULL
+    const char *changes_file;             // one of `files`, or NULL
+    bool has_changes_ahead;
+    uint64_t next_change_frame; // if it has
+    SceneSource source;         // to load it again with those; a run needs its strings
     FilmSpec film;
     int window_size[2]; // width, height
     AsCamera camera;    // a position or target of NaN is left to scene_camera

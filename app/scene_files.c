@@ -1,5 +1,6 @@
 #include "app/scene_files.h"
 
+#include "app/changes.h"
 #include "app/config.h"
 #include "app/input_file.h"
 #include "app/path_reader.h"
@@ -15,8 +16,7 @@
 // `index` says which section of its kind names the file.
 typedef bool FileReader(Scene *scene, int index, FILE *stream, const char *file, AsError *error);
 
-// Takes `file`, which is NULL if there was no memory for it.
-static bool list_file(Scene *scene, char *file, AsError *error) {
+bool scene_files_add(Scene *scene, char *file, AsError *error) {
     const size_t size = ((size_t)scene->file_count + 1) * sizeof *scene->files;
     char **files = file ? (char **)realloc((void *)scene->files, size) : NULL;
     if (!files) {
@@ -35,7 +35,7 @@ static bool load(Scene *scene, const ConfigSection *section, int index, const ch
     if (!entry || text_same(entry->text, setting->word)) {
         return true;
     }
-    if (!list_file(scene, input_resolve(entry->origin.file, entry->text), error)) {
+    if (!scene_files_add(scene, input_resolve(entry->origin.file, entry->text), error)) {
         return false;
     }
     const char *file = scene->files[scene->file_count - 1];
@@ -176,10 +176,20 @@ static bool load_parts(Scene *scene, const Scene *earlier, AsError *error) {
     return true;
 }
 
+static bool read_changes(Scene *scene, int index, FILE *stream, const char *file, AsError *error) {
+    (void)index;
+    return changes_read(scene, stream, file, error);
+}
+
+bool scene_files_start(Scene *scene, AsError *error) {
+    const Config *config = scene->config;
+    return scene_files_add(scene, strdup(config->file), error) &&
+           load(scene, &config->unnamed[SECTION_SIMULATION], 0, "changes", read_changes, error);
+}
+
 bool scene_files_load(Scene *scene, const Scene *earlier, AsError *error) {
     const Config *config = scene->config;
-    bool ok = list_file(scene, strdup(config->file), error) &&
-              load(scene, &config->unnamed[SECTION_PAPER], 0, "stencil", read_stencil, error);
+    bool ok = load(scene, &config->unnamed[SECTION_PAPER], 0, "stencil", read_stencil, error);
     for (int i = 0; ok && i < config->can_count; i++) {
         ok = load_path(scene, i, error) &&
              load(scene, &config->cans[i], i, "size_table", read_sizes, error);

@@ -47,6 +47,8 @@ static const Setting simulation[] = {
      .help = "Quadratic drag on each axis"},
     {IN_SCENE("blend", VALUE_REAL, def.blend), FROM(0, 1), CLASSIC,
      .help = "How far one hit moves its texel to the can's colour"},
+    {IN_SCENE("changes", VALUE_FILE_NAME, changes_file), OR_WORD("none", 0),
+     .help = "A file of edits that are made while the scene runs, each at its time"},
     {IN_SCENE("backend", VALUE_CHOICE, def.backend), .choices = backend_names,
      .help = "Where to compute; auto takes a GPU if there is one"},
     {IN_SCENE("memory", VALUE_CHOICE, def.memory), .choices = memory_names,
