@@ -8,7 +8,7 @@ add_library(aerosol INTERFACE)
 target_link_libraries(aerosol INTERFACE aerosol_host)
 
 if(AEROSOL_HAS_CUDA)
-  target_sources(aerosol_host PRIVATE cuda/driver.c cuda/memory.c)
+  target_sources(aerosol_host PRIVATE cuda/driver.c cuda/find.c cuda/memory.c)
   target_include_directories(aerosol_host SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   add_library(aerosol_kernels STATIC cuda/paper.cu cuda/particles.cu)
   target_link_libraries(aerosol_kernels PUBLIC CUDA::cudart_static)

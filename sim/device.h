@@ -16,8 +16,8 @@ typedef struct AsDevice {
 
     void *stream; // a cudaStream_t
     int ordinal;
-    bool takes_hints; // only with concurrent managed access
-    bool integrated;  // shares the host's memory
+    bool concurrent_access; // managed pages migrate on demand, and take hints
+    bool integrated;        // shares the host's memory
 } AsDevice;
 
 bool as_device_open(AsDevice *device, const AsSimDef *def, AsError *error);

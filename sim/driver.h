@@ -17,7 +17,7 @@ typedef struct AsDriver {
 
 typedef struct AsMemoryDriver {
     // Gives a buffer that has a role and a size its addresses. Release it on failure too.
-    bool (*allocate)(const AsDevice *device, AsBuffer *buffer, AsError *error);
+    bool (*allocate)(AsDevice *device, AsBuffer *buffer, AsError *error);
     void (*release)(const AsBuffer *buffer);
     bool (*send)(const AsDevice *device, const AsBuffer *buffer, size_t bytes, AsError *error);
     bool (*fetch)(const AsDevice *device, const AsBuffer *buffer, size_t bytes, AsError *error);

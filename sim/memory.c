@@ -32,23 +32,6 @@ bool as_buffer_create(AsDevice *device, AsBuffer *buffer, AsBufferRole role, siz
     return true;
 }
 
-bool as_buffer_grow(AsDevice *device, AsBuffer *buffer, size_t bytes, AsError *error) {
-    if (bytes <= buffer->bytes) {
-        return true;
-    }
-    AsBuffer grown;
-    if (!as_buffer_create(device, &grown, buffer->role, bytes, error)) {
-        return false;
-    }
-    if (!as_buffer_write(device, &grown, 0, buffer->bytes, buffer->device, error)) {
-        as_buffer_destroy(device, &grown);
-        return false;
-    }
-    as_buffer_destroy(device, buffer);
-    *buffer = grown;
-    return true;
-}
-
 void as_buffer_destroy(AsDevice *device, AsBuffer *buffer) {
     if (buffer->bytes > 0) {
         memory_of(device)->release(buffer);

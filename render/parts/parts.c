@@ -55,8 +55,8 @@ static AsRect parts_bounds(const AsSim *sim, const AsLens *lens) {
         vec3s corners[8];
         for (int i = 0; i < 8; i++) {
             corners[i] = as_glm_from(lens->origin, (AsVector){i & 1 ? info.high.x : info.low.x,
-                                                     i & 2 ? info.high.y : info.low.y,
-                                                     i & 4 ? info.high.z : info.low.z});
+                                                              i & 2 ? info.high.y : info.low.y,
+                                                              i & 4 ? info.high.z : info.low.z});
         }
         rect = joined(rect, as_lens_bounds(lens, corners, 8));
     }
@@ -131,10 +131,11 @@ bool as_pick_parts(AsSim *sim, const AsBuffer *probes, const AsLens *lens, const
                               .column_step = (float)line->step_x,
                               .row_step = (float)line->step_y,
                               .reach = (float)line->reach,
-                              .wall_z = paper.enabled ? as_dot(paper.center, paper.normal) : -INFINITY};
-    if (!probe(device, &view, error) ||
-        !as_buffer_fetch(device, probes, (size_t)line->count * sizeof(AsProbe), error) ||
-        !as_device_wait(device, error)) {
+                              .wall_z =
+                                  paper.enabled ? as_dot(paper.center, paper.normal) : -INFINITY};
+    const size_t bytes = (size_t)line->count * sizeof(AsProbe);
+    if (!as_buffer_zero(device, probes, bytes, error) || !probe(device, &view, error) ||
+        !as_buffer_fetch(device, probes, bytes, error) || !as_device_wait(device, error)) {
         return false;
     }
     const AsFrame frame = as_paper_axes_at(&paper, lens->origin);

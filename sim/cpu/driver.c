@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static bool allocate(const AsDevice *device, AsBuffer *buffer, AsError *error) {
+static bool allocate(AsDevice *device, AsBuffer *buffer, AsError *error) {
     buffer->device = calloc(1, buffer->bytes);
     buffer->host = buffer->role == AS_BUFFER_RESIDENT ? NULL : buffer->device;
     return buffer->device || as_out_of_memory(device, buffer->bytes, error);

@@ -1,5 +1,5 @@
-// Finds a GPU, learns what it can do, and queues work on one stream.
-#include "sim/cuda/check.h"
+// Learns what the GPU can do, and queues work on one stream.
+#include "sim/cuda/find.h"
 #include "sim/error.h"
 #include "sim/host.h"
 
@@ -50,8 +50,10 @@ static bool free_bytes(const AsDevice *device, uint64_t *bytes, AsError *error) 
     if (!AS_CUDA(cudaMemGetInfo(&available, &total), error)) {
         return false;
     }
-    if (device->integrated && as_host_free_bytes() < available) {
-        available = as_host_free_bytes();
+    // Where the GPU shares the host's memory, CUDA's figure counts the page cache as used.
+    if (device->integrated) {
+        const uint64_t on_host = as_host_free_bytes();
+        available = on_host < total ? on_host : total;
     }
     *bytes = available > HEADROOM_BYTES ? available - HEADROOM_BYTES : 0;
     return true;
@@ -64,29 +66,6 @@ static void launch_on_particles(const AsDevice *device, AsParticlePass pass,
 
 static void launch_on_paper(const AsDevice *device, AsPaperPass pass, const AsCoating *coating) {
     as_cuda_paper(device->stream, pass, *coating);
-}
-
-static bool find_gpu(AsError *error) {
-    int count = 0; // a failed call leaves it unwritten
-    const cudaError_t result = cudaGetDeviceCount(&count);
-    if (result == cudaSuccess && count > 0) {
-        return true;
-    }
-    (void)cudaGetLastError();
-    if (result == cudaSuccess || result == cudaErrorNoDevice) {
-        return as_fail(error, AS_FAILED, "the NVIDIA driver finds no GPU");
-    }
-    int version = 0;
-    if (result == cudaErrorStubLibrary || cudaDriverGetVersion(&version) != cudaSuccess ||
-        version == 0) {
-        return as_fail(error, AS_FAILED, "no NVIDIA driver is installed");
-    }
-    if (result == cudaErrorInsufficientDriver) {
-        return as_fail(error, AS_FAILED,
-                       "the NVIDIA driver is for CUDA %d.%d and this build needs %d",
-                       version / 1000, version % 1000 / 10, CUDART_VERSION / 1000);
-    }
-    return as_cuda_check(result, "cudaGetDeviceCount", __FILE__, __LINE__, error);
 }
 
 static bool read_flag(int ordinal, enum cudaDeviceAttr attribute, bool *flag, AsError *error) {
@@ -102,14 +81,11 @@ bool as_cuda_open(AsDevice *device, bool may_change_memory, AsError *error) {
                                     &as_cuda_memory};
     struct cudaDeviceProp properties;
     bool has_managed_memory = false;
-    if (!find_gpu(error) || !AS_CUDA(cudaGetDevice(&device->ordinal), error) ||
-        !AS_CUDA(cudaGetDeviceProperties(&properties, device->ordinal), error) ||
+    if (!as_cuda_find_gpu(&device->ordinal, &properties, error) ||
         !read_flag(device->ordinal, cudaDevAttrManagedMemory, &has_managed_memory, error) ||
-        !read_flag(device->ordinal, cudaDevAttrConcurrentManagedAccess, &device->takes_hints,
+        !read_flag(device->ordinal, cudaDevAttrConcurrentManagedAccess, &device->concurrent_access,
                    error) ||
-        !read_flag(device->ordinal, cudaDevAttrIntegrated, &device->integrated, error) ||
-        !as_cuda_check((cudaError_t)as_cuda_probe_kernels(), "loading the kernels", __FILE__,
-                       __LINE__, error)) {
+        !read_flag(device->ordinal, cudaDevAttrIntegrated, &device->integrated, error)) {
         return false;
     }
 

@@ -18,10 +18,11 @@ list(FILTER definitions EXCLUDE REGEX "^AEROSOL_(HAS_CUDA|MANAGED_MEMORY)=")
 set_directory_properties(PROPERTIES COMPILE_DEFINITIONS "${definitions}")
 
 # The product's sources that change with those two definitions or with the CUDA header.
-set(cuda_host sim/cuda/driver.c sim/cuda/memory.c sim/device.c render/parts/parts.c
-              render/render.c)
+set(cuda_host sim/cuda/driver.c sim/cuda/find.c sim/cuda/memory.c sim/device.c
+              render/parts/parts.c render/render.c)
 list(TRANSFORM cuda_host PREPEND ${PROJECT_SOURCE_DIR}/)
-set(runtime allocate.c environment.c hints.c launchers.c machine.c pages.c stream.c views.c)
+set(runtime allocate.c environment.c hints.c launchers.c machine.c migration.c pages.c stream.c
+            views.c)
 list(TRANSFORM runtime PREPEND runtime/)
 
 function(use_stand_in_header target version managed)

@@ -1,9 +1,9 @@
 // Whatever fails, and whenever, there is a message; the stand-in sees to leaks and stray accesses.
-#include "sim/drawing.h"
-#include "sim/memory.h"
 #include "tests/stand_in/runtime/stand_in.h"
 #include "tests/stand_in/tour.h"
 #include "tests/support/check.h"
+
+#include <string.h>
 
 static StandInSetup failing_at(StandInEvent event, uint64_t number) {
     return (StandInSetup){.failing_allocation = event == STAND_IN_ALLOCATION ? number : 0,
@@ -66,27 +66,19 @@ TEST(a_failed_resize_leaves_the_old_picture_working) {
     }
 }
 
-TEST(a_buffer_keeps_its_contents_whether_or_not_it_can_grow) {
-    for (AsMemory memory = AS_MEMORY_MANAGED; memory <= AS_MEMORY_DEVICE; memory++) {
-        stand_in_start((StandInSetup){0});
-        const AsSimDef def = tour_def(AS_MODEL_SPRAY, AS_BACKEND_CUDA, memory);
-        static const char text[] = "kept";
-        char found[2 * sizeof text];
-        AsDevice device;
-        AsBuffer buffer;
-        AsError error;
-        assert_ok(as_device_open(&device, &def, &error) &&
-                      as_buffer_create(&device, &buffer, AS_BUFFER_RESIDENT, sizeof text, &error) &&
-                      as_buffer_write(&device, &buffer, 0, sizeof text, text, &error),
-                  &error);
-        assert_false(as_buffer_grow(&device, &buffer, (size_t)1 << 40, &error));
-        assert_says(&error, "out of memory");
-        assert_ok(as_buffer_grow(&device, &buffer, sizeof found, &error) &&
-                      as_buffer_read(&device, &buffer, 0, sizeof found, found, &error),
-                  &error);
-        assert_memory_equal(found, "kept\0\0\0\0\0", sizeof found);
-        as_buffer_destroy(&device, &buffer);
-        as_device_close(&device);
+// From too little for the first buffer to nearly enough for all.
+TEST(when_managed_memory_runs_out_early_device_memory_takes_over) {
+    const Tour tour = {tour_def_with_parts(AS_BACKEND_CUDA, AS_MEMORY_MANAGED), 2, true};
+    stand_in_start((StandInSetup){.profile = STAND_IN_LIMITED});
+    const Outcome expected = tour_outcome(tour);
+    assert_int_equal(expected.info.memory, AS_MEMORY_MANAGED);
+    for (uint64_t tenths = 0; tenths < 10; tenths++) {
+        stand_in_start((StandInSetup){.profile = STAND_IN_LIMITED,
+                                      .mappable = 1 + expected.info.bytes * tenths / 10});
+        const Outcome outcome = tour_outcome(tour);
+        assert_same_outcome(outcome, expected);
+        assert_int_equal(outcome.info.memory, AS_MEMORY_DEVICE);
+        assert_non_null(strstr(outcome.info.reason, "managed memory ran out"));
     }
 }
 
@@ -119,7 +111,7 @@ int main(void) {
         cmocka_unit_test(each_launch_may_fail),
         cmocka_unit_test(a_fault_may_come_at_any_call),
         cmocka_unit_test(a_failed_resize_leaves_the_old_picture_working),
-        cmocka_unit_test(a_buffer_keeps_its_contents_whether_or_not_it_can_grow),
+        cmocka_unit_test(when_managed_memory_runs_out_early_device_memory_takes_over),
         cmocka_unit_test(managed_memory_is_never_oversubscribed),
         cmocka_unit_test(an_integrated_gpu_is_held_to_the_memory_of_its_host),
     };

@@ -40,10 +40,25 @@ static void unrelated_buffer_touched_early(AsSim *sim) {
     *(volatile char *)sim->plan.paints.host = 0;
 }
 
+static void attach_paints(AsSim *sim, unsigned flags) {
+    (void)cudaStreamAttachMemAsync(sim->device.stream, sim->plan.paints.device, 0, flags);
+}
+
+static void table_left_with_the_host(AsSim *sim) {
+    attach_paints(sim, cudaMemAttachHost);
+}
+
+static void table_attached_to_the_whole_gpu(AsSim *sim) {
+    attach_paints(sim, cudaMemAttachGlobal);
+    cudaStream_t other = NULL;
+    (void)cudaStreamCreateWithFlags(&other, cudaStreamNonBlocking);
+    (void)cudaMemsetAsync(sim->plan.paints.device, 0, 1, other);
+}
+
 static void host_pointer(AsSim *sim) {
     static AsPaint on_the_host[AS_MAX_CANS];
     sim->plan.paints.device = sim->plan.paints.host = on_the_host;
-    sim->device.takes_hints = false;
+    sim->device.concurrent_access = false;
 }
 
 // As if the view had gained a field.
@@ -100,7 +115,7 @@ static void prefetch_to_another_gpu(AsSim *sim) {
 
 static void allocation_in_mid_frame(AsSim *sim) {
     as_buffer_zero(&sim->device, &sim->paper.flags, 1, &ignored);
-    as_buffer_grow(&sim->device, &sim->plan.paints, 2 * sim->plan.paints.bytes, &ignored);
+    as_buffer_create(&sim->device, &sim->hit_log, AS_BUFFER_RESIDENT, 1, &ignored);
 }
 
 static void free_in_mid_frame(AsSim *sim) {
@@ -179,6 +194,11 @@ TEST(early_and_forbidden_host_accesses_are_caught) {
     assert_caught(patch_through_device_address, AS_MEMORY_DEVICE, "host touched device memory");
 }
 
+TEST(wrong_attachments_are_caught) {
+    assert_caught(table_left_with_the_host, AS_MEMORY_MANAGED, "not attached to its stream");
+    assert_caught(table_attached_to_the_whole_gpu, AS_MEMORY_MANAGED, "before synchronising");
+}
+
 TEST(bad_kernel_pointers_are_caught) {
     assert_caught(host_pointer, AS_MEMORY_MANAGED, "flight->paints is a host pointer");
     assert_caught(use_after_free, AS_MEMORY_DEVICE, "pool.places is a host pointer, or was freed");
@@ -213,7 +233,7 @@ TEST(bad_allocations_and_frees_are_caught) {
 TEST(refused_calls_write_nothing_and_their_error_lingers_once) {
     void *address = &ignored;
     assert_int_equal(cudaMallocManaged(&address, 0, cudaMemAttachGlobal), cudaErrorInvalidValue);
-    assert_int_equal(cudaMallocManaged(&address, 1, cudaMemAttachHost), cudaErrorInvalidValue);
+    assert_int_equal(cudaMallocManaged(&address, 1, cudaMemAttachSingle), cudaErrorInvalidValue);
     assert_int_equal(cudaMalloc(&address, (size_t)1 << 40), cudaErrorMemoryAllocation);
     assert_ptr_equal(address, &ignored);
 
@@ -233,6 +253,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(without_a_mistake_nothing_is_caught),
         cmocka_unit_test(early_and_forbidden_host_accesses_are_caught),
+        cmocka_unit_test(wrong_attachments_are_caught),
         cmocka_unit_test(bad_kernel_pointers_are_caught),
         cmocka_unit_test(overruns_are_caught),
         cmocka_unit_test(bad_hints_are_caught),

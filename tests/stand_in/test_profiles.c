@@ -1,4 +1,5 @@
 // Every kind of machine gives the CPU's results, in either kind of memory.
+#include "sim/state.h"
 #include "tests/stand_in/runtime/stand_in.h"
 #include "tests/stand_in/tour.h"
 #include "tests/support/check.h"
@@ -75,6 +76,30 @@ TEST(shared_planes_and_a_growing_batch_table_change_nothing) {
     }
 }
 
+// As if each had a thread, and the other's kernel was always running.
+TEST(a_simulation_runs_while_another_has_work_queued) {
+    const AsSimDef def = tour_def(AS_MODEL_SPRAY, AS_BACKEND_CUDA, AS_MEMORY_MANAGED);
+    stand_in_start((StandInSetup){.profile = STAND_IN_LIMITED});
+    Studio studios[2];
+    Outcome outcomes[2] = {0};
+    AsError error;
+    assert_ok(studio_open(&studios[0], def, &error) && studio_open(&studios[1], def, &error),
+              &error);
+    for (int turn = 0; turn < 2 * FRAMES; turn++) {
+        const AsSim *other = studios[1 - turn % 2].sim;
+        assert_ok(as_buffer_zero(&other->device, &other->plan.tallies, 1, &error) &&
+                      studio_record_frame(&studios[turn % 2], &outcomes[turn % 2], &error) &&
+                      as_device_wait(&other->device, &error),
+                  &error);
+    }
+    for (int i = 0; i < 2; i++) {
+        assert_ok(studio_record_state(&studios[i], &outcomes[i], &error), &error);
+        studio_close(&studios[i]);
+    }
+    assert_true(outcomes[0].ledger.on_paper > 1000);
+    assert_same_outcome(outcomes[1], outcomes[0]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(spray_is_the_same_on_every_profile),
@@ -82,6 +107,7 @@ int main(void) {
         cmocka_unit_test(parts_are_the_same_on_every_profile),
         cmocka_unit_test(a_full_ring_takes_several_launches_in_a_pass),
         cmocka_unit_test(shared_planes_and_a_growing_batch_table_change_nothing),
+        cmocka_unit_test(a_simulation_runs_while_another_has_work_queued),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -16,13 +16,20 @@ resolution = 32
 rate = 2e4
 """
 
-WITHOUT_A_GPU = {
-    "no-driver": "no NVIDIA driver is installed",
-    "stub-library": "no NVIDIA driver is installed",
-    "old-driver": "the NVIDIA driver is for CUDA 11.4 and this build needs 1",
-    "no-device": "the NVIDIA driver finds no GPU",
-    "no-kernel-image": "no kernel image is available",
-}
+WITHOUT_A_GPU = [
+    ({"profile": "no-driver"}, "no NVIDIA driver is installed"),
+    ({"profile": "stub-library"}, "no NVIDIA driver is installed"),
+    ({"profile": "old-driver"}, "the NVIDIA driver is for CUDA 11.4 and this build needs 1"),
+    ({"profile": "no-device"}, "the NVIDIA driver finds no GPU"),
+    ({"driver_error": 803}, "after an update of the driver, restart the machine"),
+    ({"driver_error": 999}, "the NVIDIA driver did not start"),
+    ({"loading_error": 46}, "another program has the GPU to itself"),
+    ({"loading_error": 2}, "there is no memory to start the GPU"),
+    ({"loading_error": 209, "capability": 61}, "too old: it has compute capability 6.1"),
+    ({"loading_error": 209, "capability": 89}, "no code for Stand-in GPU; build it on this"),
+    ({"loading_error": 222, "capability": 120}, "or build with -DCMAKE_CUDA_ARCHITECTURES=120"),
+    ({"loading_error": 221}, "the NVIDIA driver's compiler is missing"),
+]
 
 
 @pytest.fixture(autouse=True)
@@ -56,13 +63,20 @@ def test_a_gpu_is_used_with_managed_memory(profile: str) -> None:
     assert (stat("hash"), Path("hits.csv").read_text()) == on_cpu
 
 
-@pytest.mark.parametrize("profile, reason", WITHOUT_A_GPU.items())
-def test_without_a_gpu_auto_says_why_and_cuda_is_refused(profile: str, reason: str) -> None:
-    message = run(profile=profile)
+@pytest.mark.parametrize("machine, reason", WITHOUT_A_GPU)
+def test_without_a_gpu_auto_says_why_and_cuda_is_refused(machine: dict, reason: str) -> None:
+    message = run(**machine)
     assert "using the cpu back end" in message and reason in message
     assert stat("backend") == "cpu"
-    message = run("simulation.backend=cuda", profile=profile, status=2)
+    message = run("simulation.backend=cuda", status=2, **machine)
     assert reason in message and "backend = cpu or auto" in message
+
+
+@pytest.mark.parametrize("backend", ["auto", "cuda"])
+def test_managed_memory_that_runs_out_early_gives_way_and_says_so(backend: str) -> None:
+    message = run(f"simulation.backend={backend}", profile="limited", mappable=400_000)
+    assert "managed memory ran out" in message and "device memory is used" in message
+    assert (stat("backend"), stat("memory")) == ("cuda", "device")
 
 
 def test_a_gpu_without_managed_memory_uses_device_memory() -> None:

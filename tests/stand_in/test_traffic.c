@@ -21,7 +21,6 @@ static uint64_t count_for(const AsBuffer *buffer, StandInEvent event) {
 static void assert_advised(const AsBuffer *buffer, bool prefers_device, bool read_mostly) {
     assert_int_equal(count_for(buffer, STAND_IN_PREFER_DEVICE), prefers_device);
     assert_int_equal(count_for(buffer, STAND_IN_READ_MOSTLY), read_mostly);
-    assert_int_equal(count_for(buffer, STAND_IN_PREFETCH_TO_DEVICE), 1);
 }
 
 TEST(each_buffer_starts_with_the_advice_for_its_role) {
@@ -30,8 +29,8 @@ TEST(each_buffer_starts_with_the_advice_for_its_role) {
     assert_advised(&sim->pool.places, true, false);
     assert_advised(&sim->pool.motions, true, false);
     assert_advised(&sim->paper.film, true, false);
-    assert_advised(&sim->plan.paints, false, true);
-    assert_advised(&sim->plan.batches, false, true);
+    assert_advised(&sim->plan.paints, false, false);
+    assert_advised(&sim->plan.batches, false, false);
     assert_advised(&sim->plan.tallies, false, false);
     studio_close(&studio);
 }
@@ -64,7 +63,7 @@ static void assert_each_frame(uint64_t count, uint64_t times) {
     assert_int_equal(count, times * STEADY_FRAMES);
 }
 
-TEST(a_managed_frame_prefetches_tables_out_and_tallies_back) {
+TEST(a_managed_frame_prefetches_tables_and_tallies_out_and_back) {
     Studio studio = open_on(STAND_IN_CONCURRENT, AS_MODEL_SPRAY, AS_MEMORY_MANAGED);
     const StandInCounts counts = run_steadily(&studio);
     const AsSim *sim = studio.sim;
@@ -147,7 +146,7 @@ TEST(hints_accepted_refused_or_skipped_give_one_result) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_buffer_starts_with_the_advice_for_its_role),
-        cmocka_unit_test(a_managed_frame_prefetches_tables_out_and_tallies_back),
+        cmocka_unit_test(a_managed_frame_prefetches_tables_and_tallies_out_and_back),
         cmocka_unit_test(parts_stay_on_the_gpu_and_add_nothing_to_a_frames_traffic),
         cmocka_unit_test(a_device_memory_frame_copies_the_same_buffers),
         cmocka_unit_test(classic_frames_on_a_limited_device_give_no_hints_and_fetch_no_particles),

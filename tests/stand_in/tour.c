@@ -21,8 +21,9 @@ AsSimDef tour_def_with_parts(AsBackend backend, AsMemory memory) {
                                     0,      0.06f,  0.05f, 0,     0,      0.1f};
     static const float sheet[] = {0, 0, 0.15f, 0.05f, 0, 0.12f, 0, -0.05f, 0.15f};
     static const uint32_t faces[] = {0, 2, 1, 0, 1, 3, 1, 2, 3, 2, 0, 3};
-    static const AsPartDef parts[] = {{corners, 4, faces, 4, {200, 200, 90}, 0.01},
-                                      {sheet, 3, faces, 1, {90, 200, 90}, 0.01}};
+    static const AsPartDef parts[] = {
+        {corners, 4, faces, 4, .color = {200, 200, 90}, .cell_size = 0.01},
+        {sheet, 3, faces, 1, .color = {90, 200, 90}, .cell_size = 0.01}};
     AsSimDef def = tour_def(AS_MODEL_SPRAY, backend, memory);
     def.parts = parts;
     def.part_count = COUNT_OF(parts);

@@ -9,10 +9,16 @@ static uint64_t bytes_left(void) {
 cudaError_t cudaMemGetInfo(size_t *free, size_t *total) {
     const cudaError_t error = begin_call();
     if (!error) {
-        *free = bytes_left();
+        // An integrated GPU's figure leaves out the page cache, and that has filled the memory.
+        *free = machine.setup.profile == STAND_IN_INTEGRATED ? 0 : bytes_left();
         *total = machine.setup.capacity;
     }
     return error;
+}
+
+static bool can_map(size_t bytes) {
+    const uint64_t mapped = allocated_bytes(MEMORY_MANAGED) + allocated_bytes(MEMORY_PINNED);
+    return machine.setup.mappable == 0 || mapped + bytes <= machine.setup.mappable;
 }
 
 static cudaError_t allocate(void **address, size_t bytes, MemoryKind kind) {
@@ -33,7 +39,8 @@ static cudaError_t allocate(void **address, size_t bytes, MemoryKind kind) {
     if (!fits && kind == MEMORY_MANAGED && machine.setup.profile == STAND_IN_CONCURRENT) {
         breach("managed memory is oversubscribed"); // a card would accept it, and thrash
     }
-    if (count_event(STAND_IN_ALLOCATION, NULL) == machine.setup.failing_allocation || !fits) {
+    if (count_event(STAND_IN_ALLOCATION, NULL) == machine.setup.failing_allocation || !fits ||
+        (kind != MEMORY_DEVICE && !can_map(bytes))) {
         return raise_error(cudaErrorMemoryAllocation);
     }
     *address = allocation_map(kind, bytes)->start;
@@ -44,10 +51,15 @@ cudaError_t cudaMalloc(void **devPtr, size_t size) {
     return allocate(devPtr, size, MEMORY_DEVICE);
 }
 
-// A limited device could not use memory that is attached to the host.
 cudaError_t cudaMallocManaged(void **devPtr, size_t size, unsigned flags) {
-    return flags == cudaMemAttachGlobal ? allocate(devPtr, size, MEMORY_MANAGED)
-                                        : raise_error(cudaErrorInvalidValue);
+    if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost) {
+        return raise_error(cudaErrorInvalidValue);
+    }
+    const cudaError_t error = allocate(devPtr, size, MEMORY_MANAGED);
+    if (!error) {
+        allocation_near(*devPtr)->is_global = flags == cudaMemAttachGlobal;
+    }
+    return error;
 }
 
 cudaError_t cudaMallocHost(void **ptr, size_t size) {

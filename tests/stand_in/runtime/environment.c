@@ -6,15 +6,10 @@
 
 static StandInProfile profile_named(const char *name) {
     static const char *const names[STAND_IN_PROFILES] = {
-        [STAND_IN_CONCURRENT] = "concurrent",
-        [STAND_IN_LIMITED] = "limited",
-        [STAND_IN_INTEGRATED] = "integrated",
-        [STAND_IN_UNMANAGED] = "unmanaged",
-        [STAND_IN_NO_KERNEL_IMAGE] = "no-kernel-image",
-        [STAND_IN_NO_DEVICE] = "no-device",
-        [STAND_IN_OLD_DRIVER] = "old-driver",
-        [STAND_IN_STUB_LIBRARY] = "stub-library",
-        [STAND_IN_NO_DRIVER] = "no-driver",
+        [STAND_IN_CONCURRENT] = "concurrent",     [STAND_IN_LIMITED] = "limited",
+        [STAND_IN_INTEGRATED] = "integrated",     [STAND_IN_UNMANAGED] = "unmanaged",
+        [STAND_IN_NO_DEVICE] = "no-device",       [STAND_IN_OLD_DRIVER] = "old-driver",
+        [STAND_IN_STUB_LIBRARY] = "stub-library", [STAND_IN_NO_DRIVER] = "no-driver",
     };
     for (StandInProfile profile = 0; profile < STAND_IN_PROFILES; profile++) {
         if (strcmp(name, names[profile]) == 0) {
@@ -34,6 +29,10 @@ __attribute__((constructor)) static void start_from_environment(void) {
     stand_in_start((StandInSetup){
         .profile = profile ? profile_named(profile) : STAND_IN_CONCURRENT,
         .capacity = number_in("STAND_IN_CAPACITY"),
+        .mappable = number_in("STAND_IN_MAPPABLE"),
+        .capability = (int)number_in("STAND_IN_CAPABILITY"),
+        .driver_error = (int)number_in("STAND_IN_DRIVER_ERROR"),
+        .loading_error = (int)number_in("STAND_IN_LOADING_ERROR"),
         .failing_allocation = number_in("STAND_IN_FAILING_ALLOCATION"),
         .failing_launch = number_in("STAND_IN_FAILING_LAUNCH"),
         .faulting_call = number_in("STAND_IN_FAULTING_CALL"),

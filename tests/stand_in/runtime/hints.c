@@ -22,8 +22,19 @@ static cudaError_t take_hint(const void *address, size_t bytes, int ordinal, Sta
     return cudaSuccess;
 }
 
+typedef struct Prefetch {
+    const char *address;
+    size_t bytes;
+    Side to;
+} Prefetch;
+
 static void migrate(const void *arguments) {
-    (void)arguments; // the pages are where both sides need them already
+    const Prefetch *job = arguments;
+    Allocation *allocation = allocation_holding("a prefetch", job->address, job->bytes);
+    const size_t last = page_of(allocation, job->address + job->bytes - 1);
+    for (size_t page = page_of(allocation, job->address); page <= last; page++) {
+        migrate_page(allocation, page, job->to);
+    }
 }
 
 static cudaError_t prefetch(const void *address, size_t bytes, int ordinal, cudaStream_t stream) {
@@ -31,7 +42,8 @@ static cudaError_t prefetch(const void *address, size_t bytes, int ordinal, cuda
         take_hint(address, bytes, ordinal,
                   ordinal == 0 ? STAND_IN_PREFETCH_TO_DEVICE : STAND_IN_PREFETCH_TO_HOST);
     if (!error) {
-        queue_work(stream, OWNER_COPY, migrate, &ordinal, sizeof ordinal);
+        const Prefetch job = {address, bytes, ordinal == 0 ? SIDE_GPU : SIDE_HOST};
+        queue_work(stream, OWNER_COPY, migrate, &job, sizeof job);
     }
     return error;
 }

@@ -34,10 +34,14 @@ typedef struct Allocation {
     size_t bytes;
     MemoryKind kind;
     bool read_mostly;
+    bool is_global;       // managed memory that every stream may use
+    cudaStream_t stream;  // that managed memory is attached to, or that last copied pinned memory
+    bool touched;         // by the host, since the pages were last handed over
+    uint8_t *page_sides;  // a set of Sides for each page; NULL unless pages migrate
     uint64_t checked_for; // the number of the last view that was checked against it
     char *pages;          // between two guard pages
     size_t page_bytes;
-    int protection;
+    int protection; // -1 if it differs between pages
     StandInCounts counts;
 } Allocation;
 
@@ -50,14 +54,23 @@ Allocation *allocation_holding(const char *name, const void *address, size_t byt
 uint64_t allocated_bytes(MemoryKind kind);
 
 typedef enum Owner {
-    OWNER_HOST,  // nothing is queued
-    OWNER_QUEUE, // work waits
+    OWNER_HOST,
     OWNER_COPY,
     OWNER_KERNEL,
 } Owner;
 
-// Sets the protection of every page for whoever acts next.
-void hand_pages_to(Owner owner);
+// Sets the protection of every page for whoever acts next. The host has no stream.
+void hand_pages_to(Owner owner, cudaStream_t stream);
+
+typedef enum Side {
+    SIDE_HOST = 1,
+    SIDE_GPU = 2
+} Side;
+
+size_t page_of(const Allocation *allocation, const void *address);
+int page_rights(const Allocation *allocation, size_t page, Side side);
+void migrate_page(Allocation *allocation, size_t page, Side to);
+void serve_page_fault(Allocation *allocation, size_t page, Side side);
 
 // Returns how many there have now been. `allocation` may be NULL.
 uint64_t count_event(StandInEvent event, Allocation *allocation);
@@ -65,8 +78,9 @@ uint64_t count_event(StandInEvent event, Allocation *allocation);
 typedef void Work(const void *arguments);
 
 // Copies the arguments.
-void queue_work(void *stream, Owner owner, Work *work, const void *arguments, size_t bytes);
+void queue_work(cudaStream_t stream, Owner owner, Work *work, const void *arguments, size_t bytes);
 bool work_is_queued(void);
+bool stream_is_busy(cudaStream_t stream);
 void drop_queued_work(void);
 
 #endif

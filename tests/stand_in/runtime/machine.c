@@ -31,6 +31,7 @@ void stand_in_check_leaks(void) {
 void stand_in_start(StandInSetup setup) {
     stand_in_check_leaks();
     setup.capacity = setup.capacity ? setup.capacity : DEFAULT_CAPACITY;
+    setup.capability = setup.capability ? setup.capability : 86;
     machine = (Machine){.setup = setup};
 }
 
@@ -86,8 +87,6 @@ const char *cudaGetErrorString(cudaError_t error) {
         return "out of memory";
     case cudaErrorInvalidConfiguration:
         return "invalid configuration argument";
-    case cudaErrorNoKernelImageForDevice:
-        return "no kernel image is available for execution on the device";
     case cudaErrorIllegalAddress:
         return "an illegal memory access was encountered";
     default:
@@ -114,7 +113,8 @@ static cudaError_t answer(int *output, int value, int device) {
 }
 
 cudaError_t cudaGetDeviceCount(int *count) {
-    return answer(count, 1, 0);
+    const cudaError_t error = (cudaError_t)machine.setup.driver_error;
+    return error ? raise_error(error) : answer(count, 1, 0);
 }
 
 cudaError_t cudaGetDevice(int *device) {
@@ -125,7 +125,9 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device) {
     int unused = 0;
     const cudaError_t error = answer(&unused, 0, device);
     if (!error) {
-        *prop = (struct cudaDeviceProp){.name = "Stand-in GPU"};
+        *prop = (struct cudaDeviceProp){.name = "Stand-in GPU",
+                                        .major = machine.setup.capability / 10,
+                                        .minor = machine.setup.capability % 10};
     }
     return error;
 }
@@ -145,6 +147,6 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int dev
 }
 
 int as_cuda_probe_kernels(void) {
-    const bool has_image = machine.setup.profile != STAND_IN_NO_KERNEL_IMAGE;
-    return (int)(has_image ? begin_call() : raise_error(cudaErrorNoKernelImageForDevice));
+    const cudaError_t error = (cudaError_t)machine.setup.loading_error;
+    return (int)(error ? raise_error(error) : begin_call());
 }

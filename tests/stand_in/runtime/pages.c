@@ -3,6 +3,7 @@
 #include "tests/stand_in/runtime/internal.h"
 
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -15,6 +16,7 @@
 static Allocation allocations[MOST_ALLOCATIONS];
 static Allocation *const allocations_end = allocations + MOST_ALLOCATIONS;
 static volatile Owner page_owner = OWNER_HOST;
+static volatile cudaStream_t running_stream;
 static struct sigaction earlier_handler;
 
 static size_t page_size(void) {
@@ -52,31 +54,107 @@ Allocation *allocation_holding(const char *name, const void *address, size_t byt
     return allocation;
 }
 
-void allocation_protect(Allocation *allocation, int protection) {
-    if (allocation->protection != protection &&
-        mprotect(allocation->pages, allocation->page_bytes, protection) != 0) {
+size_t page_of(const Allocation *allocation, const void *address) {
+    return (size_t)((const char *)address - allocation->pages) / page_size();
+}
+
+static void protect(char *pages, size_t bytes, int protection) {
+    if (mprotect(pages, bytes, protection) != 0) {
         breach("cannot protect pages");
+    }
+}
+
+void allocation_protect(Allocation *allocation, int protection) {
+    if (allocation->protection != protection) {
+        protect(allocation->pages, allocation->page_bytes, protection);
     }
     allocation->protection = protection;
 }
 
-// Idle managed pages are closed too: the host's first touch faults, is counted, and opens them.
-static int protection_for(const Allocation *allocation, Owner owner) {
-    if (allocation->kind == MEMORY_PINNED) {
-        return owner == OWNER_QUEUE ? allocation->protection : READ_WRITE;
+// Gives one side at most these rights, and fewer to a page that would have to migrate first.
+static void open_to(Allocation *allocation, Side side, int rights) {
+    if (!allocation->page_sides) {
+        allocation_protect(allocation, rights);
+        return;
     }
-    if (owner == OWNER_HOST || owner == OWNER_QUEUE) {
-        return PROT_NONE;
+    const size_t count = allocation->page_bytes / page_size();
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && allocation->page_sides[end] == allocation->page_sides[first]) {
+            end++;
+        }
+        const int protection = rights & page_rights(allocation, first, side);
+        if (end - first == count) {
+            allocation_protect(allocation, protection);
+        } else {
+            protect(allocation->pages + first * page_size(), (end - first) * page_size(),
+                    protection);
+            allocation->protection = -1;
+        }
     }
-    return owner == OWNER_KERNEL && allocation->read_mostly ? PROT_READ : READ_WRITE;
 }
 
-void hand_pages_to(Owner owner) {
+static bool is_in_use(const Allocation *allocation) {
+    return allocation->is_global ? work_is_queued() : stream_is_busy(allocation->stream);
+}
+
+static bool running_stream_may_use(const Allocation *allocation) {
+    return allocation->kind == MEMORY_DEVICE || allocation->is_global ||
+           allocation->stream == running_stream;
+}
+
+// Idle managed pages are closed too: the host's first touch faults, is counted, and opens them.
+static void protect_for_owner(Allocation *allocation) {
+    if (allocation->kind == MEMORY_PINNED) {
+        if (!is_in_use(allocation) || allocation->stream == running_stream) {
+            allocation_protect(allocation, READ_WRITE);
+        }
+    } else if (page_owner == OWNER_HOST && allocation->touched) {
+        open_to(allocation, SIDE_HOST, READ_WRITE);
+    } else if (page_owner != OWNER_HOST && running_stream_may_use(allocation)) {
+        open_to(allocation, SIDE_GPU,
+                page_owner == OWNER_KERNEL && allocation->read_mostly ? PROT_READ : READ_WRITE);
+    } else {
+        allocation_protect(allocation, PROT_NONE);
+    }
+}
+
+void hand_pages_to(Owner owner, cudaStream_t stream) {
     page_owner = owner;
+    running_stream = stream;
     for (Allocation *each = allocations; each < allocations_end; each++) {
         if (each->start) {
-            allocation_protect(each, protection_for(each, owner));
+            each->touched = false;
+            protect_for_owner(each);
         }
+    }
+}
+
+static void on_fault_of_gpu(Allocation *allocation, size_t page) {
+    if (!running_stream_may_use(allocation)) {
+        breach("the GPU used memory that is not attached to its stream");
+    }
+    if (page_owner == OWNER_KERNEL && page_rights(allocation, page, SIDE_GPU) != PROT_NONE) {
+        breach("a kernel wrote to read-mostly memory");
+    }
+    serve_page_fault(allocation, page, SIDE_GPU);
+}
+
+static void on_fault_of_host(Allocation *allocation, size_t page) {
+    if (allocation->kind == MEMORY_DEVICE) {
+        breach("the host touched device memory");
+    }
+    if (machine.faulted) {
+        breach("the host touched a buffer after a fault");
+    }
+    if (is_in_use(allocation)) {
+        breach("the host touched %s memory before synchronising",
+               allocation->kind == MEMORY_MANAGED ? "managed" : "pinned");
+    }
+    if (allocation->touched) {
+        serve_page_fault(allocation, page, SIDE_HOST);
+    } else {
+        count_event(STAND_IN_HOST_TOUCH, allocation);
+        allocation->touched = true;
     }
 }
 
@@ -90,21 +168,13 @@ static void on_fault(int signal, siginfo_t *info, void *context) {
     if (!lies_in(info->si_addr, allocation->pages, allocation->page_bytes)) {
         breach("an access overruns an allocation of %zu bytes", allocation->bytes);
     }
-    if (page_owner == OWNER_KERNEL) {
-        breach("a kernel wrote to read-mostly memory");
+    const size_t page = page_of(allocation, info->si_addr);
+    if (page_owner == OWNER_HOST) {
+        on_fault_of_host(allocation, page);
+    } else {
+        on_fault_of_gpu(allocation, page);
     }
-    if (allocation->kind == MEMORY_DEVICE) {
-        breach("the host touched device memory");
-    }
-    if (machine.faulted) {
-        breach("the host touched a buffer after a fault");
-    }
-    if (page_owner == OWNER_QUEUE) {
-        breach("the host touched %s memory before synchronising",
-               allocation->kind == MEMORY_MANAGED ? "managed" : "pinned");
-    }
-    count_event(STAND_IN_HOST_TOUCH, allocation);
-    allocation_protect(allocation, READ_WRITE);
+    protect_for_owner(allocation);
 }
 
 // Done for each allocation, because cmocka sets a handler of its own for each test.
@@ -136,7 +206,13 @@ Allocation *allocation_map(MemoryKind kind, size_t bytes) {
                                .protection = PROT_NONE};
     allocation_protect(allocation, READ_WRITE);
     memset(pages, POISON, page_bytes);
-    allocation_protect(allocation, protection_for(allocation, OWNER_HOST));
+    if (kind == MEMORY_MANAGED && machine.setup.profile == STAND_IN_CONCURRENT) {
+        allocation->page_sides = calloc(page_bytes / page_size(), 1); // on neither side yet
+        if (!allocation->page_sides) {
+            abort();
+        }
+    }
+    protect_for_owner(allocation);
     watch_for_faults();
     return allocation;
 }
@@ -156,6 +232,7 @@ void allocation_unmap(Allocation *allocation) {
         breach("a write overran an allocation of %zu bytes", allocation->bytes);
     }
     (void)munmap(allocation->pages - page_size(), allocation->page_bytes + 2 * page_size());
+    free(allocation->page_sides);
     *allocation = (Allocation){0};
 }
 

@@ -14,7 +14,6 @@ typedef enum StandInProfile {
     STAND_IN_LIMITED,    // Windows and WSL2: managed memory, but no hints
     STAND_IN_INTEGRATED, // Jetson: limited, and sharing the host's memory
     STAND_IN_UNMANAGED,
-    STAND_IN_NO_KERNEL_IMAGE,
     STAND_IN_NO_DEVICE,
     STAND_IN_OLD_DRIVER,
     STAND_IN_STUB_LIBRARY,
@@ -26,6 +25,10 @@ typedef enum StandInProfile {
 typedef struct StandInSetup {
     StandInProfile profile;
     uint64_t capacity; // bytes; 0 is 4 GiB
+    uint64_t mappable; // bytes of managed and pinned memory together, as under WSL2; 0 is no limit
+    int capability;    // times ten; 0 is 86
+    int driver_error;  // what cudaGetDeviceCount returns
+    int loading_error; // what loading the kernels returns
     bool refuses_hints;
     uint64_t failing_allocation;
     uint64_t failing_launch;
@@ -46,6 +49,8 @@ typedef enum StandInEvent {
     STAND_IN_COPY_TO_DEVICE,
     STAND_IN_COPY_TO_HOST,
     STAND_IN_HOST_TOUCH, // the first of a managed allocation since work was last queued
+    STAND_IN_HOST_FAULT, // one for each page that was not at hand; only with concurrent access
+    STAND_IN_GPU_FAULT,
     STAND_IN_EVENTS
 } StandInEvent;
 

@@ -1,4 +1,4 @@
-// The stream: nothing that is queued happens before a synchronisation.
+// Streams: nothing that is queued happens before its stream is synchronised.
 #include "tests/stand_in/runtime/internal.h"
 
 #include <stdalign.h>
@@ -13,21 +13,35 @@ typedef struct Job {
     alignas(max_align_t) char arguments[];
 } Job;
 
-static Job *first_job;
-static Job **queue_end = &first_job;
+struct CUstream_st {
+    Job *first_job;
+    Job **queue_end; // NULL in an unused entry
+};
 
-// All streams share one queue and one handle.
-static cudaStream_t handle(void) {
-    return (cudaStream_t)&first_job;
-}
+#define MOST_STREAMS 4
 
-static void check_stream(const void *stream) {
-    if (stream != handle() || machine.streams == 0) {
+static struct CUstream_st streams[MOST_STREAMS];
+static struct CUstream_st *const streams_end = streams + MOST_STREAMS;
+
+static void check_stream(cudaStream_t stream) {
+    if (!stream || !stream->queue_end) {
         breach("the default stream, or one that was destroyed");
     }
 }
 
-void queue_work(void *stream, Owner owner, Work *work, const void *arguments, size_t bytes) {
+bool stream_is_busy(cudaStream_t stream) {
+    return stream && stream->first_job;
+}
+
+bool work_is_queued(void) {
+    bool busy = false;
+    for (cudaStream_t stream = streams; stream < streams_end; stream++) {
+        busy = busy || stream_is_busy(stream);
+    }
+    return busy;
+}
+
+void queue_work(cudaStream_t stream, Owner owner, Work *work, const void *arguments, size_t bytes) {
     check_stream(stream);
     Job *job = malloc(sizeof *job + bytes);
     if (!job) {
@@ -35,25 +49,33 @@ void queue_work(void *stream, Owner owner, Work *work, const void *arguments, si
     }
     *job = (Job){.owner = owner, .work = work};
     memcpy(job->arguments, arguments, bytes);
-    if (!work_is_queued()) {
-        hand_pages_to(OWNER_QUEUE);
+    *stream->queue_end = job;
+    stream->queue_end = &job->next;
+    if (stream->first_job == job) {
+        hand_pages_to(OWNER_HOST, NULL);
     }
-    *queue_end = job;
-    queue_end = &job->next;
 }
 
-bool work_is_queued(void) {
-    return first_job != NULL;
+static void empty_queue(cudaStream_t stream, bool does_the_work) {
+    while (stream->first_job) {
+        Job *job = stream->first_job;
+        if (does_the_work) {
+            hand_pages_to(job->owner, stream);
+            job->work(job->arguments);
+        }
+        stream->first_job = job->next;
+        free(job);
+        if (!stream->first_job) {
+            stream->queue_end = &stream->first_job;
+            hand_pages_to(OWNER_HOST, NULL);
+        }
+    }
 }
 
 void drop_queued_work(void) {
-    while (first_job) {
-        Job *next = first_job->next;
-        free(first_job);
-        first_job = next;
+    for (cudaStream_t stream = streams; stream < streams_end; stream++) {
+        empty_queue(stream, false);
     }
-    queue_end = &first_job;
-    hand_pages_to(OWNER_HOST);
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned flags) {
@@ -61,37 +83,62 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned flags) {
     if (error || flags > cudaStreamNonBlocking) {
         return raise_error(error ? error : cudaErrorInvalidValue);
     }
-    machine.streams++;
-    *pStream = handle();
-    return cudaSuccess;
+    for (cudaStream_t stream = streams; stream < streams_end; stream++) {
+        if (!stream->queue_end) {
+            stream->queue_end = &stream->first_job;
+            machine.streams++;
+            *pStream = stream;
+            return cudaSuccess;
+        }
+    }
+    breach("too many streams for the stand-in");
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
     const cudaError_t error = begin_call();
     check_stream(stream);
-    if (work_is_queued()) {
+    if (stream_is_busy(stream)) {
         breach("a stream destroyed while work is queued");
     }
+    stream->queue_end = NULL;
     machine.streams--;
     return error;
 }
 
-cudaError_t cudaDeviceSynchronize(void) {
+static cudaError_t synchronise(cudaStream_t first, cudaStream_t end) {
     const cudaError_t error = begin_call();
     count_event(STAND_IN_SYNCHRONISATION, NULL);
-    if (work_is_queued()) {
-        for (const Job *job = first_job; job; job = job->next) {
-            hand_pages_to(job->owner);
-            job->work(job->arguments);
-        }
-        drop_queued_work();
+    for (cudaStream_t stream = first; stream < end; stream++) {
+        empty_queue(stream, true);
     }
     return error;
 }
 
+cudaError_t cudaDeviceSynchronize(void) {
+    return synchronise(streams, streams_end);
+}
+
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
     check_stream(stream);
-    return cudaDeviceSynchronize();
+    return synchronise(stream, stream + 1);
+}
+
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *devPtr, size_t length,
+                                     unsigned flags) {
+    const cudaError_t error = begin_call();
+    if (error) {
+        return error;
+    }
+    check_stream(stream);
+    Allocation *allocation = allocation_holding("what is attached", devPtr, length);
+    if (allocation->kind != MEMORY_MANAGED || allocation->start != devPtr ||
+        (length != 0 && length != allocation->bytes)) {
+        return raise_error(cudaErrorInvalidValue);
+    }
+    allocation->is_global = flags == cudaMemAttachGlobal;
+    allocation->stream = flags == cudaMemAttachSingle ? stream : NULL;
+    hand_pages_to(OWNER_HOST, NULL);
+    return cudaSuccess;
 }
 
 typedef struct Transfer {
@@ -112,7 +159,8 @@ static void transfer(const void *arguments) {
 
 // Checks one end of a copy, and returns its allocation if that is on the device. A pinned end keeps
 // no more than `host_protection` until the copy is done.
-static Allocation *claim(const char *name, const char *address, size_t bytes, int host_protection) {
+static Allocation *claim(const char *name, const char *address, size_t bytes, int host_protection,
+                         cudaStream_t stream) {
     Allocation *allocation = allocation_near(address);
     if (!allocation) {
         return NULL;
@@ -123,6 +171,7 @@ static Allocation *claim(const char *name, const char *address, size_t bytes, in
     if (address + bytes > allocation->start + allocation->bytes) {
         breach("%s overruns its pinned allocation", name);
     }
+    allocation->stream = stream;
     allocation_protect(allocation, allocation->protection & host_protection);
     return NULL;
 }
@@ -136,8 +185,8 @@ cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaM
     if (kind != cudaMemcpyDefault) {
         breach("a copy that guesses its direction");
     }
-    Allocation *target = claim("a copy's target", dst, count, PROT_NONE);
-    Allocation *source = claim("a copy's source", src, count, PROT_READ);
+    Allocation *target = claim("a copy's target", dst, count, PROT_NONE, stream);
+    Allocation *source = claim("a copy's source", src, count, PROT_READ, stream);
     if (!target && !source) {
         breach("a copy with neither end on the device");
     }

@@ -9,14 +9,26 @@ typedef enum cudaError {
     cudaSuccess = 0,
     cudaErrorInvalidValue = 1,
     cudaErrorMemoryAllocation = 2,
+    cudaErrorInitializationError = 3,
     cudaErrorInvalidConfiguration = 9,
     cudaErrorStubLibrary = 34,
     cudaErrorInsufficientDriver = 35,
+    cudaErrorDevicesUnavailable = 46,
+    cudaErrorInvalidDeviceFunction = 98,
     cudaErrorNoDevice = 100,
     cudaErrorInvalidDevice = 101,
+    cudaErrorInvalidKernelImage = 200,
     cudaErrorNoKernelImageForDevice = 209,
+    cudaErrorInvalidPtx = 218,
+    cudaErrorJitCompilerNotFound = 221,
+    cudaErrorUnsupportedPtxVersion = 222,
+    cudaErrorJitCompilationDisabled = 223,
     cudaErrorIllegalAddress = 700,
     cudaErrorNotSupported = 801,
+    cudaErrorSystemNotReady = 802,
+    cudaErrorSystemDriverMismatch = 803,
+    cudaErrorCompatNotSupportedOnDevice = 804,
+    cudaErrorUnknown = 999,
 } cudaError_t;
 
 enum cudaDeviceAttr {
@@ -37,6 +49,7 @@ enum cudaMemoryAdvise {
 
 struct cudaDeviceProp {
     char name[256];
+    int major, minor;
 };
 
 typedef struct CUstream_st *cudaStream_t;
@@ -44,6 +57,7 @@ typedef struct CUstream_st *cudaStream_t;
 #define cudaCpuDeviceId (-1)
 #define cudaMemAttachGlobal 1
 #define cudaMemAttachHost 2
+#define cudaMemAttachSingle 4
 #define cudaStreamNonBlocking 1
 
 cudaError_t cudaGetLastError(void);
@@ -64,6 +78,8 @@ cudaError_t cudaFreeHost(void *ptr);
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned flags);
 cudaError_t cudaStreamDestroy(cudaStream_t stream);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *devPtr, size_t length,
+                                     unsigned flags);
 cudaError_t cudaDeviceSynchronize(void);
 cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind,
                             cudaStream_t stream);
