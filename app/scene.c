@@ -104,6 +104,9 @@ static bool apply_unnamed_sections(Scene *scene, AsError *error) {
             return false;
         }
     }
+    if (config_entry(&sections[SECTION_FILM], "gauge_mm")) {
+        scene->def.paper.largest_texel = scene->film.gauge_mm / 1000;
+    }
     return true;
 }
 

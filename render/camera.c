@@ -155,7 +155,8 @@ AsPick as_camera_pick(const AsCamera *camera, const AsSim *sim, int width, int h
     if (!(point.seen > 0.0f)) {
         return (AsPick){0};
     }
-    const AsFrame frame = as_paper_axes_at(&paper, as_world_of(lens.origin, as_glm_of(paper.center)));
+    const AsFrame frame =
+        as_paper_axes_at(&paper, as_world_of(lens.origin, as_glm_of(paper.center)));
     AsPick pick = {.hit = true,
                    .point = as_point_from(&frame, as_vec3(point.x, point.y, 0.0f)),
                    .normal = frame.z,
@@ -172,7 +173,8 @@ AsPick as_camera_pick(const AsCamera *camera, const AsSim *sim, int width, int h
 
 static float angle_above_wall(const AsSim *sim, AsVector eye) {
     const AsPaperView paper = as_sim_paper_view(sim);
-    const vec3s offset = glms_vec3_sub(as_glm_from(as_sim_origin(sim), eye), as_glm_of(paper.center));
+    const vec3s offset =
+        glms_vec3_sub(as_glm_from(as_sim_origin(sim), eye), as_glm_of(paper.center));
     return glms_vec3_dot(glms_vec3_normalize(offset), as_glm_of(paper.normal));
 }
 

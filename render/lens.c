@@ -16,7 +16,10 @@ vec3s as_upright(vec3s axis, vec3s hint) {
 }
 
 AsLens as_lens(const AsCamera *camera, AsVector origin, int width, int height) {
-    AsLens lens = {.origin = origin, .eye = as_glm_from(origin, camera->position), .width = width, .height = height};
+    AsLens lens = {.origin = origin,
+                   .eye = as_glm_from(origin, camera->position),
+                   .width = width,
+                   .height = height};
     const vec3s sight = as_glm_from(camera->position, camera->target);
     lens.target_depth = glms_vec3_norm(sight);
     lens.forward = glms_vec3_normalize(sight);

@@ -139,7 +139,8 @@ static bool compose(const AsDevice *device, const AsFrameView *view, AsError *er
 
 static bool draw(AsRenderer *renderer, const AsCamera *camera, ParticlePass *pass, AsError *error) {
     Canvas *canvas = &renderer->canvas;
-    const AsLens lens = as_lens(camera, as_sim_origin(renderer->sim), canvas->width, canvas->height);
+    const AsLens lens =
+        as_lens(camera, as_sim_origin(renderer->sim), canvas->width, canvas->height);
     if (!(isnormal(lens.target_depth) && camera->fov_deg > 0 && camera->fov_deg < 180)) {
         return as_refuse(error, "camera", AS_NO_CAN, "position",
                          "the camera must be away from its target, with a field of view between 0 "
@@ -197,7 +198,8 @@ bool as_renderer_pick(AsRenderer *renderer, const AsCamera *camera, const AsPick
                                   line->x - steps_back * line->step_x,
                                   line->y - steps_back * line->step_y);
     }
-    const AsLens lens = as_lens(camera, as_sim_origin(renderer->sim), canvas->width, canvas->height);
+    const AsLens lens =
+        as_lens(camera, as_sim_origin(renderer->sim), canvas->width, canvas->height);
     return !renderer->probes.device ||
            as_pick_parts(renderer->sim, &renderer->probes, &lens, line, picks, error);
 }

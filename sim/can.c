@@ -12,11 +12,16 @@ static uint64_t burst_total(uint64_t outermost) {
 }
 
 // Room for those of every age, and for one frame's newborn, who arrive before the oldest leave.
-static uint64_t enough_for_rate(const AsCan *can, double max_age_s) {
+// Few parcels need all of a long life, and those of a still can all stay about as long as its
+// trial's.
+static uint64_t enough_for_rate(const AsCan *can) {
     const AsSchedule *schedule = &can->schedule;
+    const bool is_still = !can->def.steered && can->def.path_rows == 0;
+    const double usual_s = is_still ? 2 * can->life.mean_stay_s + 100 / schedule->rate : INFINITY;
+    const double stay_s = fmin(can->life.max_age_s * (1 + 1e-6), usual_s);
     const double spraying_s =
         can->def.steered ? INFINITY : fmax(schedule->stop_s - schedule->start_s, 0);
-    const double lasting_s = fmin(spraying_s, max_age_s * (1 + 1e-6) + 1.0 / AS_FRAMES_PER_SECOND);
+    const double lasting_s = fmin(spraying_s, stay_s + 1.0 / AS_FRAMES_PER_SECOND);
     return (uint64_t)ceil(schedule->rate * lasting_s) + 2 + burst_total(can->pending_burst);
 }
 
@@ -28,13 +33,13 @@ static uint32_t largest_batch_for(const AsCanDef *def, double max_age_s) {
     return (uint32_t)fmin(airborne / BATCHES_IN_A_FULL_POOL + 256, AS_LARGEST_BATCH);
 }
 
-bool as_can_create(AsCan *can, const AsSimDef *scene, const AsCanDef *def, double texel_size,
-                   uint64_t frames_done, AsError *error) {
-    const double clock_start_s = (double)scene->first_frame / AS_FRAMES_PER_SECOND;
+bool as_can_create(AsCan *can, const AsSimDef *scene, const AsCanDef *def, AsLife life,
+                   double texel_size, uint64_t frames_done, AsError *error) {
     const double now_s = (double)(scene->first_frame + frames_done) / AS_FRAMES_PER_SECOND;
     const bool bursts = scene->model == AS_MODEL_CLASSIC && def->start_s >= now_s;
     *can = (AsCan){.def = *def,
-                   .largest_batch = largest_batch_for(def, scene->max_age_s),
+                   .life = life,
+                   .largest_batch = largest_batch_for(def, life.max_age_s),
                    .pending_burst = bursts ? def->burst : 0,
                    .refill = {.paint = as_paint_of(scene, def, texel_size),
                               .color = def->color,
@@ -44,14 +49,13 @@ bool as_can_create(AsCan *can, const AsSimDef *scene, const AsCanDef *def, doubl
     can->def.path = NULL;
     can->def.path_roll_deg = NULL;
     can->def.size_table = NULL;
-    if (!as_schedule_create(&can->schedule, def, clock_start_s, error)) {
+    if (!as_schedule_create(&can->schedule, scene, def, error)) {
         return false;
     }
     AsBirths skipped;
     while (as_schedule_next(&can->schedule, (double)frames_done / AS_FRAMES_PER_SECOND, &skipped)) {
     }
-    can->capacity =
-        def->max_particles ? def->max_particles : enough_for_rate(can, scene->max_age_s);
+    can->capacity = def->max_particles ? def->max_particles : enough_for_rate(can);
     return true;
 }
 
@@ -81,15 +85,6 @@ static AsVec3 step_between(AsVector first, AsVector last, uint32_t count) {
     return as_narrow(as_vector_mix(last, share, first, -share));
 }
 
-// A fan's long axis, in the model's frame.
-static AsVector wide_axis(const AsFrame *frame, AsPose pose) {
-    const AsVector ahead = as_direction_in(frame, pose.direction);
-    const AsVector right =
-        as_vector_unit(as_vector_cross(ahead, (AsVector){0, 1, 0}), (AsVector){1, 0, 0});
-    const double roll = pose.roll_deg * AS_PI / 180;
-    return as_vector_mix(as_vector_cross(right, ahead), cos(roll), right, -sin(roll));
-}
-
 static void aim_fan(AsBatch *batch, AsVector first, AsVector last) {
     // Half a turn gives the same fan, and mixing opposite axes would give none.
     const double sign = as_vector_dot(first, last) < 0 ? -1 : 1;
@@ -110,6 +105,7 @@ static AsCohort cohort_of(const AsCan *can, const AsEmission *emission, AsBirths
                   .key = key_for(emission, can->next_id),
                   .first_id = can->next_id,
                   .age_step = count > 1 ? (float)-births.interval_s : 0.0f,
+                  .max_age = (float)can->life.max_age_s,
                   .position = as_narrow(position),
                   .position_step = step_between(position, as_point_in(frame, last.position), count),
                   .direction = as_narrow(direction),
@@ -120,7 +116,8 @@ static AsCohort cohort_of(const AsCan *can, const AsEmission *emission, AsBirths
         .alive = count,
     };
     if (can->def.fan_deg > 0) {
-        aim_fan(&cohort.batch, wide_axis(frame, first), wide_axis(frame, last));
+        aim_fan(&cohort.batch, as_schedule_fan_axis(&can->schedule, first),
+                as_schedule_fan_axis(&can->schedule, last));
     }
     return cohort;
 }
@@ -247,6 +244,13 @@ uint64_t as_can_slots(const AsCan *can) {
     const uint64_t room = can->capacity + can->carried_over;
     const uint64_t airborne = as_can_airborne(can);
     return airborne > room ? airborne : room;
+}
+
+double as_can_next_birth_s(const AsCan *can, double until_s) {
+    AsSchedule ahead = can->schedule;
+    AsBirths births;
+    const double stream_s = as_schedule_next(&ahead, until_s, &births) ? births.first_s : until_s;
+    return can->pending_burst > 0 ? fmin(ahead.start_s, stream_s) : stream_s;
 }
 
 double as_can_stop_time(const AsCan *can) {

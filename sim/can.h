@@ -5,9 +5,16 @@
 #include "sim/charge.h"
 #include "sim/schedule.h"
 
+typedef struct AsLife {
+    double max_age_s;
+    double mean_stay_s; // of the trial's parcels in the air, rounded up; INFINITY without a trial
+    uint64_t trial;     // a fingerprint of the trial that found it, or 0; see life.h
+} AsLife;
+
 typedef struct AsCan {
     AsCanDef def; // without its path, which the schedule holds, and its size table
     AsSchedule schedule;
+    AsLife life;
     uint64_t capacity;
     uint64_t carried_over; // room, for a while, for particles from before an edit
     uint32_t largest_batch;
@@ -30,8 +37,8 @@ typedef struct AsEmission {
 } AsEmission;
 
 // The can starts after `frames_done` frames, as if it had followed its schedule so far.
-bool as_can_create(AsCan *can, const AsSimDef *scene, const AsCanDef *def, double texel_size,
-                   uint64_t frames_done, AsError *error);
+bool as_can_create(AsCan *can, const AsSimDef *scene, const AsCanDef *def, AsLife life,
+                   double texel_size, uint64_t frames_done, AsError *error);
 void as_can_destroy(AsCan *can);
 
 // Adds the frame's newborn cohorts, and counts what the pool has no room for as refused.
@@ -43,7 +50,8 @@ void as_can_drop_stroke(AsCan *can, uint64_t stroke);
 
 AsTotals as_can_totals(const AsCan *can);
 uint64_t as_can_airborne(const AsCan *can);
-uint64_t as_can_slots(const AsCan *can); // that the pool must have for it
+uint64_t as_can_slots(const AsCan *can);                      // that the pool must have for it
+double as_can_next_birth_s(const AsCan *can, double until_s); // `until_s` at the latest
 double as_can_stop_time(const AsCan *can);
 
 #endif

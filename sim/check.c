@@ -13,6 +13,11 @@ typedef struct Range {
     double value, low, high;
 } Range;
 
+// Stands in for AS_AUTO with a value that is allowed.
+static double or_auto(double value) {
+    return value == AS_AUTO ? 1 : value;
+}
+
 static bool check_ranges(const Range *ranges, size_t count, int can, AsError *error) {
     for (const Range *range = ranges; range < ranges + count; range++) {
         if (!(range->value >= range->low && range->value <= range->high)) {
@@ -172,6 +177,7 @@ static bool check_can(const AsSimDef *def, int index, AsError *error) {
         {"can", "rate", can->rate, 0, AS_MAX_RATE},
         {"can", "start_s", can->start_s, 0, FAR},
         {"can", "stop_s", can->stop_s, can->start_s, INFINITY},
+        {"can", "max_age_s", or_auto(can->max_age_s), TINY, 1e6},
         {"can", "velocity", as_vector_length(can->velocity), 0, 2 * FAR},
         {"can", "radius", can->radius, 0, FAR},
         {"can", "burst", (double)can->burst, 0, 1e18},
@@ -185,16 +191,17 @@ static bool check_paper(const AsPaperDef *paper, AsError *error) {
         {"paper", "center", as_vector_length(paper->center), 0, FAR},
         {"paper", "size", paper->width, 1e-6, 1e9},
         {"paper", "size", paper->height, 1e-6, 1e9},
-        {"paper", "resolution", paper->resolution, 1, AS_MAX_RESOLUTION},
+        {"paper", "resolution", or_auto(paper->resolution), 1, AS_MAX_RESOLUTION},
     };
     if (!check_ranges(ranges, COUNT_OF(ranges), AS_NO_CAN, error)) {
         return false;
     }
-    if (as_paper_rows(paper) > AS_MAX_RESOLUTION) {
+    const double rows = as_paper_rows(paper, (int)or_auto(paper->resolution));
+    if (rows > AS_MAX_RESOLUTION) {
         return as_refuse(
             error, "paper", AS_NO_CAN, "resolution",
-            "at this size and resolution the paper is %.0f texels high; the limit is %d",
-            as_paper_rows(paper), AS_MAX_RESOLUTION);
+            "at this size and resolution the paper is %.0f texels high; the limit is %d", rows,
+            AS_MAX_RESOLUTION);
     }
     if (paper->stencil.blocked && (paper->stencil.width < 1 || paper->stencil.height < 1)) {
         return as_refuse(error, "paper", AS_NO_CAN, "stencil",
@@ -211,7 +218,7 @@ bool as_sim_def_check(const AsSimDef *def, AsError *error) {
         {"simulation", "simd", def->simd, AS_SIMD_AUTO, AS_SIMD_AVX512},
         {"simulation", "threads", def->threads, 0, AS_MAX_THREADS},
         {"simulation", "gravity", as_vector_length(def->gravity), 0, 2 * FAR},
-        {"simulation", "max_age_s", def->max_age_s, TINY, 1e6},
+        {"simulation", "max_age_s", or_auto(def->max_age_s), TINY, 1e6},
         {"simulation", "drag", def->drag, 0, 1e6},
         {"simulation", "blend", def->blend, 0, 1},
         {"air", "density", def->air.density, TINY, 1e5},
@@ -241,7 +248,7 @@ bool as_sim_def_check(const AsSimDef *def, AsError *error) {
     return true;
 }
 
-bool as_check_update(const AsSimDef *old, const AsSimDef *def, const int *previous,
+bool as_check_update(const AsSimDef *old, int columns, const AsSimDef *def, const int *previous,
                      AsError *error) {
     const AsPaperDef *was = &old->paper;
     const AsPaperDef *paper = &def->paper;
@@ -258,7 +265,8 @@ bool as_check_update(const AsSimDef *old, const AsSimDef *def, const int *previo
         {"paper", "center", !as_vector_same(was->center, paper->center)},
         {"paper", "normal", !as_vector_same(was->normal, paper->normal)},
         {"paper", "size", was->width != paper->width || was->height != paper->height},
-        {"paper", "resolution", was->resolution != paper->resolution},
+        {"paper", "resolution",
+         was->resolution != paper->resolution && paper->resolution != columns},
         {"paper", "color", memcmp(&was->color, &paper->color, sizeof(AsColor)) != 0},
     };
     for (size_t i = 0; i < COUNT_OF(fixed); i++) {

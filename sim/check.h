@@ -8,8 +8,10 @@
 bool as_check_rows(const AsSimDef *def, int can, const AsPathRow *before, const AsPathRow *rows,
                    size_t count, AsError *error);
 
-// Whether a running scene can change from `old` to `def`; see as_sim_update.
-bool as_check_update(const AsSimDef *old, const AsSimDef *def, const int *previous, AsError *error);
+// Whether a running scene can change from `old` to `def`; see as_sim_update. Its paper has
+// `columns` texels across.
+bool as_check_update(const AsSimDef *old, int columns, const AsSimDef *def, const int *previous,
+                     AsError *error);
 
 bool as_check_parts(const AsSimDef *def, AsError *error);
 

@@ -7,16 +7,17 @@ AsSimDef as_sim_def_default(AsModel model) {
         .model = model,
         .seed = 1,
         .gravity = {0, -9.81, 0},
-        .max_age_s = model == AS_MODEL_SPRAY ? 1 : 60,
+        .max_age_s = AS_AUTO,
         .drag = 0.05,
         .blend = 0.1,
         .air = {.density = 1.204, .viscosity = 1.818e-5, .jet = true, .turbulence = 0.25},
         .paper = {.normal = {0, 0, 1},
                   .width = 1,
                   .height = 1,
-                  .resolution = 1024,
+                  .resolution = AS_AUTO,
                   .color = {255, 255, 255},
-                  .enabled = true},
+                  .enabled = true,
+                  .largest_texel = INFINITY},
         .memory = AEROSOL_MANAGED_MEMORY ? AS_MEMORY_MANAGED : AS_MEMORY_DEVICE,
     };
 }
@@ -41,6 +42,7 @@ AsCanDef as_can_def_default(AsModel model) {
         .hiding_um = 30,
         .velocity = {0, 0, -3},
         .radius = 0.05,
+        .max_age_s = AS_AUTO,
     };
 }
 

@@ -23,10 +23,10 @@ AsPool as_pool_for(const AsSim *sim) {
 }
 
 uint32_t as_expected_batches(const AsSim *sim) {
-    const double lifetime_s = sim->def.max_age_s + 2.0 / AS_FRAMES_PER_SECOND;
     double batches = 64;
     for (const AsCan *can = sim->cans; can < sim->cans + sim->can_count; can++) {
         const AsSchedule *schedule = &can->schedule;
+        const double lifetime_s = can->life.max_age_s + 2.0 / AS_FRAMES_PER_SECOND;
         const double path_s =
             schedule->rows[schedule->row_count - 1].time_s - schedule->rows[0].time_s;
         const double legs_per_s = can->def.steered
@@ -78,7 +78,7 @@ static bool refuse_for_memory(const AsSim *sim, double particle_bytes, double ot
     const double capacity = (double)sim->pool.capacity;
     return as_refuse(error, "can", largest, def->max_particles ? "max_particles" : automatic_key,
                      "room for %.3g particles needs %.3g GB, and %.3g GB are free on %s; at most "
-                     "%.2g particles fit, so lower %s or max_particles",
+                     "%.2g particles fit, so lower %s, max_particles or max_age_s",
                      capacity, (particle_bytes + other_bytes) / 1e9, free_bytes / 1e9,
                      sim->device.name,
                      0.95 * capacity * (free_bytes - other_bytes) / particle_bytes, automatic_key);

@@ -8,26 +8,32 @@
 // Paints beyond what this holds take turns with the planes.
 #define PLANES_BUDGET_BYTES ((uint64_t)256 << 20)
 
+#define LEVEL_SLOPE 0.002
+
 AsFrame as_paper_frame(const AsPaperDef *def) {
     const AsVector normal = as_vector_unit(def->normal, (AsVector){0, 0, 1});
-    const AsVector right =
-        as_vector_unit(as_vector_cross((AsVector){0, 1, 0}, normal), (AsVector){1, 0, 0});
+    const AsVector east = {1, 0, 0};
+    // A paper that is level but for rounding must not take its up from that rounding.
+    const AsVector right = as_vector_unit(hypot(normal.x, normal.z) < LEVEL_SLOPE
+                                              ? as_vector_mix(east, 1, normal, -normal.x)
+                                              : as_vector_cross((AsVector){0, 1, 0}, normal),
+                                          east);
     return (AsFrame){def->center, right, as_vector_cross(normal, right), normal};
 }
 
-double as_paper_rows(const AsPaperDef *def) {
-    return fmax(1, round(def->height / def->width * def->resolution));
+double as_paper_rows(const AsPaperDef *def, int columns) {
+    return fmax(1, round(def->height / def->width * columns));
 }
 
 size_t as_paper_texels(const AsPaper *paper) {
     return (size_t)paper->spans * AS_TEXELS_PER_SPAN;
 }
 
-AsPaper as_paper_plan(const AsPaperDef *def) {
+AsPaper as_paper_plan(const AsPaperDef *def, int columns) {
     return (AsPaper){.frame = as_paper_frame(def),
-                     .columns = def->resolution,
-                     .rows = (int)as_paper_rows(def),
-                     .texel_size = def->width / def->resolution,
+                     .columns = columns,
+                     .rows = (int)as_paper_rows(def, columns),
+                     .texel_size = def->width / columns,
                      .blank = as_color_to_linear(def->color)};
 }
 

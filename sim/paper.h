@@ -17,10 +17,10 @@ typedef struct AsPaper {
 } AsPaper;
 
 AsFrame as_paper_frame(const AsPaperDef *def);
-double as_paper_rows(const AsPaperDef *def); // the height, rounded to whole texels
+double as_paper_rows(const AsPaperDef *def, int columns); // the height, rounded to whole texels
 
 // Lays the paper out without allocating, so that its needs can be added up first.
-AsPaper as_paper_plan(const AsPaperDef *def);
+AsPaper as_paper_plan(const AsPaperDef *def, int columns);
 void as_paper_plan_buffers(AsPaper *paper, uint32_t part_cells, int paints);
 uint32_t as_paper_first_cell(const AsPaper *paper); // of the parts
 size_t as_paper_texels(const AsPaper *paper);       // in its buffers, with the parts' cells

@@ -54,7 +54,8 @@ AsCanState as_sim_can_state(const AsSim *sim, int can) {
                         .spraying = as_schedule_is_spraying(schedule, moment_s),
                         .rate = def->rate,
                         .capacity = sim->cans[can].capacity,
-                        .steered = def->steered};
+                        .steered = def->steered,
+                        .max_age_s = sim->cans[can].life.max_age_s};
 }
 
 static double last_stop_s(const AsSim *sim) {

@@ -2,9 +2,13 @@
 
 #include "sim/array.h"
 #include "sim/error.h"
+#include "sim/fan.h"
+#include "sim/paper.h"
 
-bool as_schedule_create(AsSchedule *schedule, const AsCanDef *can, double clock_start_s,
+bool as_schedule_create(AsSchedule *schedule, const AsSimDef *scene, const AsCanDef *can,
                         AsError *error) {
+    const double clock_start_s = (double)scene->first_frame / AS_FRAMES_PER_SECOND;
+    const AsFrame paper = as_paper_frame(&scene->paper);
     const AsPathRow still[] = {
         {can->steered ? 0 : can->start_s, can->position, can->direction, !can->steered},
         {INFINITY, can->position, can->direction, true}};
@@ -35,9 +39,11 @@ bool as_schedule_create(AsSchedule *schedule, const AsCanDef *can, double clock_
         .row_room = row_count,
         .roll_deg = can->roll_deg,
         .rolls_deg = rolls_deg,
+        .paper = paper,
         .rate = can->rate,
         .start_s = can->steered ? 0 : fmax(can->start_s - clock_start_s, 0),
         .stop_s = fmin(can->stop_s - clock_start_s, rows[row_count - 1].time_s),
+        .fan_axis = as_fan_at_rest(as_direction_in(&paper, rows[0].direction)),
     };
     return true;
 }
@@ -61,6 +67,18 @@ static uint64_t births_within(const AsSchedule *schedule, double sprayed_s) {
     return (uint64_t)fmin(sprayed_s * schedule->rate + 0.5, 0x1p63);
 }
 
+// Along the present leg, as far as this direction.
+static AsVector carried_fan(const AsSchedule *schedule, AsVector direction) {
+    const AsVector from = schedule->rows[schedule->leg].direction;
+    return as_fan_carried(schedule->fan_axis, as_direction_in(&schedule->paper, from),
+                          as_direction_in(&schedule->paper, direction));
+}
+
+AsVector as_schedule_fan_axis(const AsSchedule *schedule, AsPose pose) {
+    return as_fan_rolled(carried_fan(schedule, pose.direction),
+                         as_direction_in(&schedule->paper, pose.direction), pose.roll_deg);
+}
+
 bool as_schedule_next(AsSchedule *schedule, double until_s, AsBirths *births) {
     for (; schedule->leg + 1 < schedule->row_count; schedule->leg++) {
         const AsPathRow *row = &schedule->rows[schedule->leg];
@@ -82,6 +100,7 @@ bool as_schedule_next(AsSchedule *schedule, double until_s, AsBirths *births) {
             break;
         }
         schedule->sprayed_s = sprayed;
+        schedule->fan_axis = carried_fan(schedule, row[1].direction);
     }
     return false;
 }
@@ -110,6 +129,7 @@ double as_schedule_sprayed_s(const AsSchedule *schedule, double now_s) {
 
 void as_schedule_halt(AsSchedule *schedule, double now_s, double sprayed_s) {
     const AsPose pose = as_schedule_pose(schedule, as_schedule_leg_at(schedule, now_s), now_s);
+    schedule->fan_axis = carried_fan(schedule, pose.direction);
     schedule->rows[0] = (AsPathRow){now_s, pose.position, pose.direction, false};
     schedule->rows[1] = schedule->rows[0];
     schedule->row_count = 2;
@@ -132,16 +152,6 @@ size_t as_schedule_leg_at(const AsSchedule *schedule, double time_s) {
     return leg;
 }
 
-// Turns at a steady rate, which mixing the two directions would not.
-static AsVector turn_towards(AsVector from, AsVector to, double share) {
-    const double sine = as_vector_length(as_vector_cross(from, to));
-    if (sine < 1e-9) {
-        return share < 1 ? from : to;
-    }
-    const double angle = atan2(sine, as_vector_dot(from, to));
-    return as_vector_mix(from, sin((1 - share) * angle) / sine, to, sin(share * angle) / sine);
-}
-
 AsPose as_schedule_pose(const AsSchedule *schedule, size_t leg, double time_s) {
     const AsPathRow *from = &schedule->rows[leg];
     const AsPathRow *to = from + 1;
@@ -152,7 +162,7 @@ AsPose as_schedule_pose(const AsSchedule *schedule, size_t leg, double time_s) {
     const double *rolls = schedule->rolls_deg;
     return (AsPose){
         as_vector_mix(from->position, 1, as_vector_sub(to->position, from->position), share),
-        turn_towards(from->direction, to->direction, share),
+        as_vector_turn(from->direction, to->direction, share),
         rolls ? rolls[leg] + share * (rolls[leg + 1] - rolls[leg]) : schedule->roll_deg};
 }
 

@@ -14,10 +14,12 @@ typedef struct AsSchedule {
     size_t row_count, row_room;
     double roll_deg;
     double *rolls_deg; // for each row of a fixed path, in place of roll_deg; may be NULL
+    AsFrame paper;     // a fan is placed by the paper's axes
     double rate;
     double start_s, stop_s;
 
     size_t leg;        // from rows[leg] to rows[leg + 1]
+    AsVector fan_axis; // at the start of that leg, before its roll
     double sprayed_s;  // on the legs before it
     uint64_t streamed; // particles born or refused so far
 } AsSchedule;
@@ -29,7 +31,7 @@ typedef struct AsBirths {
     size_t leg;
 } AsBirths;
 
-bool as_schedule_create(AsSchedule *schedule, const AsCanDef *can, double clock_start_s,
+bool as_schedule_create(AsSchedule *schedule, const AsSimDef *scene, const AsCanDef *can,
                         AsError *error);
 void as_schedule_destroy(AsSchedule *schedule);
 
@@ -48,6 +50,8 @@ void as_schedule_set_rate(AsSchedule *schedule, double rate, double now_s);
 
 size_t as_schedule_leg_at(const AsSchedule *schedule, double time_s);
 AsPose as_schedule_pose(const AsSchedule *schedule, size_t leg, double time_s);
+// In the paper's axes, for a pose on the leg of the latest births.
+AsVector as_schedule_fan_axis(const AsSchedule *schedule, AsPose pose);
 bool as_schedule_is_spraying(const AsSchedule *schedule, double time_s);
 
 #endif

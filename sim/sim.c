@@ -1,8 +1,10 @@
 // Creates and destroys a simulation.
 #include "sim/drawing.h"
 #include "sim/error.h"
+#include "sim/life.h"
 #include "sim/model_frame.h"
 #include "sim/needs.h"
+#include "sim/resolution.h"
 #include "sim/sizes.h"
 
 #include <stdlib.h>
@@ -21,7 +23,7 @@ static bool allocate(AsSim *sim, const AsSimDef *def, AsError *error) {
                                                       as_hit_log_bytes(sim), error));
 }
 
-bool as_set_up_cans(AsSim *sim, const AsSimDef *def, AsError *error) {
+bool as_set_up_cans(AsSim *sim, const AsSim *before, const AsSimDef *def, AsError *error) {
     sim->def = *def;
     sim->def.cans = NULL;
     sim->def.parts = NULL;
@@ -32,8 +34,11 @@ bool as_set_up_cans(AsSim *sim, const AsSimDef *def, AsError *error) {
         return as_fail(error, AS_BAD_INPUT, "out of memory for %d cans", def->can_count);
     }
     for (; sim->can_count < def->can_count; sim->can_count++) {
-        if (!as_can_create(&sim->cans[sim->can_count], def, &def->cans[sim->can_count],
-                           sim->paper.texel_size, sim->frames_done, error)) {
+        const AsCanDef *can = &def->cans[sim->can_count];
+        AsLife life;
+        if (!as_life_for(sim, before, can, &life, error) ||
+            !as_can_create(&sim->cans[sim->can_count], def, can, life, sim->paper.texel_size,
+                           sim->frames_done, error)) {
             return false;
         }
     }
@@ -48,17 +53,15 @@ void as_destroy_cans(AsSim *sim) {
 }
 
 static bool build(AsSim *sim, const AsSimDef *def, AsError *error) {
-    sim->paper = as_paper_plan(&def->paper);
+    sim->paper = as_paper_plan(&def->paper, as_resolution_for(def));
     sim->model_frame = as_model_frame(def);
-    if (!as_set_up_cans(sim, def, error)) {
+    if (!as_device_open(&sim->device, def, error) ||
+        !as_parts_prepare(&sim->parts, def, &sim->model_frame, as_paper_first_cell(&sim->paper),
+                          sim->device.threads, error) ||
+        !as_set_up_cans(sim, NULL, def, error)) {
         return false;
     }
     sim->pool = as_pool_for(sim);
-    if (!as_device_open(&sim->device, def, error) ||
-        !as_parts_prepare(&sim->parts, def, &sim->model_frame, as_paper_first_cell(&sim->paper),
-                          sim->device.threads, error)) {
-        return false;
-    }
     as_paper_plan_buffers(&sim->paper, sim->parts.cell_count, def->can_count);
     const uint64_t surface_bytes =
         as_paper_bytes(&sim->paper, &def->paper.stencil) + as_parts_bytes(&sim->parts);

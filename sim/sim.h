@@ -26,6 +26,7 @@ extern "C" {
 #define AS_SIZE_BINS 64
 #define AS_SIZE_BINS_PER_OCTAVE 6
 #define AS_ALL_CANS (-1)
+#define AS_AUTO (-1) // for max_age_s and resolution: chosen to suit the scene
 
 typedef struct AsSim AsSim;
 
@@ -114,13 +115,15 @@ typedef struct AsCanDef {
     const AsSizeRow *size_table; // replaces dv50_um and size_spread; copied
     size_t size_rows;
     double fan_deg;  // the full angle along a flat fan, with cone_deg across it; 0 is round
-    double roll_deg; // at 0 the fan lies along the paper's up; anticlockwise from behind the can
+    double roll_deg; // anticlockwise from behind the can; at 0 a fan is upright, see docs/model.md
     const double *path_roll_deg; // one for each row of the path, to replace roll_deg; may be NULL
 
     // The classic model.
     AsVector velocity;
     double radius;
     uint64_t burst; // particles in the outermost shell, released at start_s
+
+    double max_age_s; // in place of the scene's, which AS_AUTO keeps
 } AsCanDef;
 
 typedef struct AsAirDef {
@@ -141,10 +144,11 @@ typedef struct AsPaperDef {
     AsVector center;
     AsVector normal;
     double width, height;
-    int resolution; // texels across; they are square
+    int resolution; // texels across, or AS_AUTO; they are square
     AsColor color;
     bool enabled; // false takes the paper and its wall away; the spray model only
     AsStencil stencil;
+    double largest_texel; // that AS_AUTO may choose, where the limits allow; INFINITY is any
 } AsPaperDef;
 
 // A mesh that catches paint and turns the air; the spray model only. It may be open, thin or
@@ -165,9 +169,9 @@ typedef struct AsSimDef {
     AsModel model;
     uint64_t seed;
     AsVector gravity;
-    double max_age_s;
-    double drag;  // classic, 1/m
-    double blend; // classic: how far one hit moves its texel to the can's colour
+    double max_age_s; // AS_AUTO gives each can as long as its paint needs to land
+    double drag;      // classic, 1/m
+    double blend;     // classic: how far one hit moves its texel to the can's colour
     AsAirDef air;
     AsPaperDef paper;
     const AsCanDef *cans; // copied
@@ -220,6 +224,7 @@ typedef struct AsCanState {
     double rate; // particles a second while it sprays
     uint64_t capacity;
     bool steered;
+    double max_age_s; // never AS_AUTO
 } AsCanState;
 
 typedef struct AsInfo {
@@ -302,6 +307,9 @@ AsSim *as_sim_create(const AsSimDef *def, AsError *error);
 void as_sim_destroy(AsSim *sim); // takes NULL
 
 bool as_sim_step(AsSim *sim, AsError *error);
+// In place of steps in which nothing would happen: if the air is clear, moves the clock on to just
+// before the next particle, or by `most_frames`. Returns the number of frames skipped.
+uint64_t as_sim_skip(AsSim *sim, uint64_t most_frames);
 bool as_sim_clear_paper(AsSim *sim, AsError *error); // and parts; the ledger and air are kept
 
 // Changes a running scene, keeping the paint, the air and the ledger. `def->cans[i]` carries on
@@ -312,8 +320,8 @@ bool as_sim_clear_paper(AsSim *sim, AsError *error); // and parts; the ledger an
 bool as_sim_update(AsSim *sim, const AsSimDef *def, const int *previous, AsError *error);
 
 // Adds rows, from now on, to the path of a steered can. It sprays as far as its last row, so give
-// it one at the end of each frame that it sprays in. The same rows as a fixed path give the same
-// painting.
+// it one at the end of each frame that it sprays in. With the same max_age_s, the same rows as
+// a fixed path give the same painting. AS_AUTO chooses it for the pose in the can's definition.
 bool as_sim_steer(AsSim *sim, int can, const AsPathRow *rows, size_t count, AsError *error);
 
 // A stroke is what a steered can sprays from now until its next one. Undoing the latest takes back

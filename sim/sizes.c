@@ -2,8 +2,8 @@
 
 #include "sim/state.h"
 
-static void write_knots(const AsCanDef *def, const AsNozzle *nozzle, AsSizeKnot *knots) {
-    for (size_t i = 0; i < def->size_rows; i++) {
+void as_write_size_knots(const AsCanDef *def, const AsNozzle *nozzle, AsSizeKnot *knots) {
+    for (size_t i = 0; i < nozzle->knots; i++) {
         const AsSizeRow row = def->size_table[i];
         const double octaves = log2(row.diameter_um / def->size_table[0].diameter_um);
         knots[i] = (AsSizeKnot){(float)row.volume_below,
@@ -29,7 +29,8 @@ bool as_pack_size_tables(AsDevice *device, const AsSimDef *def, AsCan *cans, AsB
     for (int can = 0; can < def->can_count; can++) {
         const AsNozzle *nozzle = &cans[can].refill.paint.nozzle;
         if (nozzle->knots) {
-            write_knots(&def->cans[can], nozzle, (AsSizeKnot *)knots->host + nozzle->first_knot);
+            as_write_size_knots(&def->cans[can], nozzle,
+                                (AsSizeKnot *)knots->host + nozzle->first_knot);
         }
     }
     return as_buffer_send(device, knots, knots->bytes, error) && as_device_wait(device, error);

@@ -6,6 +6,8 @@
 #include "sim/can.h"
 #include "sim/memory.h"
 
+void as_write_size_knots(const AsCanDef *def, const AsNozzle *nozzle, AsSizeKnot *knots);
+
 // Packs all cans' distributions into one buffer, and tells each can where its own lies.
 bool as_pack_size_tables(AsDevice *device, const AsSimDef *def, AsCan *cans, AsBuffer *knots,
                          AsError *error);

@@ -47,10 +47,13 @@ static inline double as_elapsed_s(const AsSim *sim) {
     return (double)sim->frames_done / AS_FRAMES_PER_SECOND;
 }
 
-// Takes over the definition, and makes new cans from it. Destroy them on failure too.
-bool as_set_up_cans(AsSim *sim, const AsSimDef *def, AsError *error);
+// Takes over the definition, and makes new cans from it. Destroy them on failure too. `before` is
+// the scene that is being edited, or NULL.
+bool as_set_up_cans(AsSim *sim, const AsSim *before, const AsSimDef *def, AsError *error);
 void as_destroy_cans(AsSim *sim);
 
+// What kernels see of the scene, before a pass adds its own part.
+AsFlight as_flight_of(const AsSim *sim);
 AsCoating as_coating_of(const AsSim *sim);
 
 // Closes up the empty slots of classic particles.

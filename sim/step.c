@@ -3,6 +3,9 @@
 #include "sim/paint.h"
 #include "sim/state.h"
 
+#define LAST_FRAME                                                                                 \
+    ((uint64_t)1 << 44) // that a skip reaches; a double still tells frames apart there
+
 // Folds the turn from the model's axes to the world's into the view's matrix.
 static AsSplatView splat_view(const AsSim *sim, const AsMistView *view) {
     if (!view) {
@@ -32,7 +35,7 @@ static AsSplatView splat_view(const AsSim *sim, const AsMistView *view) {
     return splat;
 }
 
-static AsFlight flight_of(const AsSim *sim, const AsMistView *view) {
+AsFlight as_flight_of(const AsSim *sim) {
     const AsFrame *model = &sim->model_frame;
     const AsFrame *paper = &sim->paper.frame;
     const AsVec3 paper_center = as_narrow(as_point_in(model, paper->origin));
@@ -40,8 +43,6 @@ static AsFlight flight_of(const AsSim *sim, const AsMistView *view) {
         .batches = sim->plan.batches.device,
         .paints = sim->plan.paints.device,
         .tallies = sim->plan.tallies.device,
-        .logged = as_plan_log_counts(&sim->plan, sim->plan.tallies.device),
-        .size_counts = as_plan_size_counts(&sim->plan, sim->plan.tallies.device),
         .size_knots = sim->size_knots.device,
         .hit_log = sim->hit_log.device,
         .pool = as_pool_view(&sim->pool),
@@ -49,7 +50,6 @@ static AsFlight flight_of(const AsSim *sim, const AsMistView *view) {
         .model = sim->def.model,
         .atmosphere = as_atmosphere_of(&sim->def, model),
         .drag = (float)sim->def.drag,
-        .max_age = (float)sim->def.max_age_s,
         .paper = {paper_center, as_narrow(as_direction_in(model, paper->x)),
                   as_narrow(as_direction_in(model, paper->y)),
                   as_narrow(as_direction_in(model, paper->z))},
@@ -60,7 +60,6 @@ static AsFlight flight_of(const AsSim *sim, const AsMistView *view) {
         .wall_depth = sim->def.paper.enabled ? 0.0f - paper_center.z : AS_NO_WALL,
         .parts = as_parts_view(&sim->parts),
         .fresh = as_paper_coating(&sim->paper).fresh,
-        .splat = splat_view(sim, view),
     };
 }
 
@@ -104,7 +103,10 @@ static bool coat(const AsSim *sim, uint32_t first_paint, AsError *error) {
 static bool launch_all(const AsSim *sim, AsParticlePass pass, const AsMistView *view,
                        AsError *error) {
     const bool paints = pass == AS_PASS_FLY_PARCELS || pass == AS_PASS_FLY_POINTS;
-    AsFlight flight = flight_of(sim, view);
+    AsFlight flight = as_flight_of(sim);
+    flight.logged = as_plan_log_counts(&sim->plan, sim->plan.tallies.device);
+    flight.size_counts = as_plan_size_counts(&sim->plan, sim->plan.tallies.device);
+    flight.splat = splat_view(sim, view);
     const AsLaunch *end = sim->plan.launches + sim->plan.launch_count;
     for (const AsLaunch *launch = sim->plan.launches; launch < end; launch++) {
         flight.first_batch = launch->first_batch;
@@ -192,7 +194,7 @@ static bool settle(AsSim *sim, AsError *error) {
 }
 
 static bool step(AsSim *sim, const AsMistView *view, AsError *error) {
-    const bool refits = sim->refit_frame > 0 && sim->frames_done == sim->refit_frame;
+    const bool refits = sim->refit_frame > 0 && sim->frames_done >= sim->refit_frame;
     if ((refits && !as_refit_pool(sim, error)) || !emit(sim, error)) {
         return false;
     }
@@ -212,6 +214,27 @@ bool as_sim_step_drawing(AsSim *sim, const AsMistView *view, AsError *error) {
 
 bool as_sim_step(AsSim *sim, AsError *error) {
     return step(sim, NULL, error);
+}
+
+uint64_t as_sim_skip(AsSim *sim, uint64_t most_frames) {
+    const uint64_t room = LAST_FRAME - sim->frames_done;
+    const uint64_t last_frame = sim->frames_done + (most_frames < room ? most_frames : room);
+    double busy_s = (double)(last_frame + 1) / AS_FRAMES_PER_SECOND;
+    for (const AsCan *can = sim->cans; can <= sim->cans + sim->can_count; can++) {
+        if (as_can_airborne(can) > 0) {
+            return 0;
+        }
+    }
+    for (int can = 0; can < sim->can_count; can++) {
+        busy_s = as_can_next_birth_s(&sim->cans[can], busy_s);
+    }
+    // One frame short, so that rounding never skips a birth.
+    const double frames =
+        round(busy_s * AS_FRAMES_PER_SECOND - 0.49) - 1 - (double)sim->frames_done;
+    const uint64_t skipped = (uint64_t)fmax(frames, 0);
+    sim->frames_done += skipped;
+    sim->hits_logged = skipped > 0 ? 0 : sim->hits_logged;
+    return skipped;
 }
 
 bool as_sim_draw(AsSim *sim, const AsMistView *view, AsError *error) {

@@ -64,6 +64,7 @@ static bool fit_pool(AsSim *next, AsError *error) {
 }
 
 bool as_refit_pool(AsSim *sim, AsError *error) {
+    sim->refit_frame = 0;
     for (int can = 0; can < sim->can_count; can++) {
         sim->cans[can].carried_over = 0;
     }
@@ -102,14 +103,15 @@ static bool sprays_alike(const AsCan *a, const AsCan *b) {
     // NOLINTEND(bugprone-suspicious-memory-comparison,cert-*)
 }
 
-static void carry_on(AsCan *can, const AsCan *old, double max_age_s) {
+static void carry_on(AsCan *can, const AsCan *old) {
     can->next_id = old->next_id;
     can->refill.stroke = can->def.steered ? old->refill.stroke : 0;
     can->needs_refill =
         old->needs_refill || !sprays_alike(can, old) || can->def.steered != old->def.steered;
     // An automatic pool that is sized for spraying without a break holds whatever the can does.
     const bool holds_all = can->def.rate == old->def.rate && can->capacity == old->capacity &&
-                           can->def.burst == 0 && (double)can->capacity > can->def.rate * max_age_s;
+                           can->def.burst == 0 &&
+                           (double)can->capacity > can->def.rate * can->life.max_age_s;
     if (can->def.max_particles == 0) {
         can->carried_over = holds_all ? old->carried_over : as_can_airborne(old);
     }
@@ -122,7 +124,7 @@ static bool inherit(AsSim *next, const AsSim *old, const int *previous, AsError 
             return false;
         }
         if (heir >= 0) {
-            carry_on(&next->cans[heir], &old->cans[can], next->def.max_age_s);
+            carry_on(&next->cans[heir], &old->cans[can]);
         }
     }
     next->cans[next->can_count].needs_refill = true;
@@ -146,6 +148,21 @@ static void keep_steering(AsSim *next, AsSim *old, const int *previous) {
     }
 }
 
+// A can's new life holds for what it has in the air too. Returns the longest that any particle has.
+static double apply_lives(AsSim *sim) {
+    double longest_s = 0;
+    AS_FOR_EACH_CHARGE (sim, can, charge) {
+        const double life_s =
+            as_can_number(sim, can) >= 0 ? can->life.max_age_s : sim->def.max_age_s;
+        for (size_t i = 0; i < charge->cohort_count; i++) {
+            AsBatch *batch = &charge->cohorts[i].batch;
+            batch->max_age = life_s == AS_AUTO ? batch->max_age : (float)life_s;
+            longest_s = fmax(longest_s, batch->max_age);
+        }
+    }
+    return longest_s;
+}
+
 // Destroys what the old and the new scene each have their own of. They share the cohorts.
 static void drop_scene(AsSim *loser, AsDevice *device) {
     as_buffer_destroy(device, &loser->paper.stencil);
@@ -163,17 +180,19 @@ static bool check_same_parts(const AsSim *sim, const AsSimDef *def, AsError *err
 }
 
 bool as_sim_update(AsSim *sim, const AsSimDef *def, const int *previous, AsError *error) {
-    if (!as_sim_def_check(def, error) || !as_check_update(&sim->def, def, previous, error) ||
+    if (!as_sim_def_check(def, error) ||
+        !as_check_update(&sim->def, sim->paper.columns, def, previous, error) ||
         !check_same_parts(sim, def, error) || !as_pack_points(sim, error)) {
         return false;
     }
     AsSimDef kept = *def;
     kept.record_hits = sim->def.record_hits;
+    kept.paper.resolution = sim->def.paper.resolution;
     kept.first_frame = sim->def.first_frame;
     AsSim next = *sim;
     next.paper.stencil = (AsBuffer){0};
     next.size_knots = (AsBuffer){0};
-    const bool done = as_set_up_cans(&next, &kept, error) &&
+    const bool done = as_set_up_cans(&next, sim, &kept, error) &&
                       as_pack_size_tables(&next.device, def, next.cans, &next.size_knots, error) &&
                       inherit(&next, sim, previous, error) &&
                       as_paper_cut_stencil(&next.paper, &next.device, &def->paper.stencil,
@@ -188,7 +207,7 @@ bool as_sim_update(AsSim *sim, const AsSimDef *def, const int *previous, AsError
     keep_steering(&next, sim, previous);
     drop_scene(sim, &next.device);
     next.hits_logged = 0;
-    next.refit_frame = next.frames_done + (uint64_t)(def->max_age_s * AS_FRAMES_PER_SECOND) + 3;
+    next.refit_frame = next.frames_done + (uint64_t)(apply_lives(&next) * AS_FRAMES_PER_SECOND) + 3;
     *sim = next;
     return true;
 }

@@ -57,6 +57,16 @@ static inline AsVector as_vector_unit(AsVector v, AsVector otherwise) {
     return length > 0 ? (AsVector){v.x / length, v.y / length, v.z / length} : otherwise;
 }
 
+// From one unit vector towards another at a steady rate, which mixing the two would not give.
+static inline AsVector as_vector_turn(AsVector from, AsVector to, double share) {
+    const double sine = as_vector_length(as_vector_cross(from, to));
+    if (sine < 1e-9) {
+        return share < 1 ? from : to;
+    }
+    const double angle = atan2(sine, as_vector_dot(from, to));
+    return as_vector_mix(from, sin((1 - share) * angle) / sine, to, sin(share * angle) / sine);
+}
+
 static inline AsVec3 as_narrow(AsVector v) {
     return as_vec3((float)v.x, (float)v.y, (float)v.z);
 }

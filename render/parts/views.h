@@ -38,7 +38,7 @@ typedef struct AsProbeView {
     AsProbe *probes;
     int count;
     float column, row, column_step, row_step;
-    float reach; // how far the approach must be clear
+    float reach;  // how far the approach must be clear
     float wall_z; // -INFINITY without a wall
 } AsProbeView;
 

@@ -191,7 +191,7 @@ AS_INLINE void retire(const AsTileConstants *c, AsTile tile, const AsParcelLanes
         worker->sizes.emitted[as_size_bin(&c->paint, records->tags[lane])]++;
     }
 
-    const bool may_expire = c->batch.first_age > flight->max_age;
+    const bool may_expire = c->batch.first_age > c->batch.max_age;
     AsTally tally = {.sub_steps = sub_steps};
     int survivors[AS_CPU_TILE_SIZE];
     for (int lane = 0; lane < count; lane++) {
@@ -203,7 +203,7 @@ AS_INLINE void retire(const AsTileConstants *c, AsTile tile, const AsParcelLanes
             as_tally_landing(&tally, surface);
             worker->sizes.landed[as_size_bin(&c->paint, records->tags[lane])] +=
                 as_takes_paint(surface);
-        } else if (may_expire && as_age(&c->batch, index) > flight->max_age) {
+        } else if (may_expire && as_age(&c->batch, index) > c->batch.max_age) {
             tally.expired++;
         } else {
             survivors[tally.airborne++] = lane;

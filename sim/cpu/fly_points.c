@@ -44,9 +44,9 @@ AS_INLINE void fly_lane(const AsFlight *flight, const AsBatch *batch, const AsPa
                                       (AsPair){remainder->x, remainder->y});
     const float age = as_age(batch, points->indices[lane]);
     const AsPoint end = as_classic_step(start, flight->atmosphere.gravity, flight->drag,
-                                        as_flight_time(age, flight->max_age));
+                                        as_flight_time(age, batch->max_age));
 
-    uint32_t fate = age > flight->max_age ? EXPIRED : AIRBORNE;
+    uint32_t fate = age > batch->max_age ? EXPIRED : AIRBORNE;
     fate = as_stays_clear(&flight->paper, start.position, end.position) ? fate : LANDED;
     fate = place->x == AS_EMPTY_SLOT ? EMPTY : fate;
     const AsSplat splat = as_splat_of(&flight->splat, paint->mist_weight, end.position);

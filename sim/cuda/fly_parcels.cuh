@@ -211,7 +211,7 @@ static __global__ void __launch_bounds__(threads_per_block, 8)
         send_off(desk, outgoing);
         const bool done = !idle && !(parcel.time_left > 0.0f) && !suspense.waiting;
         const bool landed = done && parcel.time_left < 0.0f;
-        const bool airborne = done && !landed && as_age(batch, as_tag_index(tag)) <= flight.max_age;
+        const bool airborne = done && !landed && as_age(batch, as_tag_index(tag)) <= batch->max_age;
         outgoing.lanes = __ballot_sync(all_lanes, airborne);
         outgoing.answer = ask_for_run(&desk.total->airborne, outgoing.lanes);
         if (airborne) {

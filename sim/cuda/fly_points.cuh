@@ -22,14 +22,14 @@ static __device__ __forceinline__ AsQuad fly_point(const AsFlight &flight, const
     const float age = whole_frame ? 0.0f : as_age(&desk.batch, *index);
     const AsVec3 start = point.position;
     point = as_classic_step(point, flight.atmosphere.gravity, flight.drag,
-                            whole_frame ? AS_FRAME_S : as_flight_time(age, flight.max_age));
+                            whole_frame ? AS_FRAME_S : as_flight_time(age, desk.batch.max_age));
     AsQuad place = as_place_of(point.position, point.velocity.x);
     tally.sub_steps++;
     if (!as_stays_clear(&flight.paper, start, point.position)) {
         as_tally_landing(&tally,
                          as_point_land(&flight, &desk.batch, *index, start, point.position));
         place.x = AS_EMPTY_SLOT;
-    } else if (!whole_frame && age > flight.max_age) {
+    } else if (!whole_frame && age > desk.batch.max_age) {
         tally.expired++;
         place.x = AS_EMPTY_SLOT;
     } else {
@@ -98,7 +98,7 @@ static __global__ void __launch_bounds__(threads_per_block, 8)
         __syncwarp();
     }
     add_to_tally(&flight.tallies[tile.batch],
-                 as_flies_whole_frame(&flight, &desk.batch)
+                 as_flies_whole_frame(&desk.batch)
                      ? fly_tile<true, points_at_once>(flight, desk, tile)
                      : fly_tile<false, 1>(flight, desk, tile));
 }

@@ -88,13 +88,17 @@ AS_INLINE void as_log_hit(const AsFlight *flight, uint32_t paint, AsHitRecord hi
     }
 }
 
+// For a place on the wall, from the paper's middle. AS_NOWHERE off the paper.
+AS_INLINE uint32_t as_texel_at(const AsFlight *flight, AsVec3 place) {
+    const float column =
+        0.5f * as_index_to_float(flight->columns) + place.x * flight->texels_per_metre;
+    const float row = 0.5f * as_index_to_float(flight->rows) - place.y * flight->texels_per_metre;
+    return as_grid_cell(column, row, flight->columns, flight->rows);
+}
+
 // Counts a hit on the wall, and tells what is there.
 AS_INLINE AsSurface as_land(const AsFlight *flight, uint32_t paint, AsHitRecord hit) {
-    const float column =
-        0.5f * as_index_to_float(flight->columns) + hit.position.x * flight->texels_per_metre;
-    const float row =
-        0.5f * as_index_to_float(flight->rows) - hit.position.y * flight->texels_per_metre;
-    const uint32_t texel = as_grid_cell(column, row, flight->columns, flight->rows);
+    const uint32_t texel = as_texel_at(flight, hit.position);
     AsSurface surface = AS_SURFACE_WALL;
     if (texel != AS_NOWHERE) {
         surface = flight->stencil && flight->stencil[texel] ? AS_SURFACE_STENCIL : AS_SURFACE_PAPER;

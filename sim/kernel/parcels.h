@@ -70,7 +70,7 @@ AS_INLINE AsParcel as_parcel_identity(const AsFlight *flight, const AsBatch *bat
     parcel.velocity = as_vec3(0, 0, 0);
     parcel.gust = as_vec3(0, 0, 0);
     as_set_birth_size(nozzle, tag / AS_LARGEST_BATCH, &parcel);
-    parcel.time_left = as_flight_time(age, flight->max_age);
+    parcel.time_left = as_flight_time(age, batch->max_age);
     parcel.noise = stream + first_draw * AS_RANDOM_STRIDE;
     parcel.axis = as_normalize(
         as_add_scaled(batch->direction, batch->direction_step, as_index_to_float(index)));
@@ -123,7 +123,7 @@ AS_INLINE AsSurface as_parcel_land(const AsFlight *flight, const AsBatch *batch,
     AsHitRecord hit = {
         batch->first_id + index, parcel->position, 0.0f, as_sqrt(parcel->diameter2), 0, 0, 0};
     hit.before_end_s =
-        as_time_past_expiry(as_age(batch, index), flight->max_age) - parcel->time_left;
+        as_time_past_expiry(as_age(batch, index), batch->max_age) - parcel->time_left;
     if (cell == AS_NOWHERE) {
         hit.position = as_sub(hit.position, flight->paper.center);
         return as_land(flight, batch->paint, hit);

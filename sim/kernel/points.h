@@ -33,8 +33,8 @@ AS_INLINE AsPoint as_point_emit(const AsBatch *batch, const AsPaint *paint, uint
 }
 
 // Whether every particle of the batch is already born and none expires in this frame.
-AS_INLINE bool as_flies_whole_frame(const AsFlight *flight, const AsBatch *batch) {
-    return batch->frames_flown > 0 && batch->first_age <= flight->max_age;
+AS_INLINE bool as_flies_whole_frame(const AsBatch *batch) {
+    return batch->frames_flown > 0 && batch->first_age <= batch->max_age;
 }
 
 AS_INLINE float as_height_above_wall(const AsPaperFrame *paper, AsVec3 position) {
@@ -55,8 +55,8 @@ AS_INLINE AsSurface as_point_land(const AsFlight *flight, const AsBatch *batch, 
     const float flown = height > 0.0f ? height / (height - as_height_above_wall(paper, end)) : 0.0f;
     const AsVec3 offset = as_sub(as_add_scaled(start, as_sub(end, start), flown), paper->center);
     const float age = as_age(batch, index);
-    const float before_end_s = as_time_past_expiry(age, flight->max_age) +
-                               (1.0f - flown) * as_flight_time(age, flight->max_age);
+    const float before_end_s = as_time_past_expiry(age, batch->max_age) +
+                               (1.0f - flown) * as_flight_time(age, batch->max_age);
     const AsVec3 on_wall = as_vec3(as_dot(offset, paper->right), as_dot(offset, paper->up), 0.0f);
     const AsHitRecord hit = {batch->first_id + index, on_wall, before_end_s, 0.0f, 0, 0, 0};
     return as_land(flight, batch->paint, hit);

@@ -39,6 +39,7 @@ typedef struct AsBatch {
     uint32_t frames_flown; // 0 in the frame of its birth
     AsRandomKey key;
     float first_age, age_step; // at the end of this frame; the steps are for each index
+    float max_age;
     AsVec3 position, position_step;
     AsVec3 direction, direction_step;
     AsVec3 wide, wide_step;        // a fan's long axis
@@ -151,7 +152,6 @@ typedef struct AsFlight {
     AsModel model;
     AsAtmosphere atmosphere; // classic uses only its gravity, in the world's frame
     float drag;
-    float max_age;
 
     AsPaperFrame paper; // in the model's frame
     float texels_per_metre;

@@ -122,7 +122,9 @@ bool as_parts_upload(AsParts *parts, AsDevice *device, const AsPaper *paper, AsE
          upload(device, &parts->map_nodes, from->map_nodes,
                 from->map_node_count * sizeof(AsMapNode), error) &&
          upload_gains(parts, device, paper, error));
-    free_meshes(&parts->meshes);
+    if (device->backend == AS_BACKEND_CPU) { // where the host can read the buffers
+        free_meshes(&parts->meshes);
+    }
     return done;
 }
 
@@ -144,6 +146,21 @@ AsPartsView as_parts_view(const AsParts *parts) {
                          .column_starts = parts->column_starts.device,
                          .bricks = parts->bricks.device,
                          .map_nodes = parts->map_nodes.device,
+                         .count = (uint32_t)parts->count,
+                         .triangle_count = parts->triangle_count};
+}
+
+AsPartsView as_parts_host_view(const AsParts *parts) {
+    const AsMeshes *meshes = &parts->meshes;
+    if (!meshes->triangles) {
+        return as_parts_view(parts);
+    }
+    return (AsPartsView){.parts = parts->parts,
+                         .boxes = meshes->boxes,
+                         .triangles = meshes->triangles,
+                         .column_starts = meshes->column_starts,
+                         .bricks = meshes->bricks,
+                         .map_nodes = meshes->map_nodes,
                          .count = (uint32_t)parts->count,
                          .triangle_count = parts->triangle_count};
 }

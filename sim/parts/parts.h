@@ -12,7 +12,7 @@ typedef struct AsParts {
     AsPartInfo infos[AS_MAX_PARTS];
     uint64_t fingerprint;
     uint32_t triangle_count, cell_count;
-    AsMeshes meshes; // until they are uploaded
+    AsMeshes meshes; // the host's copy; the CPU back end needs none once they are uploaded
     AsBuffer table, boxes, triangles, column_starts, bricks, map_nodes;
     AsBuffer cell_gains; // a texel's area over each cell's
 } AsParts;
@@ -24,7 +24,8 @@ uint64_t as_parts_bytes(const AsParts *parts);
 bool as_parts_upload(AsParts *parts, AsDevice *device, const AsPaper *paper, AsError *error);
 void as_parts_destroy(AsParts *parts, AsDevice *device);
 
-AsPartsView as_parts_view(const AsParts *parts);
+AsPartsView as_parts_view(const AsParts *parts);      // for kernels
+AsPartsView as_parts_host_view(const AsParts *parts); // for the host, at any time
 
 // Equal for equal parts.
 uint64_t as_parts_fingerprint(const AsSimDef *def);

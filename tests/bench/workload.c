@@ -21,6 +21,8 @@ static Workload one_can(const Machine *machine, AsModel model) {
     workload.def.backend = machine->backend;
     workload.def.memory = machine->memory;
     workload.def.can_count = 1;
+    workload.def.max_age_s = model == AS_MODEL_SPRAY ? 1 : 60;
+    workload.def.paper.resolution = 1024;
     workload.cans[0] = as_can_def_default(model);
     return workload;
 }

@@ -1,0 +1,10 @@
+// How many texels the paper has across.
+#ifndef AS_RESOLUTION_H
+#define AS_RESOLUTION_H
+
+#include "sim/sim.h"
+
+// The definition's own resolution, or for AS_AUTO one that is fine enough for its narrowest spot.
+int as_resolution_for(const AsSimDef *def);
+
+#endif
