@@ -4,6 +4,9 @@
 
 #include "app/run.h"
 
+// Passes over the frames ahead in which nothing would happen, unless an output records each one.
+void headless_skip_idle(Run *run);
+
 bool headless_loop(Run *run, bool draw, AsError *error);
 
 #endif

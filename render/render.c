@@ -172,9 +172,11 @@ static bool draw(AsRenderer *renderer, const AsCamera *camera, ParticlePass *pas
                               .cans = renderer->cans.device,
                               .can_count = can_count};
     const AsDevice *device = renderer->device;
-    return as_buffer_send(device, &renderer->cans, renderer->cans.bytes, error) &&
+    const size_t can_bytes = (size_t)can_count * sizeof(AsCanSprite);
+    return as_buffer_send(device, &renderer->cans, can_bytes, error) &&
            compose(device, &view, error) &&
            as_buffer_fetch(device, &canvas->picture, canvas->picture.bytes, error) &&
+           as_buffer_fetch(device, &renderer->cans, can_bytes, error) &&
            as_device_wait(device, error);
 }
 

@@ -134,11 +134,15 @@ static bool run_pass(AsSim *sim, AsParticlePass pass, const AsMistView *view, As
         return true;
     }
     write_paints(sim, view);
-    return as_buffer_send(device, &plan->paints, plan->paint_count * sizeof(AsPaint), error) &&
-           as_buffer_send(device, &plan->batches, plan->batch_count * sizeof(AsBatch), error) &&
+    const size_t paint_bytes = plan->paint_count * sizeof(AsPaint);
+    const size_t batch_bytes = plan->batch_count * sizeof(AsBatch);
+    return as_buffer_send(device, &plan->paints, paint_bytes, error) &&
+           as_buffer_send(device, &plan->batches, batch_bytes, error) &&
            as_buffer_zero(device, &plan->tallies, tally_bytes, error) &&
            launch_all(sim, pass, view, error) &&
            as_buffer_fetch(device, &plan->tallies, tally_bytes, error) &&
+           as_buffer_fetch(device, &plan->paints, paint_bytes, error) &&
+           as_buffer_fetch(device, &plan->batches, batch_bytes, error) &&
            as_device_wait(device, error);
 }
 
@@ -230,7 +234,7 @@ uint64_t as_sim_skip(AsSim *sim, uint64_t most_frames) {
     }
     // One frame short, so that rounding never skips a birth.
     const double frames =
-        round(busy_s * AS_FRAMES_PER_SECOND - 0.49) - 1 - (double)sim->frames_done;
+        floor(busy_s * AS_FRAMES_PER_SECOND + 0.01) - 1 - (double)sim->frames_done;
     const uint64_t skipped = (uint64_t)fmax(frames, 0);
     sim->frames_done += skipped;
     sim->hits_logged = skipped > 0 ? 0 : sim->hits_logged;
