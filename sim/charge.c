@@ -51,6 +51,9 @@ static double landing_error(const AsLedger *ledger) {
 }
 
 AsTotals as_charge_totals(const AsCharge *charge) {
+    if (charge->undone) {
+        return (AsTotals){0};
+    }
     const AsLedger *ledger = &charge->ledger;
     const AsParcelLoad *parcel = &charge->parcel;
     const double emitted = (double)ledger->emitted;

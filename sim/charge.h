@@ -11,6 +11,7 @@ typedef struct AsCohort {
     double birth_age; // of its first particle, at the end of that frame
     uint64_t start;   // in the pool's ring
     uint32_t alive;   // below batch.count while classic particles leave empty slots
+    bool undone;      // its charge's, as of the last plan
 } AsCohort;
 
 typedef struct AsCharge {
@@ -19,6 +20,7 @@ typedef struct AsCharge {
     double rate;
     AsParcelLoad parcel;
     uint64_t stroke; // 0 is none
+    bool undone;     // its particles fly on, unseen and uncounted, so that it can be redone
 
     AsLedger ledger;
     uint64_t emitted_by_size[AS_SIZE_BINS], landed_by_size[AS_SIZE_BINS];

@@ -93,6 +93,14 @@ static Census take_census(const AsSim *sim) {
     return census;
 }
 
+uint32_t as_most_paints(const AsSim *sim) {
+    uint32_t paints = take_census(sim).paints;
+    for (const AsCan *can = sim->cans; can < sim->cans + sim->can_count; can++) {
+        paints += can->needs_refill || can->charges[can->charge_count - 1].cohort_count == 0;
+    }
+    return paints;
+}
+
 bool as_plan_needs_packing(const AsSim *sim) {
     const Census census = take_census(sim);
     return census.slots - census.alive > census.alive / 4 ||
@@ -128,6 +136,7 @@ static void list_cohorts(AsSim *sim, AsParticlePass pass) {
                 continue;
             }
             cohort->batch.paint = plan->paint_count;
+            cohort->undone = charge->undone;
             plan->cohorts[plan->batch_count++] = cohort;
         }
         plan->paint_count += charge->cohort_count > 0;
@@ -176,10 +185,13 @@ static bool lay_out(AsSim *sim, AsParticlePass pass, AsError *error) {
         const bool placed = moves || is_newborn(sim, cohort);
         const uint64_t start = placed ? as_pool_take(&sim->pool, cohort->alive) : cohort->start;
         const uint32_t first_paint = paints ? batch.paint - batch.paint % sim->paper.planes : 0;
-        if (!launch || launch->first_paint != first_paint ||
+        if (!launch || launch->first_paint != first_paint || launch->undone != cohort->undone ||
             (moves && overtakes(&sim->pool, tail))) {
             launch = &plan->launches[plan->launch_count++];
-            *launch = (AsLaunch){.first_batch = i, .first_tile = tiles, .first_paint = first_paint};
+            *launch = (AsLaunch){.first_batch = i,
+                                 .first_tile = tiles,
+                                 .first_paint = first_paint,
+                                 .undone = cohort->undone};
             tail = tail_from(sim, i);
             if (moves && overtakes(&sim->pool, tail)) {
                 return as_fail(error, AS_FAILED, "the particle pool has run out of spare slots");

@@ -10,6 +10,7 @@ typedef struct AsLaunch {
     uint32_t first_batch, end_batch;
     uint32_t first_tile, tiles;
     uint32_t first_paint; // of the group that has the paper's planes
+    bool undone;          // its batches are those of undone strokes
 } AsLaunch;
 
 // Launches and cohorts are in ordinary memory: while a kernel runs, the host may not read a buffer.
@@ -24,7 +25,7 @@ typedef struct AsPlan {
 } AsPlan;
 
 uint64_t as_plan_bytes(uint32_t batches);
-// Does nothing if there is room. Otherwise the plan is lost, but on failure.
+// Makes the tables large enough. Growing them discards their contents; a failure leaves them be.
 bool as_plan_reserve(AsPlan *plan, AsDevice *device, uint32_t batches, uint32_t paints,
                      AsError *error);
 void as_plan_destroy(AsPlan *plan, AsDevice *device);
@@ -36,6 +37,9 @@ AsSizeCounts *as_plan_size_counts(const AsPlan *plan, void *tallies);
 
 // Lists the cohorts can by can, and gives slots to those that the pass moves or emits.
 bool as_plan_pass(AsSim *sim, AsParticlePass pass, AsError *error);
+
+// The most paints that can be in the air at once, until the next edit or stroke.
+uint32_t as_most_paints(const AsSim *sim);
 
 // Whether empty classic slots should be packed away before the newborn get theirs.
 bool as_plan_needs_packing(const AsSim *sim);

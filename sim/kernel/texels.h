@@ -72,7 +72,12 @@ AS_INLINE void as_coat_texel(const AsCoating *coating, uint32_t plane, uint32_t 
     double film_um = coating->film_um[texel];
     AsVec3 reflectance = coating->reflectances[texel];
     if (coating->log.watched) {
-        const AsLayer layer = {film_um, reflectance, (float)hits, texel, paint->coat};
+        AsLayer layer;
+        layer.film_um = film_um;
+        layer.reflectance = reflectance;
+        layer.amount = (float)hits;
+        layer.texel = texel;
+        layer.coat = paint->coat & ((1U << 30) - 1);
         as_log_layer(&coating->log, paint, layer);
     }
     as_lay_paint(coating, paint, hits, &film_um, &reflectance);
