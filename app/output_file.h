@@ -1,4 +1,4 @@
-// Writes a file whole or not at all: into a temporary file that takes its place at the end. "-",
+// Writes a file whole or not at all: into a draft (draft.h) that takes its place at the end. "-",
 // pipes and devices, which cannot be replaced, are written directly.
 #ifndef APP_OUTPUT_FILE_H
 #define APP_OUTPUT_FILE_H
@@ -11,9 +11,8 @@
 typedef struct OutputFile {
     FILE *stream; // NULL when closed
     const char *name;
-    char target[PATH_MAX];    // the name with its links followed
-    char temporary[PATH_MAX]; // empty when writing directly
-    int error_number;         // of the first failed write
+    char target[PATH_MAX]; // the name with its links followed; empty when writing directly
+    int error_number;      // of the first failed write
 } OutputFile;
 
 // Whether the file could be written. Leaves nothing behind.
@@ -31,5 +30,8 @@ bool output_file_is_sound(OutputFile *file);
 // Both close the file. Discarding one that is closed does nothing.
 bool output_file_commit(OutputFile *file, AsError *error);
 void output_file_discard(OutputFile *file);
+
+// Words errno as the reason why `name` cannot be written. Returns false.
+bool output_fail(const char *name, AsError *error);
 
 #endif

@@ -1,7 +1,7 @@
 #include "app/outputs.h"
 
-#include "app/config.h"
 #include "app/csv_writer.h"
+#include "app/output_clashes.h"
 #include "app/output_file.h"
 #include "app/png_writer.h"
 #include "app/results/part_meshes.h"
@@ -63,9 +63,13 @@ static const Format *format_of(OutputKind kind, const char *name) {
     return kinds[kind].formats;
 }
 
-static bool wants_series(const Outputs *outputs) {
+const char *outputs_flag(OutputKind kind) {
+    return kinds[kind].flag;
+}
+
+const char *outputs_series_name(const Outputs *outputs) {
     const char *name = outputs->names[OUTPUT_PARTICLES];
-    return name && format_of(OUTPUT_PARTICLES, name)->finish;
+    return name && format_of(OUTPUT_PARTICLES, name)->finish ? name : NULL;
 }
 
 static bool refuse_extension(OutputKind kind, const char *extension, AsError *error) {
@@ -106,41 +110,33 @@ static bool check_surface(OutputKind kind, const Scene *scene, AsError *error) {
                    "--part-thickness needs a [part.NAME] section; for the paper, use --thickness");
 }
 
-static bool check_against_inputs(OutputKind kind, const char *name, const Scene *scene,
-                                 AsError *error) {
-    for (int i = 0; i < scene->file_count; i++) {
-        const char *input = scene->files[i];
-        if (output_names_collide(name, input)) {
-            return as_fail(error, AS_BAD_INPUT, "%s would overwrite the input %s", kinds[kind].flag,
-                           input);
-        }
-    }
-    return true;
-}
-
-static bool check_against_earlier(const Outputs *outputs, OutputKind kind, AsError *error) {
-    const char *name = outputs->names[kind];
-    for (OutputKind other = 0; other < kind; other++) {
-        if (outputs->names[other] && output_names_collide(name, outputs->names[other])) {
-            return as_fail(error, AS_BAD_INPUT, "%s and %s would both write to %s",
-                           kinds[other].flag, kinds[kind].flag, name);
-        }
-    }
-    return true;
-}
-
 bool outputs_check(const Outputs *outputs, const Scene *scene, AsError *error) {
+    if (!output_clashes_check(outputs, scene, error)) {
+        return false;
+    }
     for (OutputKind kind = 0; kind < OUTPUT_KINDS; kind++) {
         const char *name = outputs->names[kind];
-        if (name &&
-            !(check_surface(kind, scene, error) && check_against_inputs(kind, name, scene, error) &&
-              check_against_earlier(outputs, kind, error) && check_extension(kind, name, error) &&
-              output_file_check(name, error))) {
+        if (name && !(check_surface(kind, scene, error) && check_extension(kind, name, error) &&
+                      output_file_check(name, error))) {
             return false;
         }
     }
-    return outputs->every == 0 || wants_series(outputs) ||
+    return outputs->every == 0 || outputs_series_name(outputs) ||
            as_fail(error, AS_BAD_INPUT, "--every needs a series: --particles FILE.pvd");
+}
+
+// The first kind whose file this is, or OUTPUT_KINDS.
+static OutputKind kind_of_file(const Outputs *outputs, const char *name) {
+    OutputKind kind = 0;
+    while (kind < OUTPUT_KINDS &&
+           !(outputs->names[kind] && output_names_collide(name, outputs->names[kind]))) {
+        kind++;
+    }
+    return kind;
+}
+
+bool outputs_include(const Outputs *outputs, const char *name) {
+    return kind_of_file(outputs, name) != OUTPUT_KINDS;
 }
 
 bool outputs_use_stdout(const Outputs *outputs) {
@@ -164,7 +160,7 @@ bool outputs_open_streams(const Outputs *outputs, Streams *streams, AsError *err
             return false;
         }
     }
-    if (wants_series(outputs)) {
+    if (outputs_series_name(outputs)) {
         const uint64_t every = outputs->every > 0 ? outputs->every : DEFAULT_SERIES_INTERVAL;
         streams->series = particle_series_open(outputs->names[OUTPUT_PARTICLES], every, error);
         if (!streams->series) {
@@ -178,6 +174,12 @@ bool outputs_open_streams(const Outputs *outputs, Streams *streams, AsError *err
 bool outputs_write(const Outputs *outputs, OutputKind kind, Run *run, AsError *error) {
     if (!outputs->names[kind]) {
         return true;
+    }
+    // Where letter case does not count, two new names prove to be one only when the first exists.
+    const OutputKind first = kind_of_file(outputs, outputs->names[kind]);
+    if (first < kind) {
+        return as_fail(error, AS_FAILED, "cannot write %.600s: it is the file of %s",
+                       outputs->names[kind], kinds[first].flag);
     }
     const Format *format = format_of(kind, outputs->names[kind]);
     if (format->finish) {

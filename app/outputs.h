@@ -22,10 +22,15 @@ typedef enum OutputKind {
 typedef struct Outputs {
     const char *names[OUTPUT_KINDS]; // NULL where not wanted
     uint64_t every;                  // frames between the files of a series; 0 if not given
+    uint64_t frame_limit;            // beyond which a series has no files
+    const char *take_folder;         // of --record, or NULL
 } Outputs;
 
-// Each can be written, and none would overwrite another or one of the scene's files.
+// Each can be written, and none would overwrite another or an input.
 bool outputs_check(const Outputs *outputs, const Scene *scene, AsError *error);
+const char *outputs_flag(OutputKind kind);
+const char *outputs_series_name(const Outputs *outputs);        // NULL if no series is wanted
+bool outputs_include(const Outputs *outputs, const char *name); // under any spelling
 bool outputs_use_stdout(const Outputs *outputs);
 bool outputs_need_renderer(const Outputs *outputs);
 

@@ -1,5 +1,6 @@
 #include "app/video.h"
 
+#include "app/draft.h"
 #include "app/ffmpeg.h"
 #include "app/output_file.h"
 #include "sim/error.h"
@@ -11,43 +12,53 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-// Players want colour at half resolution, hence even sides, and guess its meaning unless told.
-#define FOR_PLAYERS                                                                                \
-    "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p",            \
-        "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1"
+// ffmpeg's standard input and output as files, in which it can seek.
+#define INPUT_FILE "file:/dev/fd/0"
+#define OUTPUT_FILE "file:/dev/fd/1"
 
+// Players want colour at half resolution, hence even sides, and guess its meaning unless told.
+// ffmpeg 7.1 and later take that meaning from the filters, and earlier ones from the options.
+static const char player_filters[] =
+    "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p,"
+    "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
+#define FOR_PLAYERS                                                                                \
+    "-vf", player_filters, "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc",      \
+        "iec61966-2-1"
+
+// The pictures are encoded into a draft as they come. A second pass makes the file, with what is
+// known only at the end.
 typedef struct Format {
     const char *extension;
-    int stride;       // it keeps one picture in this many
-    bool has_palette; // and is made in a second pass
-    const char *options[32];
+    int stride; // it keeps one picture in this many
+    const char *drafting[32], *finishing[16];
 } Format;
 
 // A GIF's palette depends on all its pictures. Keeping them in a lossless draft until it is known
-// spares ffmpeg from holding them in memory.
+// spares ffmpeg from holding them in memory. Ordered dithering leaves still parts of the picture
+// still, which keeps the file small.
 static const Format formats[] = {
     {".mp4",
      1,
-     false,
-     {FOR_PLAYERS, "-c:v", "libx264", "-preset", "veryfast", "-crf", "18", "-movflags",
-      "+faststart", "-f", "mp4"}},
+     {FOR_PLAYERS, "-c:v", "libx264", "-preset", "veryfast", "-crf", "18", "-f", "mp4",
+      OUTPUT_FILE},
+     {"-c", "copy", "-movflags", "+faststart", "-f", "mp4"}},
     {".webm",
      1,
-     false,
      {FOR_PLAYERS, "-c:v", "libvpx-vp9", "-deadline", "realtime", "-cpu-used", "7", "-row-mt", "1",
-      "-crf", "26", "-b:v", "0", "-f", "webm"}},
+      "-crf", "26", "-b:v", "0", "-f", "webm", OUTPUT_FILE},
+     {"-c", "copy", "-f", "webm"}},
     {".gif",
      3,
-     true,
-     {"-c:v", "ffv1", "-f", "nut", "pipe:1", "-vf", "palettegen", "-c:v", "png", "-f", "image2pipe",
-      "pipe:3"}},
+     {"-c:v", "ffv1", "-f", "nut", OUTPUT_FILE, "-vf", "palettegen", "-c:v", "png", "-f",
+      "image2pipe", "pipe:3"},
+     {"-f", "png_pipe", "-i", "pipe:3", "-lavfi",
+      "paletteuse=dither=bayer:bayer_scale=4:diff_mode=rectangle", "-f", "gif"}},
 };
 
 struct Video {
     const Format *format;
     OutputFile file;
-    char url[PATH_MAX + sizeof "file:"]; // the prefix keeps any name a file's name
-    FILE *draft, *palette;
+    FILE *draft, *palette; // only a GIF uses the second
     Ffmpeg ffmpeg;
     int feed; // to ffmpeg, or -1: a socket, as only that can be written without risking SIGPIPE
     SDL_Surface *frame; // of the film's size; NULL before the first picture
@@ -92,8 +103,6 @@ Video *video_open(const char *name, AsError *error) {
         video_discard(video);
         return NULL;
     }
-    (void)snprintf(video->url, sizeof video->url, "file:%s",
-                   *video->file.temporary ? video->file.temporary : name);
     return video;
 }
 
@@ -109,18 +118,14 @@ static bool start(Video *video, int width, int height, AsError *error) {
     FfmpegCall call = ffmpeg_call();
     FFMPEG_ADD(&call, "-f", "rawvideo", "-pixel_format", "bgr0", "-video_size", size, "-framerate",
                rate, "-i", "pipe:0");
-    ffmpeg_add(&call, video->format->options);
-    if (video->format->has_palette) {
-        video->draft = tmpfile();
-        video->palette = tmpfile();
-        if (!video->draft || !video->palette) {
-            return fail(video, strerror(errno), error);
-        }
-        call.output = fileno(video->draft);
-        call.extra = fileno(video->palette);
-    } else {
-        FFMPEG_ADD(&call, video->url);
+    ffmpeg_add(&call, video->format->drafting);
+    video->draft = *video->file.target ? draft_open(video->file.target) : tmpfile();
+    video->palette = video->draft ? tmpfile() : NULL;
+    if (!video->palette) {
+        return fail(video, strerror(errno), error);
     }
+    call.output = fileno(video->draft);
+    call.extra = fileno(video->palette);
 
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
@@ -182,24 +187,23 @@ bool video_add(Video *video, AsPicture picture, AsError *error) {
                                       : fail(video, SDL_GetError(), error);
 }
 
-// Ordered dithering leaves still parts of the picture still, which keeps the file small.
-static bool apply_palette(Video *video, AsError *error) {
+static bool make_file(Video *video, AsError *error) {
     FfmpegCall call = ffmpeg_call();
     call.input = fileno(video->draft);
+    call.output = fileno(video->file.stream);
     call.extra = fileno(video->palette);
-    if (lseek(call.input, 0, SEEK_SET) != 0 || lseek(call.extra, 0, SEEK_SET) != 0) {
+    if (lseek(call.extra, 0, SEEK_SET) != 0) {
         return fail(video, strerror(errno), error);
     }
-    FFMPEG_ADD(&call, "-f", "nut", "-i", "pipe:0", "-f", "png_pipe", "-i", "pipe:3", "-lavfi",
-               "paletteuse=dither=bayer:bayer_scale=4:diff_mode=rectangle", "-f", "gif",
-               video->url);
+    FFMPEG_ADD(&call, "-i", INPUT_FILE);
+    ffmpeg_add(&call, video->format->finishing);
+    FFMPEG_ADD(&call, OUTPUT_FILE);
     return run_ffmpeg(video, &call, error);
 }
 
 bool video_finish(Video *video, AsError *error) {
     const bool written = (video->pictures > 0 || fail(video, "no picture was drawn", error)) &&
-                         end_feed(video, error) &&
-                         (!video->format->has_palette || apply_palette(video, error)) &&
+                         end_feed(video, error) && make_file(video, error) &&
                          output_file_commit(&video->file, error);
     video_discard(video);
     return written;

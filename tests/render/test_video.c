@@ -122,6 +122,17 @@ TEST(each_format_has_the_pictures_whatever_its_name_and_size) {
     }
 }
 
+TEST(players_are_told_what_the_colours_mean) {
+    for (int i = 0; i < 2; i++) {
+        assert_ok(film(names[i], 3), &error);
+        assert_string_equal(
+            output_of("ffprobe -v error -of csv=p=0 -show_entries stream=color_range,"
+                      "color_space,color_transfer,color_primaries \"file:$FILM\"",
+                      names[i]),
+            "tv,bt709,iec61966-2-1,bt709\n");
+    }
+}
+
 TEST(a_picture_of_another_size_is_fitted_into_the_first) {
     Video *video = video_open("film.gif", &error);
     assert_ok(video != NULL, &error);
@@ -215,6 +226,7 @@ int main(void) {
     usual_path = strdup(path ? path : "");
     const struct CMUnitTest tests[] = {
         IN_FOLDER(each_format_has_the_pictures_whatever_its_name_and_size),
+        IN_FOLDER(players_are_told_what_the_colours_mean),
         IN_FOLDER(a_picture_of_another_size_is_fitted_into_the_first),
         IN_FOLDER(bad_names_and_a_missing_ffmpeg_are_refused_at_once),
         IN_FOLDER(a_failure_is_explained_and_spares_the_old_file),
