@@ -65,5 +65,5 @@ int as_resolution_for(const AsSimDef *def) {
         const double for_gauge = paper->width / paper->largest_texel * (1 - 1e-12);
         columns = for_gauge <= most ? fmax(columns, for_gauge) : columns;
     }
-    return (int)fmax(fmin(ceil(columns), most), 1);
+    return (int)fmax(fmin(2 * ceil(columns / 2), most), 1); // even, to keep the middle on an edge
 }

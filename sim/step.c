@@ -221,7 +221,7 @@ bool as_sim_step(AsSim *sim, AsError *error) {
 }
 
 uint64_t as_sim_skip(AsSim *sim, uint64_t most_frames) {
-    const uint64_t room = LAST_FRAME - sim->frames_done;
+    const uint64_t room = sim->frames_done < LAST_FRAME ? LAST_FRAME - sim->frames_done : 0;
     const uint64_t last_frame = sim->frames_done + (most_frames < room ? most_frames : room);
     double busy_s = (double)(last_frame + 1) / AS_FRAMES_PER_SECOND;
     for (const AsCan *can = sim->cans; can <= sim->cans + sim->can_count; can++) {

@@ -64,7 +64,11 @@ TEST(a_warps_search_settles_a_tie_among_a_pile_of_triangles_as_the_cpu_does) {
     for (uint32_t i = 0; i < COUNT_OF(pile); i++) {
         pile[i] = i % 3;
     }
-    const AsPartDef part = {corners, 3, pile, COUNT_OF(pile) / 3, {0, 0, 0}, 0.02};
+    const AsPartDef part = {.vertices = corners,
+                            .vertex_count = 3,
+                            .triangles = pile,
+                            .triangle_count = COUNT_OF(pile) / 3,
+                            .cell_size = 0.02};
     AsSimDef def = tour_def(AS_MODEL_SPRAY, AS_BACKEND_CPU, AS_MEMORY_DEVICE);
     def.parts = &part;
     def.part_count = 1;
