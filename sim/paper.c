@@ -48,9 +48,11 @@ void as_paper_plan_buffers(AsPaper *paper, uint32_t part_cells, int paints) {
     paper->planes = (uint32_t)fmax(1, fmin((double)affordable, paints));
 }
 
-uint64_t as_paper_bytes(const AsPaper *paper, const AsStencil *stencil) {
+uint64_t as_paper_bytes(const AsPaper *paper, const AsStencil *stencil, int paints) {
+    const size_t waiting = paints > (int)paper->planes ? sizeof(AsNewCoat) : 0;
     const size_t per_texel = sizeof(double) + sizeof(AsVec3) + sizeof(uint32_t) +
-                             paper->planes * sizeof(uint32_t) + (stencil->blocked != NULL);
+                             paper->planes * sizeof(uint32_t) + (stencil->blocked != NULL) +
+                             waiting;
     return as_paper_texels(paper) * per_texel + (size_t)paper->spans * paper->planes;
 }
 
@@ -66,12 +68,19 @@ bool as_paper_allocate(AsPaper *paper, AsDevice *device, AsError *error) {
                             error);
 }
 
+bool as_paper_reserve_mixing(AsPaper *paper, AsDevice *device, uint32_t paints, AsError *error) {
+    return paints <= paper->planes || paper->waiting.bytes > 0 ||
+           as_buffer_create(device, &paper->waiting, AS_BUFFER_RESIDENT,
+                            as_paper_texels(paper) * sizeof(AsNewCoat), error);
+}
+
 void as_paper_destroy(AsPaper *paper, AsDevice *device) {
     as_buffer_destroy(device, &paper->film);
     as_buffer_destroy(device, &paper->reflectances);
     as_buffer_destroy(device, &paper->swatches);
     as_buffer_destroy(device, &paper->hits);
     as_buffer_destroy(device, &paper->flags);
+    as_buffer_destroy(device, &paper->waiting);
     as_buffer_destroy(device, &paper->stencil);
 }
 

@@ -13,6 +13,7 @@ typedef struct AsPaper {
     AsVec3 blank;
     uint32_t spans, planes;
     AsBuffer film, reflectances, swatches, hits, flags;
+    AsBuffer waiting; // an AsNewCoat for each texel, once paints have had to share planes
     AsBuffer stencil; // a byte for each texel, or nothing
 } AsPaper;
 
@@ -24,8 +25,10 @@ AsPaper as_paper_plan(const AsPaperDef *def, int columns);
 void as_paper_plan_buffers(AsPaper *paper, uint32_t part_cells, int paints);
 uint32_t as_paper_first_cell(const AsPaper *paper); // of the parts
 size_t as_paper_texels(const AsPaper *paper);       // in its buffers, with the parts' cells
-uint64_t as_paper_bytes(const AsPaper *paper, const AsStencil *stencil);
+uint64_t as_paper_bytes(const AsPaper *paper, const AsStencil *stencil, int paints);
 bool as_paper_allocate(AsPaper *paper, AsDevice *device, AsError *error);
+// Lets this many paints mix, though they outnumber the planes.
+bool as_paper_reserve_mixing(AsPaper *paper, AsDevice *device, uint32_t paints, AsError *error);
 void as_paper_destroy(AsPaper *paper, AsDevice *device);
 
 // Makes a buffer for `paper->stencil`, which is empty if there is no stencil.

@@ -47,15 +47,15 @@ AsCanState as_sim_can_state(const AsSim *sim, int can) {
     const bool classic = sim->def.model == AS_MODEL_CLASSIC;
     // A steered can's path ends at the present, so tell what it did up to it.
     const double moment_s = def->steered ? now_s - 1e-6 : now_s;
-    return (AsCanState){.position = pose.position,
-                        .direction = classic ? as_vector_unit(def->velocity, pose.direction)
-                                             : pose.direction,
-                        .color = def->color,
-                        .spraying = as_schedule_is_spraying(schedule, moment_s),
-                        .rate = def->rate,
-                        .capacity = sim->cans[can].capacity,
-                        .steered = def->steered,
-                        .max_age_s = sim->cans[can].life.max_age_s};
+    return (AsCanState){
+        .position = pose.position,
+        .direction = classic ? as_vector_unit(def->velocity, pose.direction) : pose.direction,
+        .color = def->color,
+        .spraying = as_schedule_is_spraying(schedule, moment_s) && !sim->cans[can].refill.undone,
+        .rate = def->rate,
+        .capacity = sim->cans[can].capacity,
+        .steered = def->steered,
+        .max_age_s = sim->cans[can].life.max_age_s};
 }
 
 static double last_stop_s(const AsSim *sim) {
@@ -72,7 +72,7 @@ double as_sim_stop_time(const AsSim *sim) {
 
 bool as_sim_is_finished(const AsSim *sim) {
     for (const AsCan *can = sim->cans; can <= sim->cans + sim->can_count; can++) {
-        if (can->pending_burst > 0 || as_can_airborne(can) > 0) {
+        if (can->pending_burst > 0 || as_can_totals(can).particles.airborne > 0) {
             return false;
         }
     }

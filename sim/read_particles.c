@@ -84,7 +84,7 @@ bool as_sim_particles(AsSim *sim, AsParticleVisitor *visit, void *context, AsErr
         as_fail(error, AS_FAILED, "out of memory while reading particles");
     }
     AS_FOR_EACH_CHARGE (sim, can, charge) {
-        for (size_t i = 0; done && i < charge->cohort_count; i++) {
+        for (size_t i = 0; done && !charge->undone && i < charge->cohort_count; i++) {
             done = visit_cohort(sim, as_can_number(sim, can), &charge->cohorts[i], &scratch, visit,
                                 context, error);
         }

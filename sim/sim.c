@@ -13,6 +13,7 @@ static bool allocate(AsSim *sim, const AsSimDef *def, AsError *error) {
     AsDevice *device = &sim->device;
     return as_pool_allocate(&sim->pool, device, error) &&
            as_paper_allocate(&sim->paper, device, error) &&
+           as_paper_reserve_mixing(&sim->paper, device, as_most_paints(sim), error) &&
            as_parts_upload(&sim->parts, device, &sim->paper, error) &&
            as_sim_clear_paper(sim, error) &&
            as_paper_cut_stencil(&sim->paper, device, &def->paper.stencil, &sim->paper.stencil,
@@ -64,7 +65,8 @@ static bool build(AsSim *sim, const AsSimDef *def, AsError *error) {
     sim->pool = as_pool_for(sim);
     as_paper_plan_buffers(&sim->paper, sim->parts.cell_count, def->can_count);
     const uint64_t surface_bytes =
-        as_paper_bytes(&sim->paper, &def->paper.stencil) + as_parts_bytes(&sim->parts);
+        as_paper_bytes(&sim->paper, &def->paper.stencil, def->can_count) +
+        as_parts_bytes(&sim->parts);
     return as_check_needs(sim, surface_bytes, error) && allocate(sim, def, error);
 }
 

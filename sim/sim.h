@@ -331,7 +331,9 @@ bool as_sim_begin_stroke(AsSim *sim, int can, AsError *error);
 bool as_sim_undo_stroke(AsSim *sim, AsError *error);
 int as_sim_undoable_strokes(const AsSim *sim);
 
-// Puts the stroke that was undone last back as it was. Beginning a stroke forgets those undone.
+// Puts back the stroke that was undone last, as if it never had been: what it had in the air has
+// flown on unseen. Undone strokes are gone for good once a stroke begins, one of their cans is
+// steered to spray again, or the paper is cleared.
 bool as_sim_redo_stroke(AsSim *sim, AsError *error);
 int as_sim_redoable_strokes(const AsSim *sim);
 

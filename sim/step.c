@@ -95,6 +95,8 @@ static bool coat(const AsSim *sim, uint32_t first_paint, AsError *error) {
     AsCoating coating = as_coating_of(sim);
     coating.paints = sim->plan.paints.device;
     coating.fresh.first_paint = first_paint;
+    coating.waiting = sim->plan.paint_count > sim->paper.planes ? sim->paper.waiting.device : NULL;
+    coating.more_groups = first_paint + sim->paper.planes < sim->plan.paint_count;
     coating.log = as_journal_log(&sim->journal);
     coating.log.count = &as_plan_log_counts(&sim->plan, sim->plan.tallies.device)->layers;
     return as_launch_on_paper(&sim->device, AS_PASS_COAT, &coating, error);
@@ -103,12 +105,20 @@ static bool coat(const AsSim *sim, uint32_t first_paint, AsError *error) {
 static bool launch_all(const AsSim *sim, AsParticlePass pass, const AsMistView *view,
                        AsError *error) {
     const bool paints = pass == AS_PASS_FLY_PARCELS || pass == AS_PASS_FLY_POINTS;
-    AsFlight flight = as_flight_of(sim);
-    flight.logged = as_plan_log_counts(&sim->plan, sim->plan.tallies.device);
-    flight.size_counts = as_plan_size_counts(&sim->plan, sim->plan.tallies.device);
-    flight.splat = splat_view(sim, view);
+    AsFlight seen = as_flight_of(sim);
+    seen.logged = as_plan_log_counts(&sim->plan, sim->plan.tallies.device);
+    seen.size_counts = as_plan_size_counts(&sim->plan, sim->plan.tallies.device);
+    seen.splat = splat_view(sim, view);
     const AsLaunch *end = sim->plan.launches + sim->plan.launch_count;
     for (const AsLaunch *launch = sim->plan.launches; launch < end; launch++) {
+        AsFlight flight = seen;
+        if (launch->undone) {
+            if (pass == AS_PASS_DRAW) {
+                continue;
+            }
+            flight.splat.layers = NULL;
+            flight.hit_log = NULL;
+        }
         flight.first_batch = launch->first_batch;
         flight.end_batch = launch->end_batch;
         flight.first_tile = launch->first_tile;

@@ -106,6 +106,7 @@ static bool sprays_alike(const AsCan *a, const AsCan *b) {
 static void carry_on(AsCan *can, const AsCan *old) {
     can->next_id = old->next_id;
     can->refill.stroke = can->def.steered ? old->refill.stroke : 0;
+    can->refill.undone = can->def.steered && old->refill.undone;
     can->needs_refill =
         old->needs_refill || !sprays_alike(can, old) || can->def.steered != old->def.steered;
     // An automatic pool that is sized for spraying without a break holds whatever the can does.
@@ -192,13 +193,18 @@ bool as_sim_update(AsSim *sim, const AsSimDef *def, const int *previous, AsError
     AsSim next = *sim;
     next.paper.stencil = (AsBuffer){0};
     next.size_knots = (AsBuffer){0};
-    const bool done = as_set_up_cans(&next, sim, &kept, error) &&
-                      as_pack_size_tables(&next.device, def, next.cans, &next.size_knots, error) &&
-                      inherit(&next, sim, previous, error) &&
-                      as_paper_cut_stencil(&next.paper, &next.device, &def->paper.stencil,
-                                           &next.paper.stencil, error) &&
-                      fit_pool(&next, error);
+    const bool done =
+        as_set_up_cans(&next, sim, &kept, error) &&
+        as_pack_size_tables(&next.device, def, next.cans, &next.size_knots, error) &&
+        inherit(&next, sim, previous, error) &&
+        as_paper_cut_stencil(&next.paper, &next.device, &def->paper.stencil, &next.paper.stencil,
+                             error) &&
+        as_paper_reserve_mixing(&next.paper, &next.device, as_most_paints(&next), error) &&
+        fit_pool(&next, error);
     if (!done) {
+        if (sim->paper.waiting.bytes == 0) {
+            as_buffer_destroy(&next.device, &next.paper.waiting);
+        }
         drop_scene(&next, &next.device);
         sim->device = next.device;
         sim->plan = next.plan;

@@ -23,7 +23,8 @@ typedef struct AsPaint { // NOLINT(clang-analyzer-optin.performance.Padding): th
     float mist_weight;
     int32_t can;
     uint32_t coat;     // its number in the journal of strokes, from 1
-    uint32_t undoable; // whether it is a stroke's
+    uint16_t undoable; // whether it is a stroke's
+    uint16_t undone;   // its hits are logged for a redo, but not laid
     float first_size_bin, size_bins_per_class;
 } AsPaint;
 
@@ -101,12 +102,33 @@ typedef struct AsFreshPaint {
     uint32_t first_paint; // of the group
 } AsFreshPaint;
 
-// One paint laid on one texel, and what lay under it.
+// Sums over paints that land together; see as_add_to_mixture.
+typedef struct AsMixture {
+    AsVec3 weight, weighted;
+} AsMixture;
+
+// All that has landed on one texel in this frame. The first paint is kept apart, because it is
+// usually the only one, and then nothing needs mixing.
+typedef struct AsNewCoat {
+    uint32_t first_paint; // from 1; 0 while nothing has landed
+    float first_amount;
+    AsMixture others;
+} AsNewCoat;
+
+// One paint laid on one texel, and what lay under it. See sim/journal.h.
 typedef struct AsLayer {
-    double film_um;
-    AsVec3 reflectance;
-    float amount; // in hits on a texel
-    uint32_t texel, coat;
+    union {
+        __extension__ struct {
+            double film_um;
+            AsVec3 reflectance;
+            float amount; // in hits on a texel
+        };
+        AsMixture unlogged; // if `coat` is 0: this frame's paint from before the texel was watched
+    };
+    uint32_t texel;
+    uint32_t coat : 30;
+    uint32_t mixed : 1; // it landed in one frame with other paint
+    uint32_t joins : 1; // and was not the first of that to be logged
 } AsLayer;
 
 // Takes the layers on texels that a stroke has touched. See sim/journal.h.
@@ -171,6 +193,8 @@ AS_INLINE bool as_is_among_parts(const AsFlight *flight) {
 typedef struct AsCoating {
     const AsPaint *paints;
     AsFreshPaint fresh;
+    AsNewCoat *waiting; // for each texel, what earlier groups landed; NULL with one group
+    bool more_groups;   // of paints, in this frame
     double *film_um;
     AsVec3 *reflectances;
     uint32_t *swatches;
