@@ -45,9 +45,31 @@ install_missing() {
         apt-get install --yes --no-install-recommends "${missing[@]}"
 }
 
+# A clang, unlike gcc, comes without its OpenMP.
+add_compiler_packages() {
+    local major
+    # shellcheck disable=SC2086 # CC may have arguments
+    major=$(${CC:-cc} -E -P - <<<'#if __has_include(<omp.h>)
+#else
+__clang_major__
+#endif' 2>/dev/null | tr -cd 0-9) || true
+    if [[ -n $major ]]; then
+        build_packages+=("libomp-$major-dev")
+    fi
+}
+
 build() {
-    cmake -B build
-    cmake --build build --parallel "$(nproc)" "$@"
+    cmake -B build && cmake --build build --parallel "$(nproc)" "$@"
+}
+
+# An nvcc can pass its trial and still fail on the kernels. The next run tries it again.
+build_program() {
+    rm -f build/cuda_report.txt
+    if ! build --target aerosol_sim; then
+        grep --quiet --no-messages '^CUDA .* is used' build/cuda_report.txt || exit 1
+        AEROSOL_CUDA_FAILED=1 build --target aerosol_sim
+    fi
+    cat build/cuda_report.txt
 }
 
 run_default_scene() {
@@ -58,10 +80,11 @@ run_default_scene() {
     echo "There is no display, so five seconds ran without a window: see $PWD/build/screenshot.png"
 }
 
+add_compiler_packages
 case ${1:-} in
 "")
     install_missing "${build_packages[@]}"
-    build --target aerosol_sim
+    build_program
     run_default_scene
     ;;
 test)

@@ -17,9 +17,11 @@ target_link_libraries(aerosol_sim PRIVATE aerosol_app)
 
 # For programs that run frames on OpenMP threads; thread_waiting.c says why.
 add_library(aerosol_thread_waiting INTERFACE)
-if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libgomp.a
+                OUTPUT_VARIABLE static_libgomp OUTPUT_STRIP_TRAILING_WHITESPACE)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND IS_ABSOLUTE "${static_libgomp}") # not every gcc has one
   target_sources(aerosol_thread_waiting INTERFACE thread_waiting.c)
   target_link_options(aerosol_thread_waiting INTERFACE
-                      LINKER:--whole-archive,-l:libgomp.a,--no-whole-archive)
+                      LINKER:--whole-archive,${static_libgomp},--no-whole-archive)
 endif()
 target_link_libraries(aerosol_sim PRIVATE aerosol_thread_waiting)

@@ -5,8 +5,10 @@ set(AEROSOL_SIMD_NAMES portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND AEROSOL_SIMD_NAMES avx2 avx512)
 endif()
-set(AEROSOL_SIMD_FLAGS_avx2 -march=x86-64-v3)
-set(AEROSOL_SIMD_FLAGS_avx512 -march=x86-64-v4 -mprefer-vector-width=512)
+# These are -march=x86-64-v3 and v4, spelt out for compilers that are older than those names.
+set(AEROSOL_SIMD_FLAGS_avx2 -mavx2 -mbmi -mbmi2 -mf16c -mfma -mlzcnt -mmovbe)
+set(AEROSOL_SIMD_FLAGS_avx512 ${AEROSOL_SIMD_FLAGS_avx2} -mavx512f -mavx512bw -mavx512cd -mavx512dq
+    -mavx512vl -mprefer-vector-width=512)
 
 function(aerosol_simd_sources target)
   foreach(simd IN LISTS AEROSOL_SIMD_NAMES)
