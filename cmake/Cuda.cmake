@@ -32,10 +32,12 @@ set(CMAKE_CUDA_COMPILER "${nvcc}")
 set(CMAKE_CUDA_HOST_COMPILER "${nvcc_host_compiler}")
 set(ENV{CUDAFLAGS} "$ENV{CUDAFLAGS}${nvcc_flags}")
 set(CMAKE_CUDA_STANDARD 17)
-set(CMAKE_CUDA_RUNTIME_LIBRARY None) # linked by name, so that tests can put another in its place
 list(GET nvcc_architectures 0 CMAKE_CUDA_ARCHITECTURES) # one is enough for CMake's own tests
 enable_language(CUDA)
 set(CMAKE_CUDA_ARCHITECTURES ${nvcc_architectures})
+# The runtime is linked by name, so that tests can put another in its place. Set any earlier, this
+# would fail CMake 3.22's test of the compiler.
+set(CMAKE_CUDA_RUNTIME_LIBRARY None)
 
 add_library(cuda_headers INTERFACE)
 target_include_directories(cuda_headers SYSTEM INTERFACE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})

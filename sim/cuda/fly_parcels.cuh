@@ -147,9 +147,11 @@ static __device__ __forceinline__ void fly_among_parts(const AsFlight &flight,
 }
 
 // Two kernels, so that scenes without parts pay nothing for them. The one with parts spills a few
-// registers at 8 blocks to a multiprocessor, which costs less than fewer warps do.
+// registers where 8 blocks fit a multiprocessor, which costs less than fewer warps do.
 template <bool among_parts>
-static __global__ void __launch_bounds__(threads_per_block, 8)
+static __global__ void
+__launch_bounds__(threads_per_block,
+                  blocks_that_fit(sizeof(ParcelDesk) + (among_parts ? sizeof(SearchDesk) : 0)))
     fly_parcels(const __grid_constant__ AsFlight flight) {
     const uint32_t number = mixed_block_number() * warps_per_block + warp_in_block();
     if (number >= flight.tiles) {

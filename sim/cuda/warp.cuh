@@ -9,6 +9,28 @@ constexpr unsigned all_lanes = 0xffffffffU;
 constexpr unsigned warps_per_block = 4;
 constexpr unsigned threads_per_block = warps_per_block * warp_size;
 
+// The shared memory of a multiprocessor of the architecture that is being compiled for, as in the
+// toolkit's cuda_occupancy.h.
+#if __CUDA_ARCH__ == 750
+constexpr size_t shared_kib = 64;
+#elif __CUDA_ARCH__ < 800
+constexpr size_t shared_kib = 96;
+#elif __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 870
+constexpr size_t shared_kib = 164;
+#elif __CUDA_ARCH__ < 900 || __CUDA_ARCH__ >= 1200
+constexpr size_t shared_kib = 100;
+#else
+constexpr size_t shared_kib = 228;
+#endif
+
+// For __launch_bounds__: 8 blocks to a multiprocessor, or as many as its shared memory holds.
+// Asking for more than can run would only take registers away. The driver adds up to 1 KiB to each
+// block.
+constexpr unsigned blocks_that_fit(size_t shared_bytes_of_warp) {
+    const size_t blocks = shared_kib * 1024 / (warps_per_block * shared_bytes_of_warp + 1024);
+    return blocks < 8 ? (unsigned)blocks : 8;
+}
+
 static inline unsigned blocks_for_warps(unsigned warps) {
     return (warps + warps_per_block - 1) / warps_per_block;
 }
