@@ -49,7 +49,7 @@ endif()
 
 add_library(stand_in_tour STATIC tour.c)
 target_link_libraries(stand_in_tour PUBLIC aerosol_render test_support)
-foreach(name failures planted profiles traffic updates)
+foreach(name failures page_faults planted profiles traffic updates)
   aerosol_test(stand_in_${name} SOURCES test_${name}.c LIBRARIES ${stand_in} stand_in_tour)
 endforeach()
 foreach(version 12 13)

@@ -29,6 +29,7 @@ TEST(each_buffer_starts_with_the_advice_for_its_role) {
     assert_advised(&sim->pool.places, true, false);
     assert_advised(&sim->pool.motions, true, false);
     assert_advised(&sim->paper.film, true, false);
+    assert_advised(&sim->size_knots, false, true);
     assert_advised(&sim->plan.paints, false, false);
     assert_advised(&sim->plan.batches, false, false);
     assert_advised(&sim->plan.tallies, false, false);
@@ -72,7 +73,8 @@ TEST(a_managed_frame_prefetches_tables_and_tallies_out_and_back) {
     assert_each_frame(count_for(&sim->plan.tallies, STAND_IN_PREFETCH_TO_DEVICE), 1);
     assert_each_frame(count_for(&sim->plan.tallies, STAND_IN_PREFETCH_TO_HOST), 1);
     assert_each_frame(counts.of[STAND_IN_PREFETCH_TO_DEVICE], 4); // and the cans' sprites
-    assert_each_frame(counts.of[STAND_IN_HINT], 5);
+    assert_each_frame(counts.of[STAND_IN_PREFETCH_TO_HOST], 4);
+    assert_each_frame(counts.of[STAND_IN_HINT], 8);
     assert_each_frame(counts.of[STAND_IN_HOST_TOUCH], 4);
     assert_each_frame(counts.of[STAND_IN_COPY_TO_DEVICE], 0);
     assert_each_frame(counts.of[STAND_IN_COPY_TO_HOST], 1); // the picture
@@ -92,7 +94,7 @@ TEST(parts_stay_on_the_gpu_and_add_nothing_to_a_frames_traffic) {
     assert_advised(&parts->map_nodes, true, false);
     const StandInCounts counts = run_steadily(&studio);
     assert_true(as_sim_totals(studio.sim).particles.on_parts > 0);
-    assert_each_frame(counts.of[STAND_IN_HINT], 5);
+    assert_each_frame(counts.of[STAND_IN_HINT], 8);
     assert_each_frame(counts.of[STAND_IN_HOST_TOUCH], 4);
     assert_each_frame(counts.of[STAND_IN_COPY_TO_DEVICE], 0);
     assert_each_frame(counts.of[STAND_IN_COPY_TO_HOST], 1);

@@ -109,6 +109,7 @@ void check_coating(AsPaperPass pass, const AsCoating *coating) {
     NEEDS(coating->parts, coating->cells > 0);
     NEEDS(coating->cell_gains, coating->cells);
     MAY_HAVE(coating->log.watched, texels);
+    MAY_HAVE(coating->waiting, texels);
     NEEDS(coating->log.layers, coating->log.room);
     NEEDS(coating->log.count, pass == AS_PASS_COAT);
     check_fresh_paint(&coating->fresh);
