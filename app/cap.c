@@ -3,7 +3,7 @@
 #include <math.h>
 
 // Air slows the outer droplets, so a line widens more slowly than the cone. Fitted to simulated
-// lines from 3 to 40 cm.
+// lines from 3 to 40 cm. tests/e2e/fit_caps.py finds this and the presets' line widths again.
 #define WIDENING_EXPONENT 0.8
 
 typedef struct Preset {

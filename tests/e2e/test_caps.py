@@ -2,23 +2,16 @@
 
 import re
 
-import numpy as np
 import pytest
 from conftest import Program
-from PIL import Image
+from fit_caps import draw_line, presets, width_of
 
 
-@pytest.mark.parametrize("cap, distance, width_mm",
-                         [("skinny", 0.06, 10), ("standard", 0.2, 70), ("fat", 0.25, 120)])
-def test_one_pass_covers_a_line_of_the_stated_width(program: Program, cap: str, distance: float,
-                                                    width_mm: int) -> None:
-    program.write("pass.csv", f"t,x,y,z\n0,-0.15,0,{distance}\n1,0.15,0,{distance}\n")
-    program.write("config.ini", "[paper]\nsize = 0.04 0.3\nresolution = 40\n"
-                                f"[can.a]\ncolor = black\ncap = {cap}\npath = pass.csv\n"
-                                "rate = 4e5\n")
-    program.run("--headless", "--paper", "line.png")
-    grey = np.asarray(Image.open(program.folder / "line.png").convert("L")).mean(axis=1)
-    assert (grey < 128).sum() == pytest.approx(width_mm, rel=0.1)
+@pytest.mark.parametrize("cap", ["skinny", "standard", "fat"])
+def test_one_pass_covers_a_line_of_the_stated_width(program: Program, cap: str) -> None:
+    distance, width = presets()[cap]
+    grey = draw_line(program, cap, distance)
+    assert width_of(grey) == pytest.approx(width, rel=0.1)
     assert grey[148:152].mean() < 16
 
 

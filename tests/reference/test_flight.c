@@ -1,5 +1,5 @@
 // Flights through the library against flights in the float64 reference.
-#include "tests/reference/model.h"
+#include "tests/reference/cases.h"
 #include "tests/support/backend.h"
 #include "tests/support/check.h"
 #include "tests/support/numbers.h"
@@ -111,25 +111,6 @@ TEST(tracers_move_with_the_air_of_the_reference) {
     as_sim_destroy(sim);
 }
 
-static Pattern reference_pattern(const RefScene *scene, double refinement, size_t parcels) {
-    double *x = scene_allocate(parcels, sizeof *x), *y = scene_allocate(parcels, sizeof *y);
-    RefRandom random = {{4, 5, 6}};
-    size_t hits = 0;
-    for (size_t k = 0; k < parcels; k++) {
-        const double diameter = ref_diameter(scene, ((double)k + 0.5) / (double)parcels);
-        RefParcel parcel = ref_parcel(scene, diameter, ref_direction(scene, &random));
-        if (ref_fly(scene, &parcel, 1, refinement, &random) && fabs(parcel.position.x) < 0.5 &&
-            fabs(parcel.position.y) < 0.5) {
-            x[hits] = parcel.position.x;
-            y[hits++] = parcel.position.y;
-        }
-    }
-    const Pattern pattern = pattern_of_hits(x, y, hits, parcels);
-    free(x);
-    free(y);
-    return pattern;
-}
-
 static void print_pattern(const char *name, Pattern pattern) {
     print_message("%-9s efficiency %.3f, %.2f by %.2f cm at (%.2f, %.2f) cm\n", name,
                   pattern.efficiency, 100 * pattern.width_x, 100 * pattern.width_y,
@@ -140,7 +121,7 @@ TEST(the_reference_gives_the_default_row_of_the_table) {
     const Table table = table_read("tests/data/spray_cases.csv");
     const int row = 2;
     const RefScene scene = ref_scene(table_number(&table, row, 0), table_number(&table, row, 1));
-    const Pattern found = reference_pattern(&scene, 4, 12000);
+    const Pattern found = ref_pattern(&scene, 4, 12000);
     print_pattern("reference", found);
     assert_close(found.efficiency, table_number(&table, row, 3), 0.02);
     assert_relative(100 * found.width_x, table_number(&table, row, 4), 0.05);
@@ -162,7 +143,7 @@ TEST(another_paint_in_a_wind_lands_as_in_the_reference) {
     can.flow_g_s = 1.3;
     scene.discharge = 1.3e-3;
 
-    const Pattern expected = reference_pattern(&scene, 1, 30000);
+    const Pattern expected = ref_pattern(&scene, 1, 30000);
     const Pattern found = pattern_spray(def, can, 100000);
     print_pattern("reference", expected);
     print_pattern("product", found);
