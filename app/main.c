@@ -2,7 +2,6 @@
 #include "app/headless_loop.h"
 #include "app/interrupt.h"
 #include "app/options.h"
-#include "app/settings.h"
 #include "app/stats_writer.h"
 #include "app/study/calibrate.h"
 #include "app/study/sweep.h"
@@ -25,6 +24,11 @@ static int status_when_done(void) {
     return interrupt_signal() ? EXIT_SIGNAL_BASE + interrupt_signal() : EXIT_SUCCESS;
 }
 
+// The statistics and the report come last, as they say whether another output has failed.
+static bool describes_the_run(OutputKind kind) {
+    return kind == OUTPUT_STATS || kind == OUTPUT_REPORT;
+}
+
 // One output that fails does not cost the others.
 static int write_results(const Outputs *outputs, Run *run) {
     AsError error;
@@ -35,9 +39,12 @@ static int write_results(const Outputs *outputs, Run *run) {
     if (!run_measure(run, &error)) {
         status = report(&error);
     }
-    for (OutputKind kind = 0; kind < OUTPUT_KINDS; kind++) {
-        if (!outputs_write(outputs, kind, run, &error)) {
-            status = report(&error);
+    for (int last = 0; last < 2; last++) {
+        for (OutputKind kind = 0; kind < OUTPUT_KINDS; kind++) {
+            if (describes_the_run(kind) == last && !outputs_write(outputs, kind, run, &error)) {
+                status = report(&error);
+                run->lost_output = true;
+            }
         }
     }
     run_print_new_warnings(run);
@@ -46,16 +53,16 @@ static int write_results(const Outputs *outputs, Run *run) {
 }
 
 static int run_to_end(const Options *options, const SceneWatch *watch, Run *run) {
-    const AsInfo info = as_sim_info(run->sim);
-    if (*info.reason) {
-        (void)fprintf(stderr, "aerosol_sim: using the %s back end: %s\n",
-                      backend_names[info.backend], info.reason);
-    }
+    const AsMemory first_memory = as_sim_info(run->sim).memory;
+    run_print_backend(run);
     run_print_new_warnings(run);
     AsError error;
     const StudioDef studio = {*watch, &options->outputs, options->record};
     const bool ok = options->window ? window_loop(run, &studio, &error)
                                     : headless_loop(run, options->draw, &error);
+    if (as_sim_info(run->sim).memory != first_memory) { // managed memory ran out on the way
+        run_print_backend(run);
+    }
     return ok ? write_results(&options->outputs, run) : report(&error);
 }
 

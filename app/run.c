@@ -130,6 +130,14 @@ bool run_measure(Run *run, AsError *error) {
     return ok;
 }
 
+void run_print_backend(const Run *run) {
+    const AsInfo info = as_sim_info(run->sim);
+    if (*info.reason) {
+        (void)fprintf(stderr, "aerosol_sim: using the %s back end: %s\n",
+                      backend_names[info.backend], info.reason);
+    }
+}
+
 void run_print_new_warnings(Run *run) {
     warnings_print(&run->warnings, run->warnings_told);
     run->warnings_told = run->warnings.count;
@@ -147,4 +155,23 @@ bool run_is_over(const Run *run) {
     return run->frames >= run->def.frame_limit || interrupt_signal() != 0 ||
            (run->def.until_finished && as_sim_is_finished(run->sim)) ||
            (run->def.streams && streams_have_failed(run->def.streams));
+}
+
+const char *run_why_incomplete(const Run *run) {
+    if (interrupt_signal() != 0) {
+        return "a signal ended the run";
+    }
+    if (run->lost_output || (run->def.streams && streams_have_failed(run->def.streams))) {
+        return "an output could not be written";
+    }
+    if (as_sim_is_finished(run->sim)) {
+        return NULL;
+    }
+    const bool was_spraying = run_time_s(run) < as_sim_stop_time(run->sim);
+    if (run->frames >= run->def.frame_limit) {
+        return was_spraying ? "--frames ended the run before the cans had stopped"
+                            : "--frames ended the run with paint still in the air";
+    }
+    return was_spraying ? "the window was closed before the cans had stopped"
+                        : "the window was closed with paint still in the air";
 }

@@ -31,6 +31,7 @@ typedef struct Run {
     FilmStats film;     // these three are set by run_measure
     AsFilmStats texels; // of the whole paper
     PartStats parts[AS_MAX_PARTS];
+    bool lost_output;    // one could not be written to its end
     bool lost_recording; // it has been reported, and the run has failed
 } Run;
 
@@ -45,6 +46,7 @@ bool run_step(Run *run, bool draw, AsError *error);
 // Takes the figures that the outputs show, and warns about them. Call once, when the run is over.
 bool run_measure(Run *run, AsError *error);
 
+void run_print_backend(const Run *run); // with the reason for it, unless it was named
 void run_print_new_warnings(Run *run); // beyond the scene's own
 
 bool run_records_hits(const Run *run);
@@ -53,5 +55,9 @@ double run_time_s(const Run *run); // the scene's clock
 // The frame limit is reached, the spraying is finished, a signal has asked us to stop, or a stream
 // can no longer be written.
 bool run_is_over(const Run *run);
+
+// NULL if the run is complete: every can has stopped, the air is clear, and nothing has cut it
+// short. Otherwise a phrase that says why not, such as "a signal ended the run".
+const char *run_why_incomplete(const Run *run);
 
 #endif

@@ -78,7 +78,7 @@ static json_t *stats_json(const Run *run, uint64_t hash) {
     char hash_text[17];
     (void)snprintf(hash_text, sizeof hash_text, "%016" PRIx64, hash);
     return json_pack(
-        "{si sI sf sI ss ss ss ss ss? so so so so sb so so so so so so so ss so sb so}", //
+        "{si sI sf sI ss ss ss ss ss? so so so so sb so so so so so so so ss so sb sb ss? so}", //
         "format", STATS_FORMAT,                                                          //
         "frames", (json_int_t)run->frames,                                               //
         "time_s", (double)run->frames / AS_FRAMES_PER_SECOND,                            //
@@ -103,6 +103,8 @@ static json_t *stats_json(const Run *run, uint64_t hash) {
         "hash", hash_text,                                                               //
         "timing", timing_json(&run->frame_times, info.sub_steps),                        //
         "interrupted", interrupt_signal() != 0,                                          //
+        "complete", !run_why_incomplete(run), //
+        "incomplete_because", run_why_incomplete(run), //
         "warnings", warnings_json(&run->warnings));
 }
 
@@ -264,6 +266,9 @@ void write_summary(const Run *run, FILE *stream) {
     const AsInfo info = as_sim_info(run->sim);
     (void)fprintf(stream, "Simulated   %.2f s in %" PRIu64 " frames on %s\n",
                   (double)run->frames / AS_FRAMES_PER_SECOND, run->frames, info.device);
+    if (run_why_incomplete(run)) {
+        (void)fprintf(stream, "Incomplete  %s; the figures are those so far\n", run_why_incomplete(run));
+    }
     if (run->frames > 0) {
         (void)fprintf(stream, "Frame time  %.2f ms median, %.2f ms at the 99th percentile\n",
                       frame_times_quantile_ms(&run->frame_times, 0.5),

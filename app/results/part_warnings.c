@@ -1,7 +1,7 @@
 #include "app/results/part_warnings.h"
 
 #include "sim/paper.h"
-#include "sim/parts/edges.h"
+#include "sim/parts/corners.h"
 
 #include <math.h>
 

@@ -6,7 +6,6 @@
 #include <math.h>
 
 #define PARCELS 40000 // for a width to about 1 %
-#define LONGEST_FLIGHT_S 2.0
 #define LEAST_DISTANCE 0.01
 #define NARROW_WIDTH 0.1 // of the distance
 
@@ -18,7 +17,6 @@ static bool spray_pass(const Scene *scene, double distance, double *width, doubl
                        AsError *error) {
     AsSimDef wall = scene->def;
     wall.paper.width = wall.paper.height = INFINITY;
-    wall.max_age_s = fmin(wall.max_age_s, LONGEST_FLIGHT_S);
     wall.backend = AS_BACKEND_CPU; // the run may have filled the GPU
     const SpotTest test = {.scene = &wall,
                            .can = scene->cans[0],

@@ -1,5 +1,6 @@
 #include "app/study/sweep.h"
 
+#include "app/headless_loop.h"
 #include "app/interrupt.h"
 #include "app/output_file.h"
 #include "app/progress.h"
@@ -31,14 +32,12 @@ static bool check_start(Sweep *sweep, const Scene *scene, AsError *error) {
     }
     const bool ends =
         sweep->def->frames != RUN_NO_FRAME_LIMIT || isfinite(as_sim_stop_time(run->sim));
-    const AsInfo info = as_sim_info(run->sim);
-    run_destroy(run);
-    if (ends && *info.reason && !sweep->has_named_backend) {
+    if (ends && *as_sim_info(run->sim).reason && !sweep->has_named_backend) {
         progress_clear(&sweep->progress);
-        (void)fprintf(stderr, "aerosol_sim: using the %s back end: %s\n",
-                      backend_names[info.backend], info.reason);
+        run_print_backend(run);
         sweep->has_named_backend = true;
     }
+    run_destroy(run);
     return ends || as_fail(error, AS_BAD_INPUT,
                            "the sweep would run for ever, because a can never stops; give every "
                            "can a stop_s or a path, or use --frames N");
@@ -80,6 +79,7 @@ static bool flush(const Sweep *sweep, AsError *error) {
 // A run that is cut short leaves no row.
 static bool finish_run(Sweep *sweep, Run *run, SweepRow *row, AsError *error) {
     while (!run_is_over(run)) {
+        headless_skip_idle(run);
         if (!run_step(run, false, error)) {
             return false;
         }

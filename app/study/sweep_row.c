@@ -64,6 +64,7 @@ bool sweep_row_take(Run *run, SweepRow *row, AsError *error) {
     take_figures(run, row->figures);
     row->spec = run->scene->film;
     row->is_illustrative = !scene_is_calibrated(run->scene);
+    row->why_incomplete = run_why_incomplete(run);
     if (!as_sim_hash(run->sim, &row->hash, error)) {
         return false;
     }
@@ -98,7 +99,7 @@ void sweep_write_header(const SweepPlan *plan, FILE *stream) {
     for (SweepFigure figure = 0; figure < SWEEP_FIGURES; figure++) {
         write_cell(column_names[figure], stream);
     }
-    (void)fputs("illustrative,warnings,hash\n", stream);
+    (void)fputs("illustrative,warnings,hash,complete\n", stream);
 }
 
 void sweep_write_row(const SweepPlan *plan, const SweepRow *row, FILE *stream) {
@@ -113,5 +114,5 @@ void sweep_write_row(const SweepPlan *plan, const SweepRow *row, FILE *stream) {
     }
     write_cell(row->is_illustrative ? "1" : "0", stream);
     write_cell(row->warnings, stream);
-    (void)fprintf(stream, "%016" PRIx64 "\n", row->hash);
+    (void)fprintf(stream, "%016" PRIx64 ",%d\n", row->hash, !row->why_incomplete);
 }

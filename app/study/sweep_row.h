@@ -37,6 +37,7 @@ typedef struct SweepRow {
     double figures[SWEEP_FIGURES]; // NaN for those that do not exist
     FilmSpec spec;
     bool is_illustrative;
+    const char *why_incomplete; // or NULL
     uint64_t hash;
     char *warnings; // a line each; free() it
 } SweepRow;

@@ -10,7 +10,6 @@ from conftest import Program
 from test_exports import read_vtk
 from test_report import report
 from vtkmodules.util.numpy_support import vtk_to_numpy
-from vtkmodules.vtkIOPLY import vtkPLYReader
 from vtkmodules.vtkIOXML import vtkXMLPolyDataReader
 
 NAME = "=<b>,lid"
@@ -113,23 +112,14 @@ def areas_and_middles(mesh: Any) -> tuple[Any, Any]:
 def test_part_thickness_holds_the_film(program: Program) -> None:
     part = program.stats("--headless", "--part-thickness", "a.vtp")["parts"][NAME]
     mesh = read_vtk(vtkXMLPolyDataReader(), program.folder / "a.vtp")
-    film, back, color = (vtk_to_numpy(mesh.GetCellData().GetArray(name))
-                         for name in ("thickness_um", "back", "color"))
+    film, back = (vtk_to_numpy(mesh.GetCellData().GetArray(name))
+                  for name in ("thickness_um", "back"))
     areas, middles = areas_and_middles(mesh)
     assert [areas[back == 0].sum(), areas[back == 1].sum()] == pytest.approx([0.04, -0.04], 1e-4)
     assert 1000 * film @ areas == pytest.approx(part["solids_mm3"], rel=1e-4)
     assert np.average(middles, axis=0, weights=film * areas) == pytest.approx(
         [0.02, 0.01, 0], abs=1e-3)
     assert mesh.GetFieldData().GetAbstractArray("part_names").GetValue(0) == NAME
-
-    program.run("--headless", "--part-thickness", "a.ply")
-    ply = read_vtk(vtkPLYReader(), program.folder / "a.ply")
-    np.testing.assert_array_equal(areas_and_middles(ply)[1], middles)
-    firsts = vtk_to_numpy(ply.GetPolys().GetOffsetsArray())[:-1]
-    np.testing.assert_array_equal(vtk_to_numpy(ply.GetPointData().GetScalars())[firsts], color)
-    body = (program.folder / "a.ply").read_bytes().split(b"end_header\n", 1)[1]
-    vertices = np.frombuffer(body, "3f4, f4, 3u1", ply.GetNumberOfPoints())
-    np.testing.assert_array_equal(vertices["f1"][firsts], film)
 
 
 def test_sweep_reads_the_first_parts_thicker_side(program: Program) -> None:
