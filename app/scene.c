@@ -1,5 +1,6 @@
 #include "app/scene.h"
 
+#include "app/can_pose.h"
 #include "app/config_reader.h"
 #include "app/input_file.h"
 #include "app/load_progress.h"
@@ -110,6 +111,11 @@ static bool apply_unnamed_sections(Scene *scene, AsError *error) {
     return true;
 }
 
+static bool gives_pose(const ConfigSection *can) {
+    return config_entry(can, "position") || config_entry(can, "direction") ||
+           config_entry(can, "velocity") || config_entry(can, "path");
+}
+
 static bool apply_can(Scene *scene, int index, AsError *error) {
     const ConfigSection *section = &scene->config->cans[index];
     AsCanDef *can = &scene->cans[index];
@@ -122,6 +128,9 @@ static bool apply_can(Scene *scene, int index, AsError *error) {
     cap_apply(scene->caps[index], can);
     if (scene->def.model == AS_MODEL_CLASSIC && can->burst > 0) {
         can->rate = 0;
+    }
+    if (!gives_pose(section)) {
+        can_pose_suit_paper(can, &scene->def, scene->config->part_count > 0);
     }
     return apply_section(scene, section, index, error);
 }

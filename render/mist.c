@@ -1,6 +1,7 @@
-// A particle hides an area in inverse proportion to its can's rate, so that the mist looks alike
-// at any rate and picture size. Its weight must be a whole number, so each layer has its own unit:
-// the faintest particle of the layer weighs `reference_weight` at the camera's target.
+// Every can's stream looks as it would alone, and alike at any rate and picture size: a particle
+// hides an area in inverse proportion to its can's `abundance`. Weights must be whole numbers, so
+// each layer has its own unit: its faintest particle weighs `reference_weight` at the camera's
+// target.
 #include "render/mist.h"
 
 #include "render/shading/light.h"
@@ -9,8 +10,8 @@
 static const float reference_weight = 16.0f;
 static const double opaque_thickness = 8.0;
 static const double sprayed_area_per_s = 0.09; // m2; far more than real paint, so that it shows
-static const double classic_paper_share = 0.2; // of the paper that a full pool would hide
-static const uint64_t few_particles = 200000;  // classic ones that are drawn as larger points
+static const double classic_paper_share = 0.2; // of the paper that one can's particles would hide
+static const double few_particles = 200000;    // classic ones that are drawn as larger points
 static const double smooth_rate = 1e7; // from here on a spray is drawn pixel by pixel at any size
 static const double density_over_heat_map = 0.2;
 static const float spray_self_shadow = 0.6f;
@@ -27,18 +28,21 @@ int as_mist_layers_needed(const AsSim *sim) {
     return as_palette_choose(&(AsPalette){0}, sim, &(AsHand){0}, AS_MAX_MIST_LAYERS).count;
 }
 
-// Lone particles keep their size in a higher picture, where single pixels would be lost.
+// Lone particles keep their size in a higher picture, where single pixels would be lost. The
+// thinnest stream decides.
 static int grain_for(const AsSim *sim, int height) {
     const AsInfo info = as_sim_info(sim);
-    if (info.model == AS_MODEL_CLASSIC) {
-        return info.capacity <= few_particles ? 1 + (height + 360) / 1080 : 1;
-    }
+    double least = INFINITY;
     for (int can = 0; can < info.can_count; can++) {
-        if (as_sim_can_state(sim, can).rate >= smooth_rate) {
-            return 1;
-        }
+        const double abundance = as_can_abundance(sim, can);
+        least = abundance > 0 ? fmin(least, abundance) : least;
     }
-    return height > AS_PLAIN_HEIGHT ? (height + AS_PLAIN_HEIGHT / 4) / AS_PLAIN_HEIGHT : 1;
+    if (info.model == AS_MODEL_CLASSIC) {
+        return least <= few_particles ? 1 + (height + 360) / 1080 : 1;
+    }
+    const bool smooth = least >= smooth_rate && isfinite(least);
+    return height > AS_PLAIN_HEIGHT && !smooth ? (height + AS_PLAIN_HEIGHT / 4) / AS_PLAIN_HEIGHT
+                                               : 1;
 }
 
 AsMistCells as_mist_cells(const AsSim *sim, int width, int height) {
@@ -51,39 +55,62 @@ AsMistCells as_mist_cells(const AsSim *sim, int width, int height) {
 void as_mist_plan(AsMistPlan *plan, const AsSim *sim, const AsViewStyle *style, int room) {
     const AsInfo info = as_sim_info(sim);
     plan->model = info.model;
-    plan->capacity = info.capacity;
+    plan->stream_count = info.can_count;
+    for (int can = 0; can < info.can_count; can++) {
+        const AsCanState state = as_sim_can_state(sim, can);
+        plan->streams[can] = (AsStream){state.color, state.rate, as_can_abundance(sim, can)};
+    }
     plan->coloring = style->coloring;
     plan->density =
         style->heat_map && style->coloring == AS_COLOR_BY_PAINT ? density_over_heat_map : 1;
     plan->palette = as_palette_choose(&plan->palette, sim, &style->hand, room);
 }
 
+// The optical thickness of one particle in one cell, at the camera's target.
+static double thickness_of(const AsMistPlan *plan, double abundance) {
+    return fmin(plan->stream_cells / fmax(abundance, 1), opaque_thickness);
+}
+
 // On a ramp, any can's particles may go to any layer.
-static double highest_rate(const AsMistPlan *plan, int layer) {
-    double highest = 0;
+static double least_thickness(const AsMistPlan *plan, int layer) {
+    double most = 0;
     for (int i = 0; i < plan->palette.count; i++) {
         if (i == layer || plan->coloring != AS_COLOR_BY_PAINT) {
-            highest = fmax(highest, plan->palette.shades[i].highest_rate);
+            most = fmax(most, plan->palette.shades[i].abundance);
         }
     }
-    return highest;
+    return thickness_of(plan, most);
+}
+
+// Of the can that sprays like this. Particles from before an edit have only their rate to go by.
+static double abundance_of(const AsMistPlan *plan, AsColor color, double rate) {
+    double least = INFINITY;
+    for (const AsStream *stream = plan->streams; stream < plan->streams + plan->stream_count;
+         stream++) {
+        if (stream->rate == rate && memcmp(&stream->color, &color, sizeof color) == 0) {
+            least = fmin(least, stream->abundance);
+        }
+    }
+    return isfinite(least) ? least : rate * (plan->model == AS_MODEL_SPRAY ? 1 : AS_CLASSIC_STAY_S);
 }
 
 static AsMistStyle style_of(void *context, AsColor color, double rate) {
     const AsMistPlan *plan = context;
     const int layer =
         plan->coloring == AS_COLOR_BY_PAINT ? as_palette_nearest(&plan->palette, color) : 0;
-    const bool by_rate = plan->model == AS_MODEL_SPRAY && rate > 0;
-    const double boost = by_rate ? fmin(highest_rate(plan, layer) / rate, AS_MAX_MIST_WEIGHT) : 1;
-    return (AsMistStyle){layer, reference_weight * (float)boost * plan->reference_depth *
+    const double units =
+        thickness_of(plan, abundance_of(plan, color, rate)) / least_thickness(plan, layer);
+    return (AsMistStyle){layer, reference_weight * (float)units * plan->reference_depth *
                                     plan->reference_depth};
 }
 
-// The square metres that the faintest particle of a layer hides.
-static double particle_area(const AsMistPlan *plan, int layer, double paper_size) {
-    return plan->model == AS_MODEL_SPRAY
-               ? sprayed_area_per_s / fmax(highest_rate(plan, layer), 1.0)
-               : classic_paper_share * paper_size * paper_size / fmax((double)plan->capacity, 1.0);
+// The square metres that a stream hides: all its particles, or a second's worth of spray.
+static double stream_area(const AsMistPlan *plan, const AsLens *lens, double paper_size) {
+    // A paper that is small in the picture says nothing of the streams' size.
+    const double view_height =
+        (double)((float)lens->height * lens->target_depth / lens->focal_pixels);
+    const double size = fmax(paper_size, 0.5 * view_height);
+    return plan->model == AS_MODEL_SPRAY ? sprayed_area_per_s : classic_paper_share * size * size;
 }
 
 static AsMistRamp color_layers(const AsMistPlan *plan, AsMistCells *cells) {
@@ -111,11 +138,10 @@ AsMistView as_mist_view(AsMistPlan *plan, const AsLens *lens, float paper_size,
     const AsMistRamp ramp = color_layers(plan, cells);
     plan->reference_depth = lens->target_depth;
     const double cells_per_metre = lens->focal_pixels / (lens->target_depth * (float)cells->grain);
+    plan->stream_cells = stream_area(plan, lens, paper_size) * cells_per_metre * cells_per_metre;
     for (int layer = 0; layer < cells->layer_count; layer++) {
-        const double thickness =
-            particle_area(plan, layer, paper_size) * cells_per_metre * cells_per_metre;
         cells->layers[layer].thickness_per_unit =
-            (float)(plan->density * fmin(thickness, opaque_thickness) / reference_weight);
+            (float)(plan->density * least_thickness(plan, layer) / reference_weight);
     }
 
     AsMistView view = {.near_depth = 0.01f * lens->target_depth,

@@ -5,13 +5,22 @@
 #include "render/lens.h"
 #include "render/palette.h"
 
+typedef struct AsStream {
+    AsColor color;
+    double rate, abundance;
+} AsStream;
+
 typedef struct AsMistPlan {
     AsModel model;
-    uint64_t capacity;
+    AsStream streams[AS_MAX_CANS]; // one for each can
+    int stream_count;
     AsMistColoring coloring;
     double density; // 1, or less where the paper matters more
     AsPalette palette;
-    float reference_depth; // of the frame being drawn
+
+    // Of the frame being drawn.
+    float reference_depth;
+    double stream_cells; // how many cells' area a stream hides
 } AsMistPlan;
 
 // How many layers the cans need, as long as they stay as they are and go by their paint.

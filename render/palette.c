@@ -17,6 +17,19 @@ typedef struct Candidates {
     Claim claims[AS_MAX_CANS + AS_MAX_MIST_LAYERS];
 } Candidates;
 
+double as_can_abundance(const AsSim *sim, int can) {
+    const AsCanState state = as_sim_can_state(sim, can);
+    if (as_sim_info(sim).model == AS_MODEL_SPRAY) {
+        return state.rate;
+    }
+    const AsLedger ledger = as_sim_can_totals(sim, can).particles;
+    if (state.rate == 0) { // a burst
+        return (double)(ledger.emitted > 0 ? ledger.emitted : state.capacity);
+    }
+    const double expected = state.rate * fmin(state.max_age_s, AS_CLASSIC_STAY_S);
+    return fmax(fmin(expected, (double)state.capacity), (double)ledger.airborne);
+}
+
 static int color_distance(AsColor a, AsColor b) {
     return (a.r - b.r) * (a.r - b.r) + (a.g - b.g) * (a.g - b.g) + (a.b - b.b) * (a.b - b.b);
 }
@@ -43,7 +56,8 @@ static void find_candidates(Candidates *candidates, const AsPalette *previous, c
     for (int can = 0; can < info.can_count; can++) {
         const AsCanState state = as_sim_can_state(sim, can);
         const bool is_busy = state.spraying || as_sim_can_totals(sim, can).particles.airborne > 0;
-        const AsShade shade = {state.color, state.rate, is_busy ? info.frame + kept_frames : 0};
+        const AsShade shade = {state.color, as_can_abundance(sim, can),
+                               is_busy ? info.frame + kept_frames : 0};
         if (hand->shown && hand->can == can) {
             add_candidate(candidates, shade, IN_HAND);
         } else if (is_busy || !state.steered) {
@@ -97,7 +111,7 @@ AsPalette as_palette_choose(const AsPalette *previous, const AsSim *sim, const A
         const AsShade *candidate = &candidates.shades[i];
         AsShade *shade = &palette.shades[as_palette_nearest(&palette, candidate->color)];
         if (candidates.claims[i] != LATELY_IN_THE_AIR) {
-            shade->highest_rate = fmax(shade->highest_rate, candidate->highest_rate);
+            shade->abundance = fmax(shade->abundance, candidate->abundance);
         }
         if (color_distance(shade->color, candidate->color) == 0 &&
             candidate->kept_until > shade->kept_until) {

@@ -5,9 +5,16 @@
 #include "render/render.h"
 #include "render/view.h"
 
+// How long a classic particle is taken to stay in the air. Its life is usually far longer.
+#define AS_CLASSIC_STAY_S 5.0
+
+// How many particles share the look of a can's stream: a second's worth of spray, or all that a
+// classic can has in the air.
+double as_can_abundance(const AsSim *sim, int can);
+
 typedef struct AsShade {
     AsColor color;
-    double highest_rate; // of the cans that it serves
+    double abundance;    // the highest of the cans that it serves
     uint64_t kept_until; // a frame: particles outlive a change of their can's colour
 } AsShade;
 

@@ -11,7 +11,8 @@ typedef struct AsMistStyle {
     float weight; // what a particle at depth 1 adds; it falls with the square of the depth
 } AsMistStyle;
 
-#define AS_MAX_MIST_WEIGHT 4096
+// Enough for a particle of a thin stream to show in a layer whose unit suits a very dense one.
+#define AS_MAX_MIST_WEIGHT 4194303
 
 typedef enum AsMistColoring {
     AS_COLOR_BY_PAINT,

@@ -50,6 +50,9 @@ void as_sizes_add(AsSizes *sum, const AsSizes *part) {
 }
 
 AsSizes as_charge_sizes(const AsCharge *charge) {
+    if (charge->undone) {
+        return (AsSizes){0};
+    }
     const AsNozzle *nozzle = &charge->paint.nozzle;
     AsSizes sizes = {.smallest_um = nozzle->smallest,
                      .largest_um = nozzle->smallest *

@@ -12,12 +12,16 @@ static __global__ void blank(const __grid_constant__ AsCoating coating) {
     }
 }
 
+// Lanes first read a flag each, to find the planes with hits in the span, and then a texel each.
 static __global__ void coat(const __grid_constant__ AsCoating coating) {
     const uint32_t span = warp_number();
     if (span >= coating.fresh.spans) {
         return;
     }
     uint8_t *flags = coating.fresh.flags + span * coating.fresh.planes;
+    const uint32_t texel = span * AS_TEXELS_PER_SPAN + lane_number();
+    AsNewCoat new_coat;
+    bool begun = false;
     for (uint32_t first = 0; first < coating.fresh.planes; first += warp_size) {
         const uint32_t plane = first + lane_number();
         const bool flagged = plane < coating.fresh.planes && flags[plane];
@@ -25,8 +29,17 @@ static __global__ void coat(const __grid_constant__ AsCoating coating) {
             flags[plane] = 0;
         }
         for (unsigned rest = __ballot_sync(all_lanes, flagged); rest != 0; rest &= rest - 1) {
-            as_coat_texel(&coating, first + __ffs(rest) - 1,
-                          span * AS_TEXELS_PER_SPAN + lane_number());
+            if (!begun) {
+                new_coat = as_begin_coat(&coating, texel);
+                begun = true;
+            }
+            as_take_hits(&coating, first + __ffs(rest) - 1, texel, &new_coat);
+        }
+    }
+    if (begun) {
+        as_end_coat(&coating, texel, new_coat);
+        if (lane_number() == 0) {
+            as_flag_for_next_group(&coating, span);
         }
     }
 }
@@ -34,7 +47,7 @@ static __global__ void coat(const __grid_constant__ AsCoating coating) {
 static __global__ void restore(const __grid_constant__ AsCoating coating) {
     const uint32_t entry = warp_number() * warp_size + lane_number();
     if (entry < coating.log.room) {
-        as_restore_texel(&coating, entry);
+        as_exchange_texel(&coating, entry);
     }
 }
 

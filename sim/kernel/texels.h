@@ -1,10 +1,16 @@
-// What the coating pass does to one texel.
+// What the coating pass does to one texel: begin a coat, take each plane's hits into it, end it.
+//
+// Hits are whole counts and are taken in the order of the planes, so the bits are the same however
+// the threads ran. When there are more paints than planes, the paints fly in groups with a coating
+// pass after each, and the coat waits in a buffer until the frame's last group.
 #ifndef AS_TEXELS_H
 #define AS_TEXELS_H
 
 #include "sim/kernel/batch.h"
-#include "sim/physics/film.h"
+#include "sim/kernel/coat.h"
 #include "sim/physics/swatch.h"
+
+#define AS_MOST_COATS ((1U << 30) - 1) // what AsLayer.coat holds
 
 AS_INLINE void as_set_texel(const AsCoating *coating, uint32_t texel, double film_um,
                             AsVec3 reflectance) {
@@ -20,44 +26,55 @@ AS_INLINE void as_blank_texel(const AsCoating *coating, uint32_t texel) {
                          : coating->blank);
 }
 
-AS_INLINE void as_restore_texel(const AsCoating *coating, uint32_t entry) {
-    const AsLayer layer = coating->log.layers[entry];
-    as_set_texel(coating, layer.texel, layer.film_um, layer.reflectance);
+// The texel takes the film and colour in an entry of the log, and the entry takes the texel's.
+AS_INLINE void as_exchange_texel(const AsCoating *coating, uint32_t entry) {
+    AsLayer *layer = &coating->log.layers[entry];
+    const double film_um = coating->film_um[layer->texel];
+    const AsVec3 reflectance = coating->reflectances[layer->texel];
+    as_set_texel(coating, layer->texel, layer->film_um, layer->reflectance);
+    layer->film_um = film_um;
+    layer->reflectance = reflectance;
 }
 
-AS_INLINE void as_lay_paint(const AsCoating *coating, const AsPaint *paint, double hits,
-                            double *film_um, AsVec3 *reflectance) {
-    const AsVec3 under = *reflectance;
-    if (coating->model == AS_MODEL_SPRAY) {
-        const double added_um = hits * paint->film_um;
-        *film_um += added_um;
-        const AsVec3 scattering = as_scale(paint->scattering, (float)added_um);
-        *reflectance = as_vec3(as_kubelka_munk(under.x, paint->color.x, scattering.x),
-                               as_kubelka_munk(under.y, paint->color.y, scattering.y),
-                               as_kubelka_munk(under.z, paint->color.z, scattering.z));
-    } else {
-        const float kept = as_exp2((float)hits * coating->log2_kept);
-        *reflectance = as_vec3(as_blend(under.x, paint->color.x, kept),
-                               as_blend(under.y, paint->color.y, kept),
-                               as_blend(under.z, paint->color.z, kept));
+AS_INLINE void as_append_layer(const AsLayerLog *log, AsLayer layer) {
+    const uint32_t entry = as_atomic_add(log->count, 1);
+    if (entry < log->room) {
+        log->layers[entry] = layer;
     }
 }
 
-AS_INLINE void as_log_layer(const AsLayerLog *log, const AsPaint *paint, AsLayer layer) {
-    if (paint->undoable) {
-        log->watched[layer.texel] = 1;
+// Logs hits that are about to join `coat`, if a stroke has ever touched the texel.
+AS_INLINE void as_log_hits(const AsCoating *coating, const AsPaint *paint, uint32_t texel,
+                           double hits, AsNewCoat coat) {
+    const AsLayerLog *log = &coating->log;
+    const bool watched = log->watched[texel];
+    if (!watched && !paint->undoable) {
+        return;
     }
-    if (log->watched[layer.texel]) {
-        const uint32_t entry = as_atomic_add(log->count, 1);
-        if (entry < log->room) {
-            log->layers[entry] = layer;
+    AsLayer layer;
+    layer.film_um = coating->film_um[texel];
+    layer.reflectance = coating->reflectances[texel];
+    layer.amount = (float)hits;
+    layer.texel = texel;
+    layer.coat = paint->coat & AS_MOST_COATS;
+    layer.mixed = layer.joins = 0; // the journal finds these
+    as_append_layer(log, layer);
+    if (!watched) {
+        log->watched[texel] = 1;
+        if (coat.first_paint > 0) {
+            layer.unlogged = as_mixture_of(coating->model, coating->paints, coat);
+            layer.coat = 0;
+            as_append_layer(log, layer);
         }
     }
 }
 
-// Turns one plane's hits into a layer of paint. Whole counts, applied in the order of the planes,
-// give the same bits however the threads ran.
-AS_INLINE void as_coat_texel(const AsCoating *coating, uint32_t plane, uint32_t texel) {
+AS_INLINE AsNewCoat as_begin_coat(const AsCoating *coating, uint32_t texel) {
+    return coating->waiting ? coating->waiting[texel] : as_no_coat();
+}
+
+AS_INLINE void as_take_hits(const AsCoating *coating, uint32_t plane, uint32_t texel,
+                            AsNewCoat *coat) {
     const AsFreshPaint *fresh = &coating->fresh;
     uint32_t *counter = &fresh->hits[plane * fresh->spans * AS_TEXELS_PER_SPAN + texel];
     if (*counter == 0) {
@@ -68,20 +85,37 @@ AS_INLINE void as_coat_texel(const AsCoating *coating, uint32_t plane, uint32_t 
         (double)*counter * (cell < coating->cells ? coating->cell_gains[cell] : 1.0f);
     *counter = 0;
 
-    const AsPaint *paint = &coating->paints[fresh->first_paint + plane];
-    double film_um = coating->film_um[texel];
-    AsVec3 reflectance = coating->reflectances[texel];
+    const uint32_t paint = fresh->first_paint + plane;
     if (coating->log.watched) {
-        AsLayer layer;
-        layer.film_um = film_um;
-        layer.reflectance = reflectance;
-        layer.amount = (float)hits;
-        layer.texel = texel;
-        layer.coat = paint->coat & ((1U << 30) - 1);
-        as_log_layer(&coating->log, paint, layer);
+        as_log_hits(coating, &coating->paints[paint], texel, hits, *coat);
     }
-    as_lay_paint(coating, paint, hits, &film_um, &reflectance);
-    as_set_texel(coating, texel, film_um, reflectance);
+    if (!coating->paints[paint].undone) {
+        as_add_paint(coating->model, coating->paints, paint, hits, coat, &coating->film_um[texel]);
+    }
+}
+
+AS_INLINE void as_end_coat(const AsCoating *coating, uint32_t texel, AsNewCoat coat) {
+    if (coat.first_paint == 0) {
+        return;
+    }
+    if (coating->more_groups) {
+        coating->waiting[texel] = coat;
+        return;
+    }
+    if (coating->waiting) {
+        coating->waiting[texel] = as_no_coat();
+    }
+    const AsVec3 reflectance =
+        as_reflectance_with(coating, coating->paints, coat, coating->reflectances[texel]);
+    coating->reflectances[texel] = reflectance;
+    coating->swatches[texel] = as_swatch_pack(reflectance);
+}
+
+// Coats that wait in a span must be laid even if no later group lands there.
+AS_INLINE void as_flag_for_next_group(const AsCoating *coating, uint32_t span) {
+    if (coating->more_groups) {
+        coating->fresh.flags[(size_t)span * coating->fresh.planes] = 1;
+    }
 }
 
 #endif
