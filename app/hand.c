@@ -52,6 +52,7 @@ static AsVector nozzle_direction(const Hand *hand) {
 
 static void take_sample(Hand *hand, bool jumps) {
     if (hand->pressed && hand->aim.hit) {
+        hand->undone_strokes = 0;
         stroke_queue_spray(&hand->queue, (StrokeSample){.position = nozzle_position(hand),
                                                         .direction = nozzle_direction(hand),
                                                         .spot = hand->aim.point,
@@ -144,7 +145,7 @@ static double rate_for(const AsSim *sim) {
     return info.part_count > 0 ? cpu_rate_with_parts : cpu_rate;
 }
 
-static bool add_can(const StrokeRows *stroke, Run *run, Recording *recording, AsError *error) {
+static bool add_can(const StrokeRows *stroke, Run *run, Take *take, AsError *error) {
     AsCanDef can = as_can_def_default(AS_MODEL_SPRAY);
     cap_apply((Cap)stroke->tool.cap, &can);
     can.color = palette[stroke->tool.color].color;
@@ -156,14 +157,14 @@ static bool add_can(const StrokeRows *stroke, Run *run, Recording *recording, As
     if (!live_scene_add_hand_can(run, name_of(stroke->tool).text, &can, error)) {
         return false;
     }
-    recording_follow_cans(recording);
+    take_follow_cans(take);
     return true;
 }
 
-static bool spray(const StrokeRows *stroke, Run *run, Recording *recording, AsError *error) {
+static bool spray(const StrokeRows *stroke, Run *run, Take *take, AsError *error) {
     const CanName name = name_of(stroke->tool);
     if (live_scene_find_hand_can(run->live, name.text) == LIVE_NO_CAN &&
-        !add_can(stroke, run, recording, error)) {
+        !add_can(stroke, run, take, error)) {
         return false;
     }
     const int can = live_scene_find_hand_can(run->live, name.text);
@@ -171,27 +172,27 @@ static bool spray(const StrokeRows *stroke, Run *run, Recording *recording, AsEr
         if (!as_sim_begin_stroke(run->sim, can, error)) {
             return false;
         }
-        recording_begin_stroke(recording, can);
+        take_begin_stroke(take, can);
     }
     if (!as_sim_steer(run->sim, can, stroke->rows, stroke->count, error)) {
         return false;
     }
-    recording_add_rows(recording, can, stroke->rows, stroke->count);
+    take_add_rows(take, stroke->rows, stroke->count);
     return true;
 }
 
-bool hand_steer(Hand *hand, Run *run, Recording *recording, int frames_due, AsError *error) {
+bool hand_steer(Hand *hand, Run *run, Take *take, int frames_due, AsError *error) {
     StrokeRows stroke;
     if (stroke_queue_take(&hand->queue, as_sim_info(run->sim).frame, frames_due, &stroke) &&
-        !spray(&stroke, run, recording, error)) {
+        !spray(&stroke, run, take, error)) {
         hand_drop_stroke(hand);
         return false;
     }
     return true;
 }
 
-bool hand_undo(Hand *hand, Run *run, Recording *recording, AsError *error) {
-    hand->pressed = false;
+bool hand_undo(Hand *hand, Run *run, Take *take, AsError *error) {
+    hand_press(hand, false);
     if (stroke_queue_take_back(&hand->queue)) {
         return true;
     }
@@ -201,7 +202,8 @@ bool hand_undo(Hand *hand, Run *run, Recording *recording, AsError *error) {
     if (!as_sim_undo_stroke(run->sim, error)) {
         return false;
     }
-    stroke_queue_forget(&hand->queue);
-    recording_undo_stroke(recording);
+    stroke_queue_cut_short(&hand->queue);
+    take_undo_stroke(take);
+    hand->undone_strokes++;
     return true;
 }

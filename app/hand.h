@@ -2,8 +2,8 @@
 #ifndef APP_HAND_H
 #define APP_HAND_H
 
-#include "app/recording.h"
 #include "app/stroke_queue.h"
+#include "app/take.h"
 
 #define PALETTE_SIZE 10
 
@@ -21,6 +21,7 @@ typedef struct Hand {
     double x, y; // the pixel aimed at
     bool pressed;
     StrokeQueue queue;
+    int undone_strokes; // by the simulation, since the hand last sprayed
 } Hand;
 
 void hand_init(Hand *hand);
@@ -37,8 +38,8 @@ double hand_distance(const Hand *hand);
 void hand_show(const Hand *hand, const Run *run, AsViewStyle *style); // sets its ring and hand
 
 // Steers the coming frame, the first of `frames_due`. A colour and cap get their can when they are
-// first used. `recording` may be NULL.
-bool hand_steer(Hand *hand, Run *run, Recording *recording, int frames_due, AsError *error);
-bool hand_undo(Hand *hand, Run *run, Recording *recording, AsError *error);
+// first used.
+bool hand_steer(Hand *hand, Run *run, Take *take, int frames_due, AsError *error);
+bool hand_undo(Hand *hand, Run *run, Take *take, AsError *error);
 
 #endif

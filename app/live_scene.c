@@ -12,16 +12,19 @@
 typedef struct Draft {
     LiveScene *live;
     int previous[AS_MAX_CANS];
+    double shift_s; // for a can that is new, or has another path or timing
 } Draft;
 
 static bool start_draft(Draft *draft, const LiveScene *old, const Scene *loaded, AsError *error) {
     LiveScene *live = calloc(1, sizeof *live);
-    draft->live = live;
+    *draft = (Draft){.live = live};
     if (!live) {
         as_fail(error, AS_BAD_INPUT, "the changed scene does not fit in memory");
         return false;
     }
     live->loaded = loaded;
+    live->first = old ? old->first : loaded;
+    live->is_edited = old && old->is_edited;
     live->last_serial = old ? old->last_serial : 0;
     live->scene = *loaded;
     live->scene.def.cans = live->scene.cans = live->defs;
@@ -119,7 +122,8 @@ static bool carry_over(Draft *draft, const Run *run, int index, AsError *error) 
         return true;
     }
     if (!same_timing(before, &loaded->cans[can.scripted])) {
-        can = (LiveCan){.scripted = can.scripted, .shift_s = run_time_s(run)};
+        can.shift_s = draft->shift_s;
+        can.restarts++;
     }
     return add_scripted_can(draft, can, index, error);
 }
@@ -135,7 +139,7 @@ static bool fill_draft(Draft *draft, const Run *run, bool with_hand_cans, AsErro
     }
     for (int i = 0; ok && i < loaded->def.can_count; i++) {
         if (!old || find_can(old->loaded, loaded->can_names[i]) == LIVE_NO_CAN) {
-            const LiveCan can = {.scripted = i, .shift_s = old ? run_time_s(run) : 0};
+            const LiveCan can = {.scripted = i, .shift_s = draft->shift_s};
             ok = add_scripted_can(draft, can, LIVE_NO_CAN, error);
         }
     }
@@ -148,7 +152,9 @@ static bool update_sim(const Draft *draft, Run *run, AsError *error) {
     def.record_hits = run_records_hits(run);
     if (as_sim_update(run->sim, &def, draft->previous, error)) {
         AsError fewer_mist_colors; // no reason to refuse a change that has been made
-        (void)as_renderer_refresh(run->renderer, &fewer_mist_colors);
+        if (run->renderer) {
+            (void)as_renderer_refresh(run->renderer, &fewer_mist_colors);
+        }
         return true;
     }
     const bool blames_part = error->section && text_same(error->section, "part");
@@ -175,23 +181,55 @@ static bool finish_draft(const Draft *draft, bool ok, Run *run, AsError *error) 
     return true;
 }
 
-static bool rebuild(Run *run, const Scene *loaded, bool with_hand_cans, AsError *error) {
+static bool rebuild(Run *run, const Scene *loaded, double shift_s, bool with_hand_cans,
+                    AsError *error) {
     Draft draft;
-    return start_draft(&draft, run->live, loaded, error) &&
-           finish_draft(&draft, fill_draft(&draft, run, with_hand_cans, error), run, error);
+    if (!start_draft(&draft, run->live, loaded, error)) {
+        return false;
+    }
+    draft.shift_s = shift_s;
+    return finish_draft(&draft, fill_draft(&draft, run, with_hand_cans, error), run, error);
 }
 
 bool live_scene_start(Run *run, AsError *error) {
-    return rebuild(run, run->scene, true, error);
+    return rebuild(run, run->scene, 0, true, error);
 }
 
 bool live_scene_replace(Run *run, Scene *loaded, AsError *error) {
-    if (!rebuild(run, loaded, true, error)) {
+    if (!rebuild(run, loaded, run_time_s(run), true, error)) {
         return false;
     }
     run->live->reloaded = loaded;
+    run->live->is_edited = true;
     run->warnings = loaded->warnings;
     run->warnings_told = loaded->warnings.count;
+    return true;
+}
+
+bool live_scene_has_change_due(const Run *run) {
+    return run->scene->has_changes_ahead &&
+           run->scene->next_change_frame <= as_sim_info(run->sim).frame;
+}
+
+bool live_scene_apply_changes(Run *run, AsError *error) {
+    if (!run->live && !live_scene_start(run, error)) {
+        return false;
+    }
+    SceneSource source = run->scene->source;
+    source.earlier = run->live->loaded;
+    source.changes_before_frame = as_sim_info(run->sim).frame + 1;
+    Scene *loaded = scene_load(&source, error);
+    const bool is_whole =
+        loaded && (loaded->changes_file ||
+                   as_fail(error, AS_BAD_INPUT,
+                           "%.600s: a config with changes is read again for each, so it must stay "
+                           "as it is and cannot be a pipe",
+                           loaded->config->file));
+    if (!is_whole || !rebuild(run, loaded, 0, true, error)) {
+        scene_destroy(loaded);
+        return false;
+    }
+    run->live->reloaded = loaded;
     return true;
 }
 
@@ -202,6 +240,7 @@ bool live_scene_add_hand_can(Run *run, const char *name, const AsCanDef *def, As
     if (!start_draft(&draft, run->live, run->live->loaded, error)) {
         return false;
     }
+    draft.live->is_edited = true;
     const bool ok =
         fill_draft(&draft, run, true, error) && add_hand_can(&draft, can, def, LIVE_NO_CAN, error);
     return finish_draft(&draft, ok, run, error);
@@ -210,7 +249,7 @@ bool live_scene_add_hand_can(Run *run, const char *name, const AsCanDef *def, As
 bool live_scene_remove_hand_cans(Run *run, AsError *error) {
     const LiveScene *live = run->live;
     return live->scene.def.can_count == live->loaded->def.can_count ||
-           rebuild(run, live->loaded, false, error);
+           rebuild(run, live->loaded, 0, false, error);
 }
 
 int live_scene_find_hand_can(const LiveScene *live, const char *name) {

@@ -44,7 +44,7 @@ static const Flag flags[] = {
     {"headless", NULL, SET_HEADLESS, 0, "no window, until the cans stop and the air is clear"},
     {"window", NULL, SET_WINDOW, 0, "with --frames: show them, at 60 a second"},
     {"draw", NULL, SET_DRAW, 0, "draw every frame with no window too, for timing"},
-    {"record", "DIR", SET_RECORD, 0, "save what is painted in the window as a scene"},
+    {"record", "DIR", SET_RECORD, 0, "keep the window's takes in this folder, for good"},
     {"backend", "auto|cuda|cpu", SET_SIMULATION_KEY, 0, "where to compute"},
     {"memory", "managed|device", SET_SIMULATION_KEY, 0, "how the CUDA back end allocates"},
     {"threads", "N", SET_SIMULATION_KEY, 0, "threads of the CPU back end"},
@@ -279,6 +279,8 @@ bool options_parse(int argc, char **argv, Options *options, AsError *error) {
         return as_fail(error, AS_BAD_INPUT,
                        "--record needs the window; to replay, use --config DIR/config.ini");
     }
+    options->outputs.frame_limit = options->frames;
+    options->outputs.take_folder = options->record;
     struct stat status;
     if (!options->config && lstat(DEFAULT_CONFIG, &status) == 0) {
         options->config = DEFAULT_CONFIG;

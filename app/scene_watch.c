@@ -47,6 +47,7 @@ Scene *scene_watch_load(SceneWatch *watch, const Scene *scene, AsError *error) {
     const double start_s = monotonic_seconds();
     SceneSource source = watch->source;
     source.earlier = scene;
+    source.changes_before_frame = scene->source.changes_before_frame;
     Scene *loaded = scene_load(&source, error);
     const double end_s = monotonic_seconds();
     // The fault may be in a file that only the new config names, and that nothing watches.

@@ -6,11 +6,13 @@
 
 static void push(StrokeQueue *queue, StrokeSample sample) {
     queue->samples[queue->count++] = queue->newest = sample;
+    queue->undone = 0;
 }
 
 static void drop(StrokeQueue *queue, int count) {
     queue->count -= count;
-    memmove(queue->samples, queue->samples + count, (size_t)queue->count * sizeof *queue->samples);
+    memmove(queue->samples, queue->samples + count,
+            (size_t)(queue->count + queue->undone) * sizeof *queue->samples);
 }
 
 void stroke_queue_spray(StrokeQueue *queue, StrokeSample sample) {
@@ -34,9 +36,14 @@ void stroke_queue_release(StrokeQueue *queue) {
     }
 }
 
-void stroke_queue_forget(StrokeQueue *queue) {
-    queue->count = 0;
+void stroke_queue_cut_short(StrokeQueue *queue) {
+    drop(queue, queue->count);
     queue->newest.trigger = queue->reached.trigger = false;
+}
+
+void stroke_queue_forget(StrokeQueue *queue) {
+    queue->undone = 0;
+    stroke_queue_cut_short(queue);
 }
 
 bool stroke_queue_take_back(StrokeQueue *queue) {
@@ -44,11 +51,23 @@ bool stroke_queue_take_back(StrokeQueue *queue) {
         const StrokeSample *before = i > 0 ? &queue->samples[i - 1] : &queue->reached;
         if (!before->trigger) {
             queue->newest = *before;
+            queue->undone += queue->count - i;
             queue->count = i;
             return true;
         }
     }
     return false;
+}
+
+bool stroke_queue_put_back(StrokeQueue *queue) {
+    if (queue->undone == 0) {
+        return false;
+    }
+    do {
+        queue->newest = queue->samples[queue->count++];
+        queue->undone--;
+    } while (queue->newest.trigger);
+    return true;
 }
 
 static void add_row(StrokeRows *rows, double time_s, const StrokeSample *sample) {

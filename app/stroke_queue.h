@@ -24,6 +24,7 @@ typedef struct StrokeSample {
 typedef struct StrokeQueue {
     StrokeSample samples[STROKE_QUEUE_SIZE];
     int count;
+    int undone;           // samples after those, which were taken back
     StrokeSample newest;  // the last one added
     StrokeSample reached; // the last one turned into a row
 } StrokeQueue;
@@ -39,8 +40,11 @@ typedef struct StrokeRows {
 void stroke_queue_spray(StrokeQueue *queue, StrokeSample sample);
 void stroke_queue_release(StrokeQueue *queue);
 void stroke_queue_forget(StrokeQueue *queue);
-// Forgets the latest stroke, if none of it has been taken yet.
+
+// Undoes the latest stroke, which must be released, if none of it has been taken yet.
 bool stroke_queue_take_back(StrokeQueue *queue);
+bool stroke_queue_put_back(StrokeQueue *queue);  // false if there is none
+void stroke_queue_cut_short(StrokeQueue *queue); // drops what is left of the stroke being taken
 
 // One stroke's rows for this frame, evenly paced, the last at the frame's very end. The samples
 // waiting are shared among `frames_due` frames. Returns false if nothing is sprayed.

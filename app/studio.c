@@ -64,20 +64,44 @@ static bool survive(Studio *studio, bool ok, const AsError *error) {
     return ok;
 }
 
+// Unlike a run without a window, the studio outlives a timed change that cannot be made.
+static bool follow_changes(Studio *studio, AsError *error) {
+    Run *run = studio->run;
+    if (!live_scene_has_change_due(run)) {
+        return true;
+    }
+    if (live_scene_apply_changes(run, error)) {
+        scene_watch_follow(&studio->def.watch, run->scene);
+        recording_follow_scene(&studio->recording);
+        return true;
+    }
+    if (error->status == AS_FAILED) {
+        return false;
+    }
+    run->live->scene.has_changes_ahead = false;
+    messages_set_fault(&studio->messages, FAULT_CONFIG, "The old scene runs on", error->message);
+    return true;
+}
+
 bool studio_steer(Studio *studio, int frames_due, AsError *error) {
-    return survive(studio,
-                   hand_steer(&studio->hand, studio->run, studio->recording, frames_due, error),
-                   error);
+    Take *take = studio->recording.take;
+    return survive(studio, hand_steer(&studio->hand, studio->run, take, frames_due, error),
+                   error) &&
+           follow_changes(studio, error);
 }
 
 bool studio_undo(Studio *studio, AsError *error) {
-    return survive(studio, hand_undo(&studio->hand, studio->run, studio->recording, error), error);
+    return survive(studio, hand_undo(&studio->hand, studio->run, studio->recording.take, error),
+                   error);
 }
 
 bool studio_clear(Studio *studio, AsError *error) {
-    if (studio->has_unsaved_strokes &&
-        !messages_confirm(&studio->messages, "Clearing cannot be undone. Press c again to clear, "
-                                             "or s to save the painting.")) {
+    recording_update(&studio->recording);
+    const char *question =
+        !recording_has_failed(&studio->recording)
+            ? "Press c again to clear. The take is kept, and a new one begins."
+            : "Clearing cannot be undone. Press c again to clear, or s to save the painting.";
+    if (studio->has_unsaved_strokes && !messages_confirm(&studio->messages, question)) {
         return true;
     }
     hand_drop_stroke(&studio->hand);
@@ -85,9 +109,9 @@ bool studio_clear(Studio *studio, AsError *error) {
     if (!live_scene_remove_hand_cans(studio->run, error)) {
         return survive(studio, false, error);
     }
-    recording_clear(studio->recording);
     studio->has_unsaved_strokes = false;
-    return as_sim_clear_paper(studio->run->sim, error);
+    return recording_next_take(&studio->recording, error) &&
+           as_sim_clear_paper(studio->run->sim, error);
 }
 
 static bool has_parts(const Studio *studio) {
@@ -95,8 +119,9 @@ static bool has_parts(const Studio *studio) {
 }
 
 void studio_quit(Studio *studio) {
+    recording_update(&studio->recording);
     const bool is_kept =
-        !studio->has_unsaved_strokes || studio->recording ||
+        !studio->has_unsaved_strokes || !recording_has_failed(&studio->recording) ||
         studio->def.outputs->names[has_parts(studio) ? OUTPUT_PART_THICKNESS : OUTPUT_PAPER];
     studio->closed = is_kept || messages_confirm(&studio->messages,
                                                  "The painting is not saved. Press s to save it, "
@@ -107,10 +132,12 @@ void studio_save_painting(Studio *studio) {
     char name[32];
     int descriptor = -1;
     int number = 0;
-    do { // creating the file claims its name, even against another window
+    bool is_reserved = false; // for an output that the run writes when it ends
+    do {                      // creating the file claims its name, even against another window
         (void)snprintf(name, sizeof name, "painting-%03d.png", ++number);
-        descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL, 0666);
-    } while (descriptor < 0 && errno == EEXIST);
+        is_reserved = outputs_include(studio->def.outputs, name);
+        descriptor = is_reserved ? -1 : open(name, O_WRONLY | O_CREAT | O_EXCL, 0666);
+    } while (descriptor < 0 && (is_reserved || errno == EEXIST));
     if (descriptor < 0) {
         messages_report(&studio->messages, "cannot write %s: %s", name, strerror(errno));
         return;
@@ -132,29 +159,16 @@ void studio_save_painting(Studio *studio) {
     }
 }
 
-void studio_save_recording(Studio *studio) {
-    AsError error;
-    if (!recording_save(studio->recording, &error)) {
-        messages_set_fault(&studio->messages, FAULT_RECORDING, "The recording has stopped",
-                           error.message);
-        recording_destroy(studio->recording);
-        studio->recording = NULL;
-        studio->run->lost_recording = true;
-    }
-}
-
 static bool same_place(AsVector a, AsVector b) {
     return (isnan(a.x) && isnan(b.x)) || as_vector_same(a, b);
 }
 
 static void announce_scene(Studio *studio) {
     const Run *run = studio->run;
-    const char *caveat = recording_follow_edit(studio->recording);
     const bool warns = run->warnings.count > 0;
     messages_clear_fault(&studio->messages, FAULT_CONFIG);
-    messages_report(&studio->messages, "Applied %s%s%s%s%s", run->scene->config->file,
-                    caveat ? "; " : "", caveat ? caveat : "", warns ? "; warning: " : "",
-                    warns ? run->warnings.messages[0] : "");
+    messages_report(&studio->messages, "Applied %s%s%s", run->scene->config->file,
+                    warns ? "; warning: " : "", warns ? run->warnings.messages[0] : "");
     warnings_print(&run->warnings, 1);
 }
 
@@ -177,6 +191,7 @@ static bool apply_scene(Studio *studio, Scene *scene, AsError *error) {
         camera.fov_deg != scene->camera.fov_deg) {
         studio_reset_camera(studio);
     }
+    recording_follow_scene(&studio->recording);
     announce_scene(studio);
     return true;
 }

@@ -7,6 +7,7 @@
 #include "app/messages.h"
 #include "app/outputs.h"
 #include "app/overlay.h"
+#include "app/recording.h"
 #include "app/scene_watch.h"
 #include "render/window.h"
 
@@ -25,11 +26,12 @@ typedef struct Studio {
     StudioDef def;
     Run *run;
     AsWindow *window;
-    Recording *recording; // NULL if there is none
+    Recording recording;
     Hand hand;
     Pointer pointer;
-    bool ctrl_held;    // as of the event being handled
-    AsError aim_error; // a failure of the GPU, which handling the next events reports
+    bool ctrl_held, alt_held; // as of the event being handled
+    int last_scancode;        // of the key that types the next character
+    AsError aim_error;        // a failure of the GPU, which handling the next events reports
     Overlay overlay;
     Messages messages;
 
@@ -37,7 +39,7 @@ typedef struct Studio {
     FrameRate rate;
     bool wants_one_step; // while paused
     int spare_ticks;     // towards the next step of slow motion
-    double next_save_s, next_heat_scale_s;
+    double next_heat_scale_s;
 
     bool face_on, camera_moved, heat_scale_fixed;
     bool has_sprayed, has_unsaved_strokes;
@@ -50,7 +52,6 @@ void studio_reset_camera(Studio *studio);
 void studio_aim(Studio *studio); // the hand, at whatever is now under the pointer
 void studio_start_spraying(Studio *studio);
 void studio_save_painting(Studio *studio);
-void studio_save_recording(Studio *studio);
 void studio_quit(Studio *studio);
 
 // These show bad input in the window, and fail only when the simulation cannot go on.

@@ -105,17 +105,55 @@ static void next_coloring(Studio *studio) {
     }
 }
 
-// Characters, unlike keys, are the same on every keyboard layout.
-static void type_character(Studio *studio, char character) {
+static void take_color(Studio *studio, int color) {
+    hand_take(&studio->hand, (Tool){color, studio->hand.tool.cap});
+}
+
+static void step_heat_scale(Studio *studio, bool up) {
     AsViewStyle *style = &studio->run->style;
-    if (character == '?') {
-        studio->help_shown = !studio->help_shown;
-    } else if ((character == '[' || character == ']') && style->heat_map) {
-        style->heat_max_um = heat_scale_next(style->heat_max_um, character == ']');
+    if (style->heat_map) {
+        style->heat_max_um = heat_scale_next(style->heat_max_um, up);
         studio->heat_scale_fixed = true;
+    }
+}
+
+// False if the character means nothing here.
+static bool obey_character(Studio *studio, char character) {
+    if (character >= '0' && character <= '9') {
+        take_color(studio, character == '0' ? 9 : character - '1');
+    } else if (character == '?') {
+        studio->help_shown = !studio->help_shown;
+    } else if (character == '[' || character == ']') {
+        step_heat_scale(studio, character == ']');
     } else if (character == '+' || character == '=' || character == '-') {
         zoom(studio, character == '-' ? -1 : 1);
+    } else {
+        return false;
     }
+    return true;
+}
+
+// Digits and signs go by the character that is typed. Failing that they go by the key's place on a
+// US keyboard, since AZERTY has its digits behind Shift and Russian has no brackets.
+static void type_character(Studio *studio, char character) {
+    const int place = studio->last_scancode;
+    if (studio->alt_held || obey_character(studio, character)) {
+        return;
+    }
+    if (place >= SDL_SCANCODE_1 && place <= SDL_SCANCODE_0) {
+        take_color(studio, place - SDL_SCANCODE_1);
+    } else if (place == SDL_SCANCODE_LEFTBRACKET || place == SDL_SCANCODE_RIGHTBRACKET) {
+        step_heat_scale(studio, place == SDL_SCANCODE_RIGHTBRACKET);
+    }
+}
+
+// A Latin letter that the layout lacks, as Russian and Greek lack all, is where a US keyboard has
+// it.
+static SDL_Keycode latin_key(SDL_Keysym key) {
+    const SDL_Keycode letter = SDLK_a + (int)key.scancode - SDL_SCANCODE_A;
+    const bool stands_in = key.scancode >= SDL_SCANCODE_A && key.scancode <= SDL_SCANCODE_Z &&
+                           SDL_GetScancodeFromKey(letter) == SDL_SCANCODE_UNKNOWN;
+    return stands_in ? letter : key.sym;
 }
 
 static bool press_key_once(Studio *studio, SDL_Keysym key, AsError *error) {
@@ -176,15 +214,17 @@ static bool press_key_once(Studio *studio, SDL_Keysym key, AsError *error) {
 }
 
 static bool press_key(Studio *studio, const SDL_KeyboardEvent *event, AsError *error) {
-    const SDL_Keysym key = event->keysym;
+    SDL_Keysym key = event->keysym;
+    key.sym = latin_key(key);
+    studio->last_scancode = (int)key.scancode;
+    studio->alt_held = (key.mod & KMOD_LALT) != 0;
     if (key.mod & (KMOD_ALT | KMOD_MODE)) { // the desktop's, or on the way to a character
         return true;
     }
-    if (key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_0) {
-        hand_take(&studio->hand, (Tool){(int)key.scancode - SDL_SCANCODE_1, studio->hand.tool.cap});
-    } else if (key.sym == SDLK_z) {
+    if (key.sym == SDLK_z) {
         return studio_undo(studio, error);
-    } else if (key.sym == SDLK_n) {
+    }
+    if (key.sym == SDLK_n) {
         studio_set_paused(studio, true);
         studio->wants_one_step = true;
     } else if (!event->repeat) {

@@ -11,7 +11,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double save_interval_s = 0.5;
 static const double heat_scale_interval_s = 0.5;
 
 // Asked every frame: moving to another monitor can change the pixels without a resize event.
@@ -62,7 +61,8 @@ static bool draw_panels(Studio *studio, AsPicture picture, AsError *error) {
     const AsFont *font = &studio->overlay.font;
     const char *hint = NULL;
     if (!studio->overlay_hidden) {
-        studio->overlay.recording = studio->recording != NULL;
+        studio->overlay.recording =
+            studio->recording.is_wanted && !recording_has_failed(&studio->recording);
         if (!overlay_draw(&studio->overlay, run, error)) {
             return false;
         }
@@ -137,11 +137,7 @@ static bool run_frame(Studio *studio, AsError *error) {
     if (!window_input_handle_events(studio, error) || !studio_follow_files(studio, error)) {
         return false;
     }
-    const double now_s = monotonic_seconds();
-    if (now_s >= studio->next_save_s) {
-        studio->next_save_s = now_s + save_interval_s;
-        studio_save_recording(studio);
-    }
+    recording_update(&studio->recording);
     const AsWindowState state = as_window_state(studio->window);
     if (state.minimised) {
         studio_restart_clock(studio);
@@ -174,11 +170,8 @@ static bool open_studio(Studio *studio, AsError *error) {
     }
     hand_init(&studio->hand);
     studio->overlay.slow_motion = 1;
-    if (studio->def.record_folder) {
-        studio->recording = recording_start(studio->def.record_folder, run, error);
-        return studio->recording != NULL;
-    }
-    return true;
+    return recording_start(&studio->recording, studio->def.record_folder, run, &studio->messages,
+                           error);
 }
 
 bool window_loop(Run *run, const StudioDef *def, AsError *error) {
@@ -196,8 +189,7 @@ bool window_loop(Run *run, const StudioDef *def, AsError *error) {
         SDL_Delay((Uint32)ceil(1000 * wait_s));
         ok = run_frame(studio, error);
     }
-    studio_save_recording(studio);
-    recording_destroy(studio->recording);
+    recording_finish(&studio->recording);
     // A screenshot keeps the false colours, but not the ring and the hand.
     ok = ok && as_renderer_set_style(run->renderer, &run->style, error);
     overlay_destroy(&studio->overlay);

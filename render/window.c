@@ -21,14 +21,18 @@ static bool driver_is(const char *name) {
     return SDL_strcmp(SDL_GetCurrentVideoDriver(), name) == 0;
 }
 
+// Without a display SDL takes a driver that shows nothing, which is right only if it was asked for.
+static bool has_fallen_back_on_no_screen(void) {
+    const char *asked_for = SDL_getenv("SDL_VIDEODRIVER");
+    return (!asked_for || !*asked_for) &&
+           (driver_is("offscreen") || driver_is("dummy") || driver_is("evdev"));
+}
+
 static bool start_video(AsError *error) {
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
-    // Left to choose, SDL falls back to a driver that shows nothing. The environment overrides
-    // this.
-    SDL_SetHint(SDL_HINT_VIDEODRIVER, "x11,wayland,kmsdrm,cocoa,windows");
-    if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0) {
+    if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0 || has_fallen_back_on_no_screen()) {
         return as_fail(error, AS_BAD_INPUT, "there is no display to open a window on");
     }
     if (driver_is("x11")) {

@@ -2,25 +2,15 @@
 
 import resource
 import signal
-from typing import Any
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from conftest import Program
+from replaying import BLANK, OUTPUTS, RECORD, assert_replay_matches, colors, film, replay
 from window_driver import BLUE, RED, open_window, wait_for
 
-# Twelve frames clear the air.
-BLANK = """
-[simulation]
-max_age_s = 0.15
-[window]
-size = 640 400
-[paper]
-resolution = 128
-color = #00ff00
-"""
 SCRIPTED = BLANK + """
 [can.still]
 position = 0.3 0.3 0.2
@@ -31,26 +21,6 @@ color = white
 rate = 2e4
 """
 LINE = "t,x,y,z\n0,-0.4,-0.3,0.2\n0.5,0.4,-0.3,0.2\n"
-OUTPUTS = ("--thickness", "film.csv", "--paper", "paper.png")
-RECORD = ("--record", "take", *OUTPUTS)
-REPLAY = ("--config", "take/config.ini", "--headless", *OUTPUTS)
-
-
-def film(program: Program) -> Any:
-    return np.loadtxt(program.folder / "film.csv", delimiter=",")
-
-
-def colors(program: Program, name: str = "paper.png") -> Any:
-    with Image.open(program.folder / name) as picture:
-        return np.asarray(picture).astype(int)
-
-
-def assert_replay_matches(program: Program, *args: str) -> None:
-    painted_film, painted_colors = film(program), colors(program)
-    assert painted_film.max() > 0
-    program.run(*REPLAY, *args)
-    np.testing.assert_allclose(film(program), painted_film, rtol=2e-6, atol=1e-9, equal_nan=False)
-    assert abs(colors(program) - painted_colors).max() <= 1
 
 
 def test_a_flick_of_the_mouse_leaves_an_unbroken_line(program: Program, display: str) -> None:
@@ -117,7 +87,7 @@ def test_a_recording_stands_alone_and_can_be_repainted(program: Program, display
         stats = window.quit()
     path.unlink()
     assert_replay_matches(program, "--frames", str(stats["frames"]))
-    finer = program.stats(*REPLAY, "--set", "can.*.rate=1e5", "--set", "paper.resolution=256")
+    finer = replay(program, "take", "--set", "can.*.rate=1e5", "--set", "paper.resolution=256")
     assert film(program).shape == (256, 256) and list(finer["cans"]) == list(stats["cans"])
     assert finer["cans"]["still"]["particles"]["emitted"] == pytest.approx(
         5 * stats["cans"]["still"]["particles"]["emitted"], abs=5)
@@ -135,35 +105,6 @@ def test_a_recording_holds_the_stencil(program: Program, display: str) -> None:
     assert_replay_matches(program)
 
 
-def test_clearing_asks_first_and_starts_the_recording_afresh(program: Program,
-                                                             display: str) -> None:
-    with open_window(program, display, BLANK, *RECORD) as window:
-        window.drag((330, 250), (450, 250))
-        window.step(15)
-        window.xdotool("key", "4")
-        window.drag((330, 280), (450, 280))
-        window.xdotool("key", "c")
-        window.step(15)
-        window.xdotool("key", "c")
-        window.drag((330, 350), (450, 350))
-        window.step(15)
-        window.quit()
-    first, second = colors(program, "painting-001.png"), colors(program, "painting-002.png")
-    assert second[..., RED].sum() >= first[..., RED].sum() > 0
-    assert len(list((program.folder / "take").iterdir())) == 2
-    assert_replay_matches(program)
-
-
-def test_a_crash_keeps_the_recording(program: Program, display: str) -> None:
-    with open_window(program, display, BLANK, *RECORD) as window:
-        window.drag((330, 250), (450, 250))
-        window.step(15)
-        window.process.kill()
-    program.run(*REPLAY)
-    saved = colors(program, "painting-001.png")
-    assert saved[..., RED].max() > 0 and abs(colors(program) - saved).max() <= 1
-
-
 def test_a_recording_that_cannot_go_on_stops_and_stays_valid(program: Program,
                                                              display: str) -> None:
     with open_window(program, display, BLANK, "--record", "take") as window:
@@ -171,14 +112,13 @@ def test_a_recording_that_cannot_go_on_stops_and_stays_valid(program: Program,
         window.until_logged("recording has stopped", lambda: window.xdotool("mousedown", 1))
         window.xdotool("mouseup", 1, "key", "q", "q")
         assert window.finish(status=1)["particles"]["emitted"] > 0
-    assert program.stats(*REPLAY)["particles"]["on_paper"] > 0
+    assert replay(program, "take")["particles"]["on_paper"] > 0
 
 
-def test_saving_overwrites_nothing_and_quitting_asks_first(program: Program, display: str) -> None:
+def test_saving_overwrites_nothing(program: Program, display: str) -> None:
     earlier = program.write("painting-001.png", "mine")
     with open_window(program, display, BLANK) as window:
         window.drag((330, 250), (450, 250))
-        window.xdotool("key", "q")
         window.step(15)
         window.quit()
     assert earlier.read_text() == "mine"

@@ -97,20 +97,3 @@ def test_a_missing_path_is_picked_up_when_it_appears(program: Program, display: 
         save(window, LINE, name="line.csv")
         window.step(10)
         assert window.quit()["particles"]["emitted"] == 600
-
-
-def test_a_recording_follows_the_edits(program: Program, display: str) -> None:
-    program.write("line.csv", LINE)
-    with open_window(program, display, PAPER + RED_CAN, "--record", "take") as window:
-        save(window, PAPER + RED_CAN + BLUE_CAN)
-        window.step(10)
-        save(window, PAPER + RED_CAN + "flow_g_s = 8\n" + BLUE_CAN, "another grain")
-        window.step(30)
-        save(window, PAPER + BLUE_CAN)
-        window.step(15)
-        save(window, PAPER + BLUE_CAN + "[air]\nturbulence = 0.26\n", "from its start")
-        stats = window.quit()
-    replay = program.stats("--config", "take/config.ini", "--headless")
-    assert sorted(replay["cans"]) == ["blue", "red", "red-2"]
-    assert replay["particles"]["emitted"] == stats["particles"]["emitted"]
-    assert replay["film"]["solids_mm3"] == pytest.approx(stats["film"]["solids_mm3"], rel=0.05)

@@ -1,0 +1,151 @@
+"""Every window keeps its take, within a limit on the disk that only it is held to."""
+
+import fcntl
+import os
+import re
+import shlex
+import shutil
+import signal
+import time
+from pathlib import Path
+
+import pytest
+
+from conftest import Program
+from replaying import (BLANK, OUTPUTS, assert_replay_matches, assert_replays_as_saved,
+                       automatic_takes, colors, replay)
+from window_driver import RED, Window, open_window, wait_for
+
+MIB = 1 << 20
+
+
+def paint(window: Window, y: int = 250) -> None:
+    """Also saves a picture, once the air is clear."""
+    window.drag((330, y), (450, y))
+    window.step(15)
+
+
+def told_takes(window: Window, news: str) -> list[Path]:
+    commands = re.findall(f"{news}. To replay it: (.*)", window.log())
+    return [Path(shlex.split(command)[2]).parent for command in commands]
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGHUP, signal.SIGKILL])
+def test_a_take_outlives_its_window(program: Program, display: str, ending: int) -> None:
+    del program.env["XDG_STATE_HOME"]
+    program.env["HOME"] = str(program.folder / "Zoë's home")
+    with open_window(program, display, BLANK) as window:
+        paint(window)
+        [take] = told_takes(window, "Keeping this take")
+        wait_for(lambda: (take / "config.ini").exists()
+                 and (take / "path-1.csv").read_text().count(",0\n") == 2)  # at rest, and released
+        window.process.send_signal(ending)
+        window.process.wait()
+    assert take.parent == program.folder / "Zoë's home/.local/state/aerosol_sim"
+    assert told_takes(window, "The take is kept") == ([] if ending == signal.SIGKILL else [take])
+    assert_replays_as_saved(program, take, 1)
+
+
+def test_only_takes_with_a_stroke_are_kept(program: Program, display: str) -> None:
+    with open_window(program, display, BLANK + "[can.a]\nrate = 6000\n") as window:
+        window.xdotool("key", "c")
+        window.step(5)
+        assert automatic_takes(program) == []
+        paint(window)
+        assert len(automatic_takes(program)) == 1
+        window.xdotool("key", "z")
+        window.quit()
+    assert automatic_takes(program) == []
+
+
+@pytest.mark.parametrize("args", [[], ["--record", "mine"]], ids=["automatic", "named"])
+def test_clearing_keeps_the_take_and_begins_another(program: Program, display: str,
+                                                    args: list[str]) -> None:
+    with open_window(program, display, BLANK, *args) as window:
+        window.xdotool("key", "c")
+        paint(window)
+        window.drag((330, 280), (450, 280))
+        window.xdotool("key", "c")  # only asks
+        window.step(15)
+        window.xdotool("key", "c")
+        paint(window, 350)
+        window.xdotool("key", "c")
+        window.quit()
+    first, second = told_takes(window, "The take is kept")
+    assert automatic_takes(program) == ([] if args else [first, second])
+    assert not args or (first, second) == (Path("mine"), Path("mine/take-2"))
+    assert_replays_as_saved(program, first, 2)
+    assert_replays_as_saved(program, second, 3)
+    before, asked, after = (colors(program, f"painting-00{n}.png")[..., RED] for n in (1, 2, 3))
+    assert (asked >= before).all() and after[before > 0].max() == 0
+
+
+def test_a_take_has_the_mesh_and_the_resolution_that_the_window_had(program: Program,
+                                                                    display: str) -> None:
+    mesh = program.write("a plate.OBJ", "v 0 0 0.1\nv 0.3 0 0.1\nv 0 0.3 0.1\nf 1 2 3\n")
+    scene = BLANK.replace("resolution = 128", "size = 3 0.2") + "[part.a]\nmesh = a plate.OBJ\n"
+    with open_window(program, display, scene, *OUTPUTS) as window:
+        window.until_logged("The old scene runs on", lambda: mesh.write_text("spoilt"))
+        window.xdotool("key", "v")
+        window.drag((330, 300), (450, 290))
+        window.step(15)
+        stats = window.quit()
+    [take] = automatic_takes(program)
+    assert_replay_matches(program, take=take)
+    assert colors(program).shape[1] > 1024 and stats["particles"]["on_parts"] > 0
+
+
+def test_painting_goes_on_where_no_take_can_be_kept(program: Program, display: str) -> None:
+    obstacle = program.write("state", "not a folder")
+    program.env["XDG_STATE_HOME"] = str(obstacle)
+    with open_window(program, display, BLANK) as window:
+        window.until_logged("is not being kept", lambda: window.drag((330, 250), (450, 250)))
+        window.xdotool("key", "q")  # only asks
+        window.step(15)
+        obstacle.unlink()
+        window.xdotool("key", "c")
+        paint(window)
+        window.quit()
+    assert f"cannot write in {obstacle}/aerosol_sim/: Not a directory" in window.log()
+    assert_replays_as_saved(program, automatic_takes(program)[0], 2)
+
+
+def test_the_oldest_automatic_takes_make_room_and_nothing_else_does(program: Program,
+                                                                    display: str) -> None:
+    def old_take(name: str, age: int, store: Path) -> Path:
+        """A copy of the window's own, with 400 MiB that take no room."""
+        take = Path(shutil.copytree(own, store / name))
+        listing = take / ".automatic"
+        listing.write_text(listing.read_text().replace(own.name, name))
+        os.truncate(take / "path-1.csv", 400 * MIB)
+        for file in take.iterdir():
+            os.utime(file, (time.time() - 1000 * age,) * 2)
+        return take
+
+    with open_window(program, display, BLANK) as window:
+        paint(window)
+        window.until_logged("The take is kept", lambda: window.xdotool("key", "c"))
+        [own] = automatic_takes(program)
+        store = own.parent
+        oldest, *_ = (old_take(f"take-{age}", age, store) for age in (4, 2, 1))
+        older = old_take("take-0", 3, store)
+        old_take("take-5", 5, store).rename(store / "take-of-mine")
+        (old_take("take-6", 6, store) / "path-2.csv").write_text("the user's")
+        (store / "take-7").symlink_to(old_take("take-7", 7, program.folder))
+        (old_take("take-8", 8, store) / ".draft").symlink_to(program.folder / "config.ini")
+        in_use = old_take("take-9", 9, store)
+        for second in range(30):  # as if other windows had begun takes at the same time
+            name = time.strftime("take-%Y-%m-%d-%H%M%S", time.localtime(time.time() + second))
+            (store / name).mkdir(exist_ok=True)
+        before = {take: set(take.iterdir()) for take in automatic_takes(program)}
+        with open(in_use / ".automatic") as listing:
+            fcntl.flock(listing, fcntl.LOCK_EX)
+            paint(window)
+            newest = told_takes(window, "Keeping this take")[1]
+            with open(newest / ".automatic") as its_listing, pytest.raises(BlockingIOError):
+                fcntl.flock(its_listing, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            window.quit()
+    del before[oldest], before[older]
+    assert newest not in before and replay(program, newest)["particles"]["on_paper"] > 0
+    assert {take: set(take.iterdir()) for take in automatic_takes(program)
+            if take != newest} == before
