@@ -4,6 +4,7 @@
 
 #include "app/input_file.h"
 #include "app/text.h"
+#include "app/text_stream.h"
 #include "sim/error.h"
 
 #include <ctype.h>
@@ -28,12 +29,21 @@ static bool is_blank_or_comment(char *text) {
     return *text == '\0' || *text == ';' || *text == '#';
 }
 
+// Comments may be in any encoding, but a name that is misread would be another name.
+static bool check_readable(const char *text, AsError *error) {
+    return !strstr(text, UNREADABLE) ||
+           as_fail(error, AS_BAD_INPUT, "\"%.80s\" is not UTF-8; save the file as UTF-8", text);
+}
+
 static bool read_header(ConfigReader *reader, char *line) {
     char *end = strchr(line, ']');
     if (!end || !is_blank_or_comment(end + 1)) {
         return as_fail(reader->error, AS_BAD_INPUT, "expected [section] on a line of its own");
     }
     *end = '\0';
+    if (!check_readable(line + 1, reader->error)) {
+        return false;
+    }
     reader->section =
         config_open_section(reader->config, line + 1, current_origin(reader), reader->error);
     return reader->section != NULL;
@@ -74,7 +84,14 @@ static bool read_setting(ConfigReader *reader, const char *key, char *line) {
     }
     char *text = text_trim(line + strcspn(line, "=:") + 1);
     text = *text == '"' || *text == '\'' ? unquote(text, reader->error) : cut_comment(text);
-    return text && config_set(reader->section, key, text, current_origin(reader), reader->error);
+    if (!text || !check_readable(text, reader->error)) {
+        return false;
+    }
+    const Setting *setting = setting_find(reader->section->kind, key);
+    if (setting && setting->type != VALUE_FILE_NAME) {
+        text = text_trim(text_make_plain(text));
+    }
+    return config_set(reader->section, key, text, current_origin(reader), reader->error);
 }
 
 static int on_setting(void *context, const char *section, const char *key, const char *cut_value) {
@@ -83,7 +100,8 @@ static int on_setting(void *context, const char *section, const char *key, const
     ConfigReader *reader = context;
     char bare_key[128] = "";
     text_append(bare_key, sizeof bare_key, "%s", key);
-    reader->failed = !read_setting(reader, text_trim(bare_key), reader->setting_line);
+    reader->failed =
+        !read_setting(reader, text_trim(text_make_plain(bare_key)), reader->setting_line);
     reader->setting_line = NULL;
     return 1;
 }
@@ -123,7 +141,11 @@ static char *feed_line(char *buffer, int size, void *context) {
 }
 
 bool config_read(Config *config, FILE *stream, AsError *error) {
-    ConfigReader reader = {.config = config, .lines = {.stream = stream}, .error = error};
+    FILE *text = text_stream_open(stream, error);
+    if (!text) {
+        return blame_origin((Origin){config->file, 0}, error);
+    }
+    ConfigReader reader = {.config = config, .lines = {.stream = text}, .error = error};
     (void)ini_parse_stream(feed_line, &reader, on_setting, &reader);
     if (reader.setting_line) {
         reader.failed = true;
@@ -132,5 +154,6 @@ bool config_read(Config *config, FILE *stream, AsError *error) {
                 reader.setting_line);
     }
     line_reader_free(&reader.lines);
+    (void)fclose(text);
     return !reader.failed || blame_origin(current_origin(&reader), error);
 }

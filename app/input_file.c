@@ -83,7 +83,10 @@ char *line_reader_next(LineReader *reader, AsError *error) {
         line[length++] = (char)byte;
     }
     if (byte == '\0') {
-        return refuse_line(reader, "this is UTF-16 or not text; save the file as UTF-8", error);
+        return refuse_line(
+            reader,
+            "this is UTF-16 without a byte order mark, or not text; save it as plain text in UTF-8",
+            error);
     }
     if (byte == EOF && ferror(stream)) {
         return refuse_line(reader, strerror(errno), error);

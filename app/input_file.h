@@ -31,7 +31,8 @@ uint64_t input_stamp(uint64_t stamp, const struct stat *status);
 
 #define MAX_LINE_BYTES (1 << 20)
 
-// Hands out lines that end in LF, CRLF or CR, without the ending or a byte order mark.
+// Hands out lines that end in LF, CRLF or CR, without the ending or a byte order mark. It decodes
+// nothing: give it a stream from text_stream_open, unless the file goes on in binary.
 typedef struct LineReader {
     FILE *stream;
     char *buffer;

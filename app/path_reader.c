@@ -22,15 +22,15 @@ enum {
 };
 
 static const TableColumn columns[COLUMNS] = {
-    [TIME] = {.name = "t", .alias = "time", .unit = "s", .is_required = true},
-    [X] = {.name = "x", .unit = "m", .is_required = true},
-    [Y] = {.name = "y", .unit = "m", .is_required = true},
-    [Z] = {.name = "z", .unit = "m", .is_required = true},
-    [DX] = {.name = "dx"},
-    [DY] = {.name = "dy"},
-    [DZ] = {.name = "dz"},
-    [TRIGGER] = {.name = "trigger", .is_switch = true},
-    [ROLL] = {.name = "roll_deg", .alias = "roll", .unit = "deg"},
+    [TIME] = {.name = "t", .names = "t time", .unit = UNIT_S, .is_required = true},
+    [X] = {.name = "x", .names = "x", .unit = UNIT_M, .is_required = true},
+    [Y] = {.name = "y", .names = "y", .unit = UNIT_M, .is_required = true},
+    [Z] = {.name = "z", .names = "z", .unit = UNIT_M, .is_required = true},
+    [DX] = {.name = "dx", .names = "dx"},
+    [DY] = {.name = "dy", .names = "dy"},
+    [DZ] = {.name = "dz", .names = "dz"},
+    [TRIGGER] = {.name = "trigger", .names = "trigger", .is_switch = true},
+    [ROLL] = {.name = "roll_deg", .names = "roll", .unit = UNIT_DEG},
 };
 
 typedef struct PathBuilder {
@@ -112,8 +112,8 @@ static bool add_row(void *context, const TableRow *row, AsError *error) {
 
 bool path_read(FILE *stream, const char *file, AsCanDef *can, Warnings *warnings, AsError *error) {
     PathBuilder path = {.direction = can->direction};
-    const TableDef table = {columns, COLUMNS, add_row, &path};
-    if (!table_read(stream, file, &table, warnings, error)) {
+    const TableDef table = {.columns = columns, .column_count = COLUMNS};
+    if (!table_read(stream, file, &table, (TableVisitor){add_row, &path}, warnings, error)) {
         free(path.rows);
         free(path.rolls);
         return false;

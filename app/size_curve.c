@@ -50,11 +50,29 @@ static SizeEntry with_edges(const SizeTable *table, size_t i) {
     } else if (table->mark == MARK_UPPER) {
         bin.lower_um = i > 0 ? table->entries[i - 1].upper_um : bin.lower_um / step;
     }
+    if (table->is_density && bin.lower_um > 0) {
+        bin.share *= log(bin.upper_um / bin.lower_um);
+    }
     return bin;
 }
 
-// Shares that only rise, or only fall, with a whole at one end.
-static bool looks_cumulative(const SizeTable *table) {
+double size_curve_bins_from_median(const SizeTable *table, double size_um) {
+    double left = 0;
+    for (size_t i = 0; i < table->count; i++) {
+        left += with_edges(table, i).share / 2;
+    }
+    for (size_t i = 0; i < table->count; i++) {
+        const SizeEntry bin = with_edges(table, i);
+        if (bin.share > 0 && bin.share >= left) {
+            return log(size_um / bin.lower_um) / log(bin.upper_um / bin.lower_um) -
+                   left / bin.share;
+        }
+        left -= bin.share;
+    }
+    return INFINITY;
+}
+
+bool size_table_looks_cumulative(const SizeTable *table, double whole) {
     const SizeEntry *first = table->entries, *last = first + table->count - 1;
     const double way = last->share - first->share;
     for (const SizeEntry *entry = first; entry < last; entry++) {
@@ -62,7 +80,7 @@ static bool looks_cumulative(const SizeTable *table) {
             return false;
         }
     }
-    return fabs(fmax(first->share, last->share) - 1) <= ROUNDING;
+    return fabs(fmax(first->share, last->share) / whole - 1) <= ROUNDING;
 }
 
 static bool add_bins(Curve *curve, const SizeTable *table, const char *file, Warnings *warnings,
@@ -77,7 +95,8 @@ static bool add_bins(Curve *curve, const SizeTable *table, const char *file, War
         edge_um = fmax(edge_um, bin.upper_um);
         add_point(curve, edge_um, sum);
     }
-    if (table->in_percent && sum > 1 + MOST_BEYOND_AN_END && looks_cumulative(table)) {
+    if (table->in_percent && sum > 1 + MOST_BEYOND_AN_END &&
+        size_table_looks_cumulative(table, 1)) {
         return as_fail(error, AS_BAD_INPUT,
                        "the shares add up to %.4g %% and look cumulative; if they are, say so in "
                        "the heading, as in cumulative_%s",

@@ -1,141 +1,182 @@
 #include "app/size_header.h"
 
-#include "app/text.h"
-
 #include <string.h>
-#include <strings.h>
 
-#define WORD_ENDS " \t_-.,:/()[]=<>%"
-
-enum {
-    DIAMETER = 1 << 0,
-    LOWER = 1 << 1,
-    UPPER = 1 << 2,
-    LENGTH_UNIT = 1 << 3,
-    VOLUME = 1 << 4,
-    NUMBER = 1 << 5,
-    UNDER = 1 << 6,
-    OVER = 1 << 7,
-    CUMULATIVE = 1 << 8,
-    PERCENT = 1 << 9,
-    BIN = 1 << 10,
-    UNKNOWN = 1 << 11
-};
-
-typedef struct Meaning {
+// In ISO 9276, Q3 is the volume undersize and Q0 the number.
+static const struct {
     const char *words;
-    unsigned flags;
-    double scale; // 0 leaves it as it is
-} Meaning;
-
-// In ISO 9276, Q3 is the volume undersize and Q0 the number. \xb5 is µ as Windows saves it.
-static const Meaning meanings[] = {
-    {"diameter diam dia d dp x size sizes centre center mid middle midpoint", DIAMETER, 0},
-    {"lower low min dmin from start", LOWER, 0},
-    {"upper high max dmax to end xo x0", UPPER, 0},
-    {"um µm μm Μm \xb5m micron microns micrometre micrometres micrometer micrometers", LENGTH_UNIT,
-     1},
-    {"nm", LENGTH_UNIT, 1e-3},
-    {"mm", LENGTH_UNIT, 1e3},
-    {"m", LENGTH_UNIT, 1e6},
-    {"volume vol v mass weight wt dq3 p3", VOLUME, 0},
-    {"number num n count counts dq0 p0", NUMBER, 0},
-    {"q3", VOLUME | UNDER, 0},
-    {"q0", NUMBER | UNDER, 0},
-    {"< under undersize below passing finer", UNDER, 0},
-    {"> over oversize above coarser", OVER, 0},
-    {"cumulative cum cdf", CUMULATIVE, 0},
-    {"% percent percentage pct", PERCENT, 0.01},
-    {"bin class classes channel band", BIN, 0},
-    {"edge limit bound droplet droplets drop drops particle particles of by in fraction frac share "
-     "frequency freq relative diff differential",
-     0, 0},
+    unsigned says;
+} meanings[] = {
+    {"diameter diameters diam dia d dp x", SAYS_DIAMETER},
+    {"size sizes", SAYS_SIZE},
+    {"lower low min dmin from start xu", SAYS_LOWER},
+    {"middle centre center mid midpoint xm", SAYS_MIDDLE},
+    {"upper high max dmax to end xo x0", SAYS_UPPER},
+    {"bin bins class classes channel band", SAYS_BIN},
+    {"volume vol v mass weight wt dq3 p3", SAYS_VOLUME},
+    {"number num n count counts dq0 p0", SAYS_NUMBER},
+    {"under < undersize below finer", SAYS_UNDER},
+    {"over > oversize above coarser", SAYS_OVER},
+    {"cumulative cum cdf", SAYS_CUMULATIVE},
+    {"% percent percentage pct", SAYS_PERCENT},
+    {"share fraction frac frequency freq diff differential", SAYS_SHARE},
+    {"between in", SAYS_BETWEEN},
+    {"chan q", SAYS_CHANNEL},
+    {"density", SAYS_DENSITY},
+    {"g mg kg ml", SAYS_AMOUNT},
+    {"q3", SAYS_VOLUME | SAYS_UNDER},
+    {"q0", SAYS_NUMBER | SAYS_UNDER},
+    {"passing pass", SAYS_UNDER | SAYS_SIEVED},
+    {"radius r area surface intensity length width error sd std dev", SAYS_OTHER},
+    {"edge edges limit bound droplet droplets drop drops particle particles of by relative amount "
+     "distribution result user",
+     0},
 };
 
-const TableColumn size_columns[SIZE_COLUMNS] = {
-    [SIZE_DIAMETER] = {.name = "diameter"},
-    [SIZE_LOWER] = {.name = "lower"},
-    [SIZE_UPPER] = {.name = "upper"},
-    [SIZE_VOLUME + SHARE_UNDER] = {.name = "volume_under", .is_share = true},
-    [SIZE_VOLUME + SHARE_OVER] = {.name = "volume_over", .is_share = true},
-    [SIZE_VOLUME + SHARE_CUMULATIVE] = {.name = "cumulative_volume", .is_share = true},
-    [SIZE_VOLUME + SHARE_IN_BIN] = {.name = "volume", .is_share = true},
-    [SIZE_NUMBER + SHARE_UNDER] = {.name = "number_under", .is_share = true},
-    [SIZE_NUMBER + SHARE_OVER] = {.name = "number_over", .is_share = true},
-    [SIZE_NUMBER + SHARE_CUMULATIVE] = {.name = "cumulative_number", .is_share = true},
-    [SIZE_NUMBER + SHARE_IN_BIN] = {.name = "number", .is_share = true},
+#define SHARE(title)                                                                               \
+    { .name = (title), .unit = UNIT_FRACTION }
+
+static const TableColumn columns[SIZE_COLUMNS] = {
+    [SIZE_DIAMETER] = {.name = "diameter", .unit = UNIT_UM},
+    [SIZE_LOWER] = {.name = "lower", .unit = UNIT_UM},
+    [SIZE_UPPER] = {.name = "upper", .unit = UNIT_UM},
+    [SIZE_VOLUME + SHARE_UNDER] = SHARE("volume_under"),
+    [SIZE_VOLUME + SHARE_OVER] = SHARE("volume_over"),
+    [SIZE_VOLUME + SHARE_CUMULATIVE] = SHARE("cumulative_volume"),
+    [SIZE_VOLUME + SHARE_IN_BIN] = SHARE("volume"),
+    [SIZE_NUMBER + SHARE_UNDER] = SHARE("number_under"),
+    [SIZE_NUMBER + SHARE_OVER] = SHARE("number_over"),
+    [SIZE_NUMBER + SHARE_CUMULATIVE] = SHARE("cumulative_number"),
+    [SIZE_NUMBER + SHARE_IN_BIN] = SHARE("number"),
+    [SIZE_SHARE + SHARE_UNDER] = SHARE("undersize"),
+    [SIZE_SHARE + SHARE_OVER] = SHARE("oversize"),
+    [SIZE_SHARE + SHARE_CUMULATIVE] = SHARE("cumulative"),
+    [SIZE_SHARE + SHARE_IN_BIN] = SHARE("share"),
 };
 
-static Meaning meaning_of(const char *word, size_t length) {
+static unsigned meaning_of(Word word) {
     for (int i = 0; i < COUNT_OF(meanings); i++) {
-        for (const char *known = meanings[i].words; *known; known += strspn(known, " ")) {
-            const size_t known_length = strcspn(known, " ");
-            if (known_length == length && strncasecmp(known, word, length) == 0) {
-                return meanings[i];
-            }
-            known += known_length;
+        if (word_is_among(word, meanings[i].words)) {
+            return meanings[i].says;
         }
     }
-    return (Meaning){.flags = UNKNOWN};
+    return SAYS_UNKNOWN;
 }
 
-static unsigned read_words(const char *heading, double *scale) {
-    unsigned flags = 0;
-    while (*heading) {
-        const size_t length = strchr("<>%", *heading) ? 1 : strcspn(heading, WORD_ENDS);
-        if (length > 0) {
-            const Meaning meaning = meaning_of(heading, length);
-            flags |= meaning.flags;
-            *scale = meaning.scale > 0 ? meaning.scale : *scale;
+SizeWords size_words_of(const char *heading) {
+    SizeWords words = {0};
+    bool has_in = false;
+    for (Word word; !(words.says & SAYS_UNKNOWN) && text_next_word(&heading, &word);) {
+        const unsigned says = meaning_of(word);
+        const Unit length = says == SAYS_UNKNOWN ? unit_named(word, QUANTITY_LENGTH) : NO_UNIT;
+        if (length != NO_UNIT && (words.length == NO_UNIT || words.length == length)) {
+            words.length = length;
+        } else {
+            words.says |= says;
         }
-        heading += length > 0 ? length : 1;
+        has_in = has_in || word_is_among(word, "in");
     }
-    return flags;
+    // "d [in]" is in inches, unlike "d in mm" and "% volume in".
+    const unsigned others = words.says & ~(unsigned)SAYS_BETWEEN;
+    if (has_in && words.length == NO_UNIT && others && !(others & ~(unsigned)ABOUT_SIZES)) {
+        words.length = UNIT_IN;
+    }
+    return words;
 }
 
-// A word too many may change everything, as in "volume density", so it makes a heading unknown.
-static int column_of(const char *heading, double *scale) {
-    const unsigned flags = read_words(heading, scale);
-    const int first = flags & VOLUME ? SIZE_VOLUME : SIZE_NUMBER;
-    switch (flags & ~(unsigned)(DIAMETER | BIN)) {
-    case LENGTH_UNIT:
-        return SIZE_DIAMETER;
-    case LENGTH_UNIT | LOWER:
-        return SIZE_LOWER;
-    case LENGTH_UNIT | UPPER:
-        return SIZE_UPPER;
-    default:
-        // A "bin number" counts rows, not droplets.
-        if (!(flags & VOLUME) == !(flags & NUMBER) || flags == (BIN | NUMBER)) {
-            return NO_COLUMN;
+void size_words_write(SizeWords words, FILE *stream) {
+    for (int i = 0; i < COUNT_OF(meanings); i++) {
+        const unsigned says = meanings[i].says;
+        const bool is_single = (says & (says - 1)) == 0;
+        if (says && (words.says & says) == says && (is_single || says & SAYS_SIEVED)) {
+            (void)fprintf(stream, "%.*s ", (int)strcspn(meanings[i].words, " "), meanings[i].words);
         }
     }
-    switch (flags & ~(unsigned)(VOLUME | NUMBER | PERCENT | BIN)) {
+    (void)fputs(unit_symbol(words.length), stream);
+}
+
+static int size_column(unsigned says) {
+    switch (says & ~(unsigned)(SAYS_DIAMETER | SAYS_SIZE | SAYS_BIN | SAYS_BETWEEN | SAYS_SHARE)) {
     case 0:
-        return first + SHARE_IN_BIN;
-    case CUMULATIVE:
-        return first + SHARE_CUMULATIVE;
-    case UNDER:
-    case UNDER | CUMULATIVE:
-        return first + SHARE_UNDER;
-    case OVER:
-    case OVER | CUMULATIVE:
-        return first + SHARE_OVER;
+    case SAYS_MIDDLE:
+        return SIZE_DIAMETER;
+    case SAYS_LOWER:
+        return SIZE_LOWER;
+    case SAYS_UPPER:
+        return SIZE_UPPER;
     default:
         return NO_COLUMN;
     }
 }
 
-static bool is_enough(const int *fields) {
+static int share_column(unsigned says) {
+    const unsigned basis = says & (SAYS_VOLUME | SAYS_NUMBER);
+    const unsigned form = says & (SAYS_UNDER | SAYS_OVER | SAYS_CUMULATIVE);
+    const bool is_about_sizes = says & (SAYS_DIAMETER | SAYS_SIZE) && form != SAYS_UNDER &&
+                                form != SAYS_OVER; // "under size" is not
+    if (is_about_sizes || says & (SAYS_LOWER | SAYS_MIDDLE | SAYS_UPPER) ||
+        basis == (SAYS_VOLUME | SAYS_NUMBER) || !(says & ~(unsigned)(SAYS_BIN | SAYS_BETWEEN)) ||
+        (form && says & (SAYS_DENSITY | SAYS_AMOUNT))) {
+        return NO_COLUMN;
+    }
+    int first = basis == SAYS_VOLUME ? SIZE_VOLUME : SIZE_NUMBER;
+    first = basis ? first : SIZE_SHARE;
+    if (form & SAYS_UNDER) {
+        return form & SAYS_OVER ? NO_COLUMN : first + SHARE_UNDER;
+    }
+    if (form & SAYS_OVER) {
+        return first + SHARE_OVER;
+    }
+    return first + (form ? SHARE_CUMULATIVE : SHARE_IN_BIN);
+}
+
+// A "bin number" counts rows. A density that is no percentage may be for each micrometre or for
+// each step of the logarithm.
+static bool is_about_something_else(SizeWords words) {
+    return words.says & SAYS_OTHER || words.says == (SAYS_BIN | SAYS_NUMBER) ||
+           (words.says & SAYS_DENSITY && (!(words.says & SAYS_PERCENT) || words.length != NO_UNIT));
+}
+
+// A word too many may change everything, so one that is unknown makes the heading unknown.
+static Heading read_heading(const char *text) {
+    const SizeWords words = size_words_of(text);
+    Heading heading = {MATCH_NONE, NO_COLUMN, words.length, words.says};
+    if (words.says & SAYS_UNKNOWN) {
+        return heading;
+    }
+    if (is_about_something_else(words)) {
+        heading.match = MATCH_EXACT;
+        return heading;
+    }
+    if (words.length != NO_UNIT) {
+        heading.column = size_column(words.says);
+    } else {
+        heading.column = share_column(words.says);
+        heading.unit = words.says & SAYS_PERCENT ? UNIT_PERCENT : NO_UNIT;
+    }
+    if (heading.column != NO_COLUMN) { // beside Q3, q3 is its density
+        heading.match = text_starts_with(text, "q3") || text_starts_with(text, "q0") ? MATCH_LIKELY
+                                                                                     : MATCH_EXACT;
+    }
+    return heading;
+}
+
+static bool is_enough(const TableHeader *header) {
     bool has_size = false, has_share = false;
     for (int i = 0; i < SIZE_COLUMNS; i++) {
-        *(i < SIZE_VOLUME ? &has_size : &has_share) |= fields[i] >= 0;
+        *(i < SIZE_VOLUME ? &has_size : &has_share) |= table_has(header, i);
     }
     return has_size && has_share;
 }
 
-const TableWording size_wording = {
-    column_of, is_enough,
-    "the header must name the sizes with their unit (diameter_um, or the bins' lower_um and "
-    "upper_um; also in mm, m or nm) and say what the shares are of: volume or number for each bin, "
-    "or volume_under, volume_over, number_under or number_over if they are cumulative"};
+const TableDef size_table_def = {
+    .columns = columns,
+    .column_count = SIZE_COLUMNS,
+    .read_heading = read_heading,
+    .is_enough = is_enough,
+    .advice = "the header must name the sizes with their unit (diameter_um, or the bins' lower_um "
+              "and upper_um; also in m, cm, mm, nm, in or ft) and say what the shares are of: "
+              "volume or number for each bin, or volume_under, volume_over, number_under or "
+              "number_over if they are cumulative",
+    .may_have_footer = true,
+};

@@ -1,83 +1,109 @@
 #include "app/table_reader.h"
 
 #include "app/config.h"
-#include "app/table_header.h"
-#include "app/text.h"
+#include "app/table_cell.h"
 #include "sim/error.h"
 
 #include <csv.h>
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
 typedef struct TableReader {
     const TableDef *def;
-    TableHeader header;
+    const TableHeader *header;
+    TableVisitor visitor;
     TableRow row;
+    long row_line;
     int field;
-    bool row_has_text;
     size_t row_bytes; // a quoted cell can keep a row open over several lines
+    bool row_has_text, row_starts_with_word, row_is_total;
+    AsError row_fault; // its first, with the status AS_OK if it has none
     size_t rows;
-    bool saw_point, saw_comma;
+
+    char mark;           // the decimal mark of the numbers so far, or 0
+    bool mark_is_proven; // by a number in which it cannot part thousands
+    char doubtful[32];   // a number in which it may
+    long doubtful_line;
+
+    AsError footer_fault; // what is wrong with the footer's first row, if it turns out to be none
+    long footer_line, unread_line;
+
     AsError *error;
     bool failed;
 } TableReader;
 
-static bool read_number(TableReader *reader, const TableColumn *column, char *text, double *value) {
-    char *comma = strchr(text, ',');
-    const char *first_mark = strpbrk(text, ".,");
-    const bool has_two_marks = first_mark && strpbrk(first_mark + 1, ".,");
-    reader->saw_comma = reader->saw_comma || comma;
-    reader->saw_point = reader->saw_point || strchr(text, '.');
-    if (comma) {
-        *comma = '.';
+// Points are at home between commas, and commas between semicolons. Elsewhere, 1,200 mm may well be
+// over a metre.
+static void note_mark(TableReader *reader, int column, const char *text, CellNumber number) {
+    const Unit unit = reader->row.written_in[column], own = reader->def->columns[column].unit;
+    const bool is_at_home = (number.mark == ',') == (reader->header->separator == ';');
+    reader->mark = number.mark;
+    reader->mark_is_proven = reader->mark_is_proven || !number.may_be_thousands;
+    if (!is_at_home && !*reader->doubtful && unit != NO_UNIT && unit != UNIT_PERCENT &&
+        unit_convert(1, unit, own) < 1) {
+        text_append(reader->doubtful, sizeof reader->doubtful, "%s", text);
+        reader->doubtful_line = reader->row_line;
     }
+}
+
+static bool read_word(TableReader *reader, int index, const char *text, AsError *error) {
+    const TableColumn *column = &reader->def->columns[index];
     bool is_on = false;
-    bool ok = text_to_real(text, value);
-    if (!ok && column->is_switch && text_to_switch(text, &is_on)) {
-        *value = is_on;
-        ok = true;
+    if (column->is_switch && text_to_switch(text, &is_on)) {
+        reader->row.values[index] = is_on;
+        return true;
     }
-    if (comma) {
-        *comma = ',';
+    const char *first_mark = strpbrk(text, ".,");
+    as_fail(error, AS_BAD_INPUT, "column %s: got \"%.80s\", expected a number", column->name, text);
+    if (first_mark && strpbrk(first_mark + 1, ".,")) {
+        text_append(error->message, sizeof error->message, " with no thousands separator");
+    } else if (column->unit != NO_UNIT) {
+        text_append(error->message, sizeof error->message, ", bare or in ");
+        units_append_allowed(error->message, sizeof error->message, unit_quantity(column->unit));
     }
-    if (!ok) {
-        return as_fail(reader->error, AS_BAD_INPUT, "column %s: got \"%.80s\", expected a number%s",
-                       column->name, text, has_two_marks ? " with no thousands separator" : "");
+    return false;
+}
+
+static bool read_number(TableReader *reader, int index, const char *text, AsError *error) {
+    const TableColumn *column = &reader->def->columns[index];
+    TableRow *row = &reader->row;
+    CellNumber number;
+    if (!table_cell_number(text, unit_quantity(column->unit), &number) ||
+        (number.unit != NO_UNIT && column->unit == NO_UNIT)) {
+        return read_word(reader, index, text, error);
     }
     // With both marks about, 1,234 could be either a little over one or over a thousand.
-    return !(reader->saw_comma && reader->saw_point) ||
-           as_fail(reader->error, AS_BAD_INPUT,
-                   "column %s: \"%.80s\" mixes decimal points and commas in one file; use one, and "
-                   "no thousands separator",
-                   column->name, text);
+    if (number.mark && reader->mark && number.mark != reader->mark) {
+        return as_fail(error, AS_BAD_INPUT,
+                       "column %s: \"%.80s\" mixes decimal points and commas in one file; use one, "
+                       "and no thousands separator",
+                       column->name, text);
+    }
+    const Unit unit = number.unit != NO_UNIT ? number.unit : row->written_in[index];
+    const Unit wanted = column->unit != NO_UNIT ? column->unit : UNIT_M; // a direction's
+    row->values[index] = unit != NO_UNIT ? unit_convert(number.value, unit, wanted) : number.value;
+    row->written_in[index] = unit;
+    row->may_be_thousands[index] = number.may_be_thousands;
+    if (number.mark) {
+        note_mark(reader, index, text, number);
+    }
+    return true;
 }
 
-static bool may_be_thousands(const char *text) {
-    const size_t digits = strspn(text, "0123456789");
-    return *text != '0' && digits >= 1 && digits <= 3 && strlen(text) == digits + 4 &&
-           strchr(".,", text[digits]) && strspn(text + digits + 1, "0123456789") == 3;
-}
-
-static bool read_cell(TableReader *reader, int field, char *text) {
-    if (field >= reader->header.field_count) {
-        return as_fail(reader->error, AS_BAD_INPUT, "the row has more cells than the header's %d%s",
-                       reader->header.field_count,
-                       reader->header.separator == ','
+static bool read_cell(TableReader *reader, int field, const char *text, AsError *error) {
+    const TableHeader *header = reader->header;
+    if (field >= header->field_count) {
+        return as_fail(error, AS_BAD_INPUT, "the row has more cells than the header's %d%s",
+                       header->field_count,
+                       header->separator == ','
                            ? "; with decimal commas, separate the cells by semicolons"
                            : "");
     }
     for (int i = 0; i < reader->def->column_count; i++) {
-        if (reader->header.fields[i] != field) {
-            continue;
+        if (header->places[i].field == field) {
+            return read_number(reader, i, text, error);
         }
-        const TableColumn *column = &reader->def->columns[i];
-        char *last = text + strlen(text) - 1;
-        if (column->is_share && *last == '%') {
-            *last = '\0';
-            reader->row.scales[i] = 0.01;
-        }
-        reader->row.may_be_thousands[i] = may_be_thousands(text);
-        return read_number(reader, column, text_trim(text), &reader->row.values[i]);
     }
     return true;
 }
@@ -86,31 +112,70 @@ static void on_cell(void *cell, size_t length, void *context) {
     (void)length;
     TableReader *reader = context;
     const int field = reader->field++;
-    char *text = text_trim(cell);
-    if (*text && !reader->failed) {
-        reader->row_has_text = true;
-        reader->failed = !read_cell(reader, field, text);
+    const char *text = text_trim(cell);
+    if (!*text || strcmp(text, "-") == 0) {
+        return;
     }
+    if (!reader->row_has_text && reader->def->may_have_footer) {
+        reader->row_starts_with_word = isalpha((unsigned char)*text) && !text_same(text, "nan");
+        reader->row_is_total = text_same(text, "total") || text_same(text, "sum");
+    }
+    reader->row_has_text = true;
+    AsError later_fault;
+    read_cell(reader, field, text,
+              reader->row_fault.status == AS_OK ? &reader->row_fault : &later_fault);
 }
 
 static void start_row(TableReader *reader) {
     for (int i = 0; i < reader->def->column_count; i++) {
-        reader->row.has_column[i] = reader->header.fields[i] >= 0;
+        reader->row.has_column[i] = table_has(reader->header, i);
         reader->row.values[i] = NAN;
-        reader->row.scales[i] = reader->header.scales[i];
+        reader->row.written_in[i] = reader->header->places[i].heading.unit;
     }
     reader->field = 0;
-    reader->row_has_text = false;
     reader->row_bytes = 0;
+    reader->row_has_text = reader->row_starts_with_word = reader->row_is_total = false;
+    reader->row_fault.status = AS_OK;
+}
+
+static bool has_values(const TableReader *reader) {
+    for (int i = 0; i < reader->def->column_count; i++) {
+        if (!isnan(reader->row.values[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool take_row(TableReader *reader) {
+    const bool is_sound = reader->row_fault.status == AS_OK;
+    if (reader->footer_line == 0 && reader->rows > 0 && reader->row_starts_with_word &&
+        (!is_sound || reader->row_is_total)) {
+        reader->footer_line = reader->row_line;
+        reader->footer_fault = reader->row_fault;
+    }
+    if (reader->footer_line == 0) {
+        reader->rows++;
+        return is_sound
+                   ? reader->visitor.visit(reader->visitor.context, &reader->row, reader->error)
+                   : as_fail(reader->error, AS_BAD_INPUT, "%s", reader->row_fault.message);
+    }
+    if (is_sound && has_values(reader)) {
+        reader->row_line = reader->footer_line;
+        return as_fail(reader->error, AS_BAD_INPUT,
+                       "%s; numbers go on below, and a file may hold only one table",
+                       reader->footer_fault.message);
+    }
+    if (reader->unread_line == 0 && !reader->row_is_total) {
+        reader->unread_line = reader->row_line;
+    }
+    return true;
 }
 
 static void on_row_end(int terminator, void *context) {
     (void)terminator;
     TableReader *reader = context;
-    if (reader->row_has_text && !reader->failed) {
-        reader->rows++;
-        reader->failed = !reader->def->visit(reader->def->context, &reader->row, reader->error);
-    }
+    reader->failed = reader->failed || (reader->row_has_text && !take_row(reader));
     start_row(reader);
 }
 
@@ -118,65 +183,75 @@ static bool refuse_quotes(AsError *error) {
     return as_fail(error, AS_BAD_INPUT, "a quote is out of place or never closed");
 }
 
-// A row that starts with a spreadsheet's error, such as #N/A or #DIV/0!, is not a comment.
-static bool is_comment(const char *line, char separator) {
-    const size_t length = strspn(line, "#ABCDEFGHIJKLMNOPQRSTUVWXYZ/0!?");
-    const bool is_error = length >= 3 && line[1] != '0' && line[length] == separator;
-    return *line == '#' && !is_error;
-}
-
-static bool parse_line(TableReader *reader, struct csv_parser *parser, char *line) {
-    const char *start = line + strspn(line, " \t");
-    if (reader->row_bytes == 0 && (!*start || is_comment(start, (char)reader->header.separator))) {
+static bool parse_line(TableReader *reader, struct csv_parser *parser, const char *line) {
+    if (reader->row_bytes == 0 &&
+        (!line[strspn(line, " \t")] || table_is_comment(line, reader->header->separator))) {
         return true;
     }
-    size_t length = strlen(line);
-    line[length++] = '\n';
-    reader->row_bytes += length;
-    size_t parsed = csv_parse(parser, line, length, on_cell, on_row_end, reader);
-    if (reader->failed) {
-        return false;
-    }
-    return (parsed == length && reader->row_bytes <= MAX_LINE_BYTES) ||
-           refuse_quotes(reader->error);
+    const size_t length = strlen(line);
+    reader->row_bytes += length + 1;
+    const bool is_parsed = csv_parse(parser, line, length, on_cell, on_row_end, reader) == length &&
+                           csv_parse(parser, "\n", 1, on_cell, on_row_end, reader) == 1;
+    return !reader->failed &&
+           ((is_parsed && reader->row_bytes <= MAX_LINE_BYTES) || refuse_quotes(reader->error));
 }
 
-static bool read_rows(TableReader *reader, LineReader *lines) {
+static bool parse_lines(TableReader *reader, TableFile *file) {
     struct csv_parser parser;
     csv_init(&parser, CSV_STRICT | CSV_APPEND_NULL);
-    csv_set_delim(&parser, reader->header.separator);
+    csv_set_delim(&parser, reader->header->separator);
     start_row(reader);
     bool ok = true;
-    long row_line = 0;
-    for (char *line; ok && (line = line_reader_next(lines, reader->error));) {
-        row_line = reader->row_bytes == 0 ? lines->number : row_line;
+    for (const char *line; ok && (line = table_file_next(file, reader->error));) {
+        reader->row_line = reader->row_bytes == 0 ? file->line : reader->row_line;
         ok = parse_line(reader, &parser, line);
     }
     csv_free(&parser);
-    if (lines->failed) {
+    if (file->lines.failed) {
         return false;
     }
     if (!ok || reader->row_bytes > 0) {
-        lines->number = row_line;
+        file->line = reader->row_line;
         return ok && refuse_quotes(reader->error);
     }
     return reader->rows > 0 || as_fail(reader->error, AS_BAD_INPUT, "no rows follow the header");
 }
 
-bool table_read(FILE *stream, const char *file, const TableDef *def, Warnings *warnings,
-                AsError *error) {
-    return table_read_worded(stream, file, def, NULL, warnings, error);
+bool table_read_rows(TableFile *file, const char *name, const TableDef *def,
+                     const TableHeader *header, TableVisitor visitor, Warnings *warnings,
+                     AsError *error) {
+    TableReader reader = {.def = def, .header = header, .visitor = visitor, .error = error};
+    if (!parse_lines(&reader, file)) {
+        return false;
+    }
+    if (*reader.doubtful && !reader.mark_is_proven) {
+        file->line = reader.doubtful_line;
+        return as_fail(error, AS_BAD_INPUT,
+                       "cannot tell whether the mark in %s is a decimal one or parts thousands; "
+                       "write numbers without a thousands separator, or with more or fewer than "
+                       "three decimals",
+                       reader.doubtful);
+    }
+    if (*header->ignored) {
+        warnings_add(warnings, "%s: ignoring the columns %s", name, header->ignored);
+    }
+    if (reader.unread_line > 0) {
+        warnings_add(warnings, "%s:%ld: ignoring the text below the table", name,
+                     reader.unread_line);
+    }
+    return true;
 }
 
-bool table_read_worded(FILE *stream, const char *file, const TableDef *def,
-                       const TableWording *wording, Warnings *warnings, AsError *error) {
-    LineReader lines = {.stream = stream};
-    TableReader reader = {.def = def, .error = error};
-    bool ok = table_find_header(&lines, def, wording, &reader.header, error) &&
-              read_rows(&reader, &lines);
-    line_reader_free(&lines);
-    if (ok && *reader.header.ignored) {
-        warnings_add(warnings, "%s: ignoring the columns %s", file, reader.header.ignored);
+bool table_read(FILE *stream, const char *name, const TableDef *def, TableVisitor visitor,
+                Warnings *warnings, AsError *error) {
+    TableFile file;
+    TableHeader header;
+    bool ok =
+        table_file_open(&file, stream, error) && table_find_header(&file, def, &header, error);
+    for (int i = 0; ok && i < def->column_count; i++) {
+        ok = table_check_column(def, &header, i, error);
     }
-    return ok || blame_origin((Origin){file, lines.number}, error);
+    ok = ok && table_read_rows(&file, name, def, &header, visitor, warnings, error);
+    table_file_close(&file);
+    return ok || blame_origin((Origin){name, file.line}, error);
 }

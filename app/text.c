@@ -1,15 +1,54 @@
 #include "app/text.h"
 
 #include <ctype.h>
-#include <jansson.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unicode/uchar.h>
+#include <unicode/ustring.h>
 
 #define LONGEST_SUGGESTION 64
+
+#define WORD_GAPS " \t\n_-.,:;/()[]{}="
+#define SIGN_WORDS "%<>"
+
+// The ASCII character that stands for a typeset one, or 0.
+static char plain_form(UChar32 character) {
+    if (u_isUWhiteSpace(character)) {
+        return ' ';
+    }
+    if (u_hasBinaryProperty(character, UCHAR_DASH)) {
+        return '-';
+    }
+    const bool is_full_width = character >= u'！' && character <= u'～';
+    return is_full_width ? (char)(character - u'！' + '!') : '\0';
+}
+
+char *text_make_plain(char *text) {
+    char *to = text;
+    for (const char *from = text; *from;) {
+        if (isascii(*from)) {
+            *to++ = *from++;
+            continue;
+        }
+        int32_t length = 0;
+        UChar32 character = 0;
+        U8_NEXT_OR_FFFD((const uint8_t *)from, length, -1, character);
+        const char plain = plain_form(character);
+        if (plain) {
+            *to++ = plain;
+        } else if (u_charType(character) != U_FORMAT_CHAR) {
+            memmove(to, from, (size_t)length);
+            to += length;
+        }
+        from += length;
+    }
+    *to = '\0';
+    return text;
+}
 
 static size_t space_length(const char *text) {
     if (text[0] == '\xc2' && text[1] == '\xa0') { // the no-break space of pasted text
@@ -45,10 +84,38 @@ bool text_starts_with(const char *text, const char *prefix) {
 }
 
 bool text_is_utf8(const char *text) {
-    json_t *string = json_string(text);
-    bool is_valid = string != NULL;
-    json_decref(string);
-    return is_valid;
+    UErrorCode status = U_ZERO_ERROR;
+    u_strFromUTF8(NULL, 0, NULL, text, -1, &status);
+    return status != U_INVALID_CHAR_FOUND;
+}
+
+bool text_next_word(const char **text, Word *word) {
+    word->text = *text + strspn(*text, WORD_GAPS);
+    word->length = strcspn(word->text, WORD_GAPS SIGN_WORDS);
+    word->length += word->length == 0 && *word->text;
+    *text = word->text + word->length;
+    return word->length > 0;
+}
+
+bool word_is_among(Word word, const char *list) {
+    while (*list) {
+        const size_t length = strcspn(list, " ");
+        if (length == word.length && strncasecmp(list, word.text, length) == 0) {
+            return true;
+        }
+        list += length + (list[length] == ' ');
+    }
+    return false;
+}
+
+const char *text_after_name(const char *text, Word name) {
+    for (size_t i = 0; i < name.length; i++) {
+        text += i > 0 ? strspn(text, WORD_GAPS) : 0;
+        if (tolower((unsigned char)*text++) != name.text[i]) {
+            return NULL;
+        }
+    }
+    return text;
 }
 
 void text_append(char *text, size_t size, const char *format, ...) {

@@ -10,11 +10,29 @@
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
+#define UNREADABLE "\uFFFD" // stands for bytes that could not be decoded
+
+// Turns typeset and full-width spaces, minus signs, digits and punctuation into those of ASCII,
+// and drops invisible marks. Returns `text`, which only gets shorter.
+char *text_make_plain(char *text);
+
 char *text_trim(char *text);
 char *text_after_bom(char *text);
 bool text_same(const char *a, const char *b); // in any letter case
 bool text_starts_with(const char *text, const char *prefix);
 bool text_is_utf8(const char *text);
+
+// A part of a heading between spaces or punctuation. Each of % < > is a word too.
+typedef struct Word {
+    const char *text;
+    size_t length;
+} Word;
+bool text_next_word(const char **text, Word *word);
+bool word_is_among(Word word, const char *list); // separated by spaces; in any letter case
+
+// What follows `name` if the text starts with it, in any letter case and with any punctuation
+// between its letters; else NULL. "Dv (50): 7" starts with dv50.
+const char *text_after_name(const char *text, Word name);
 
 // Adds to a string, cutting off what does not fit.
 __attribute__((format(printf, 3, 4))) void text_append(char *text, size_t size, const char *format,

@@ -5,15 +5,12 @@
 #include "app/text.h"
 #include "sim/error.h"
 
-#include <ctype.h>
 #include <math.h>
-#include <string.h>
 
 #define NEAREST 0.01
 #define FARTHEST 3.0
 #define NARROWEST 0.001
 #define WIDEST 3.0
-#define INCH 0.0254
 
 enum {
     DISTANCE,
@@ -22,60 +19,22 @@ enum {
 };
 
 static const TableColumn columns[] = {
-    [DISTANCE] = {.name = "distance_m"},
-    [WIDTH] = {.name = "width_cm"},
-    [EFFICIENCY] = {.name = "transfer_efficiency", .is_share = true},
+    [DISTANCE] = {.name = "distance_m",
+                  .names = "distance standoff",
+                  .unit = UNIT_M,
+                  .needs_unit = true},
+    [WIDTH] = {.name = "width_cm",
+               .names = "width patternwidth",
+               .unit = UNIT_M,
+               .needs_unit = true},
+    [EFFICIENCY] = {.name = "transfer_efficiency",
+                    .names = "transferefficiency efficiency te",
+                    .unit = UNIT_FRACTION},
 };
 
-// The size of a unit in metres, or as a share; 0 if it does not suit the column.
-static double unit_scale(int column, const char *unit) {
-    static const struct {
-        const char *name;
-        bool is_length;
-        double scale;
-    } units[] = {{"m", true, 1},           {"cm", true, 0.01},     {"mm", true, 0.001},
-                 {"in", true, INCH},       {"inch", true, INCH},   {"inches", true, INCH},
-                 {"", false, 1},           {"fraction", false, 1}, {"%", false, 0.01},
-                 {"percent", false, 0.01}, {"pct", false, 0.01}};
-    for (int i = 0; i < COUNT_OF(units); i++) {
-        if (units[i].is_length == (column != EFFICIENCY) && strcmp(unit, units[i].name) == 0) {
-            return units[i].scale;
-        }
-    }
-    return 0;
-}
-
-static int column_of(const char *heading, double *scale) {
-    static const struct {
-        const char *word;
-        int column;
-    } names[] = {{"distance", DISTANCE},     {"standoff", DISTANCE},
-                 {"width", WIDTH},           {"patternwidth", WIDTH},
-                 {"efficiency", EFFICIENCY}, {"transferefficiency", EFFICIENCY},
-                 {"te", EFFICIENCY}};
-    char bare[64] = ""; // "Width (cm)" and "width_cm" are both widthcm
-    for (const char *at = heading; *at; at++) {
-        if (!strchr(" _-/,()[]", *at)) {
-            text_append(bare, sizeof bare, "%c", tolower((unsigned char)*at));
-        }
-    }
-    for (int i = 0; i < COUNT_OF(names); i++) {
-        if (text_starts_with(bare, names[i].word)) {
-            *scale = unit_scale(names[i].column, bare + strlen(names[i].word));
-            return *scale > 0 ? names[i].column : NO_COLUMN;
-        }
-    }
-    return NO_COLUMN;
-}
-
-static bool is_enough(const int *fields) {
-    return fields[DISTANCE] != NO_COLUMN &&
-           (fields[WIDTH] != NO_COLUMN || fields[EFFICIENCY] != NO_COLUMN);
-}
-
-// Dividing makes 7 cm, 70 mm and 0.07 m the very same number.
-static double value_of(const TableRow *row, int column) {
-    return row->values[column] / (1 / row->scales[column]);
+static bool is_enough(const TableHeader *header) {
+    return table_has(header, DISTANCE) &&
+           (table_has(header, WIDTH) || table_has(header, EFFICIENCY));
 }
 
 static bool check_row(const Measurement *row, AsError *error) {
@@ -109,8 +68,8 @@ static bool add_row(void *context, const TableRow *cells, AsError *error) {
         return as_fail(error, AS_BAD_INPUT, "the measurements are over the limit of %d rows",
                        MAX_MEASUREMENT_ROWS);
     }
-    const Measurement row = {value_of(cells, DISTANCE), value_of(cells, WIDTH),
-                             value_of(cells, EFFICIENCY)};
+    const Measurement row = {cells->values[DISTANCE], cells->values[WIDTH],
+                             cells->values[EFFICIENCY]};
     measurements->rows[measurements->count++] = row;
     measurements->widths += !isnan(row.width);
     measurements->efficiencies += !isnan(row.efficiency);
@@ -119,13 +78,15 @@ static bool add_row(void *context, const TableRow *cells, AsError *error) {
 
 bool measurements_read(FILE *stream, const char *file, Measurements *measurements,
                        Warnings *warnings, AsError *error) {
-    static const TableWording wording = {
-        column_of, is_enough,
-        "the header must name distance_m, and width_cm or transfer_efficiency or both, separated "
-        "by commas, semicolons or tabs"};
+    static const TableDef def = {
+        .columns = columns,
+        .column_count = COUNT_OF(columns),
+        .is_enough = is_enough,
+        .advice = "the header must name distance_m, and width_cm or transfer_efficiency or both, "
+                  "separated by commas, semicolons or tabs; a length needs a unit, which may be "
+                  "another"};
     *measurements = (Measurements){0};
-    const TableDef def = {columns, COUNT_OF(columns), add_row, measurements};
-    if (!table_read_worded(stream, file, &def, &wording, warnings, error)) {
+    if (!table_read(stream, file, &def, (TableVisitor){add_row, measurements}, warnings, error)) {
         return false;
     }
     if (measurements->widths + measurements->efficiencies == 0) {

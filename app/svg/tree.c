@@ -2,6 +2,7 @@
 
 #include "app/config.h"
 #include "app/text.h"
+#include "app/text_stream.h"
 #include "sim/error.h"
 
 #define XML_DTD // makes expat.h declare its limit on entities
@@ -54,6 +55,14 @@ static const char *without(const char *name, const char *prefix) {
     return text_starts_with(name, prefix) ? name + strlen(prefix) : name;
 }
 
+static long current_line(const Builder *builder) {
+#if XML_MAJOR_VERSION * 100 + XML_MINOR_VERSION >= 209
+    return (long)XML_GetCurrentLineNumber64(builder->parser);
+#else
+    return (long)XML_GetCurrentLineNumber(builder->parser);
+#endif
+}
+
 static bool add_element(Builder *builder, const char *name, const char **attributes, size_t size) {
     SvgElement *element = calloc(1, sizeof *element + size);
     if (!element) {
@@ -64,7 +73,7 @@ static bool add_element(Builder *builder, const char *name, const char **attribu
         end = stpcpy(end, i % 2 == 0 ? without(attributes[i], XLINK_NAMESPACE) : attributes[i]) + 1;
     }
     element->size = (size_t)(end - element->strings);
-    element->line = (long)XML_GetCurrentLineNumber(builder->parser);
+    element->line = current_line(builder);
     element->id = svg_attribute(element, "id");
     SvgElement *parent = element->parent = builder->open;
     if (parent) {
@@ -129,16 +138,6 @@ static void on_text(void *context, const char *text, int length) {
     }
 }
 
-// Shapes are written in ASCII, so any code page can be taken for Latin-1.
-static int on_unknown_encoding(void *context, const char *name, XML_Encoding *encoding) {
-    (void)context;
-    (void)name;
-    for (int i = 0; i < COUNT_OF(encoding->map); i++) {
-        encoding->map[i] = i;
-    }
-    return XML_STATUS_OK;
-}
-
 static bool explain_failure(const Builder *builder, const char *file) {
     const enum XML_Error code = XML_GetErrorCode(builder->parser);
     if (code == XML_ERROR_AMPLIFICATION_LIMIT_BREACH) {
@@ -147,12 +146,9 @@ static bool explain_failure(const Builder *builder, const char *file) {
                 (double)MAX_ENTITY_GROWTH);
     } else if (!builder->failed) {
         as_fail(builder->error, AS_BAD_INPUT, "this is not valid SVG: %s%s", XML_ErrorString(code),
-                code == XML_ERROR_INVALID_TOKEN
-                    ? "; is there a stray & or <, or text that is not UTF-8?"
-                    : "");
+                code == XML_ERROR_INVALID_TOKEN ? "; is there a stray & or <?" : "");
     }
-    return blame_origin((Origin){file, (long)XML_GetCurrentLineNumber(builder->parser)},
-                        builder->error);
+    return blame_origin((Origin){file, current_line(builder)}, builder->error);
 }
 
 // In one piece, as Expat starts a long attribute over with each piece that it is given.
@@ -168,7 +164,7 @@ static bool read_whole(FILE *stream, char **bytes, size_t *size, AsError *error)
     if (ferror(stream)) {
         return as_fail(error, AS_BAD_INPUT, "%s", strerror(errno));
     }
-    if (*size >= 2 && memcmp(*bytes, "\x1f\x8b", 2) == 0) {
+    if (*size > 0 && **bytes == '\x1f') { // how gzip starts
         return as_fail(error, AS_BAD_INPUT, "this is compressed; save it as plain SVG");
     }
     return *size <= MAX_BYTES ||
@@ -181,7 +177,6 @@ static bool parse(Builder *builder, FILE *stream, const char *file) {
     XML_SetUserData(parser, builder);
     XML_SetElementHandler(parser, on_start, on_end);
     XML_SetCharacterDataHandler(parser, on_text);
-    XML_SetUnknownEncodingHandler(parser, on_unknown_encoding, NULL);
     XML_SetBillionLaughsAttackProtectionMaximumAmplification(parser, MAX_ENTITY_GROWTH);
     char *bytes = NULL;
     size_t size = 0;
@@ -214,13 +209,19 @@ static bool index_ids(SvgTree *tree, size_t elements, AsError *error) {
 bool svg_tree_read(SvgTree *tree, FILE *stream, const char *file, AsError *error) {
     *tree = (SvgTree){0};
     size_t css_size = 0;
-    Builder builder = {.parser = XML_ParserCreateNS(NULL, ' '),
+    FILE *text = text_stream_open(stream, error);
+    if (!text) {
+        return blame_origin((Origin){file, 0}, error);
+    }
+    // The text is decoded already, whatever encoding it declares.
+    Builder builder = {.parser = XML_ParserCreateNS("UTF-8", ' '),
                        .tree = tree,
                        .css = open_memstream(&tree->css, &css_size),
                        .error = error};
-    const bool ok = builder.parser && builder.css ? parse(&builder, stream, file)
+    const bool ok = builder.parser && builder.css ? parse(&builder, text, file)
                                                   : as_fail(error, AS_FAILED, "out of memory");
     XML_ParserFree(builder.parser);
+    (void)fclose(text);
     if (builder.css) {
         (void)fclose(builder.css);
     }

@@ -15,8 +15,11 @@ rate = 6000
 position = 0 0.05 0.2
 """
 
-SAME_AS_CLEAN = {
+SAME_AS_CLEAN: dict[str, str | bytes] = {
     "bom": "\ufeff" + CLEAN,
+    "utf-16": CLEAN.replace("\n", "\r\n").encode("utf-16"),
+    "comment in a code page": CLEAN.replace("6000", "6000 ; für µ").encode("cp1252"),
+    "typeset numbers": CLEAN.replace("0 0.05 ", "0\u00a05e\u22122\u2009"),
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "no final newline": CLEAN.rstrip(),
@@ -40,7 +43,7 @@ SAME_AS_CLEAN = {
 }
 
 
-def settings(program: Program, text: str, *args: str) -> str:
+def settings(program: Program, text: str | bytes, *args: str) -> str:
     """The settings in force, without their comments."""
     program.write("scene.ini", text)
     printed = program.run("--config", "scene.ini", *args, "--print-config").stdout
@@ -89,8 +92,9 @@ def test_variant_means_the_same(program: Program, variant: str) -> None:
     ("[simulation]\nmodel = fancy", "expected spray or classic"),
     ("[paper]\nresolution = 16385", "from 1 to 16384"),
     ("[camera]\nposition = 1 1 1\ntarget = 1 1 1", ":2: camera.position: must differ"),
-    ("[can.rosé]".encode("latin-1"), ":1: the name is not UTF-8"),
-    ("[paper]".encode("utf-16"), ":1: this is UTF-16"),
+    ("[can.rosé]".encode("latin-1"), ':1: "can.ros\ufffd" is not UTF-8'),
+    ("[can.a]\npath = é.csv".encode("latin-1"), ':2: "\ufffd.csv" is not UTF-8'),
+    ("[paper]".encode("utf-16-le"), ":1: this is UTF-16 without a byte order mark"),
 ])
 def test_bad_config_is_explained(program: Program, text: str | bytes, message: str) -> None:
     program.write("scene.ini", text)

@@ -129,6 +129,8 @@ SAVED_FORMS = {
     "utf-16": svg(PATH).encode("utf-16"),
     "code page": ('<?xml version="1.0" encoding="windows-1252"?>'
                   + svg("<title>€é</title>" + PATH)).encode("cp1252"),
+    "undeclared code page": svg("<title>é</title>" + PATH).encode("latin-1"),
+    "wrongly declared": '<?xml version="1.0" encoding="UTF-16"?>' + svg(PATH),
     "no namespace": f'<svg width="100" height="100">{PATH}</svg>',
     "prefix": '<s:svg xmlns:s="http://www.w3.org/2000/svg" viewBox="0,0,100,100">'
               '<s:path d="M10 10H60V40"/></s:svg>',
@@ -222,7 +224,7 @@ ENTITIES = "".join(f'<!ENTITY e{i + 1} "{f"&e{i};" * 10}">' for i in range(9))
 REFUSALS = {
     "art.svg:1: this is not valid SVG": lambda: "",
     "art.svg:3: this is not valid SVG: mismatched tag": lambda: svg("<g>"),
-    "text that is not UTF-8": lambda: svg("<title>é</title>").encode("latin-1"),
+    "is there a stray & or <?": lambda: svg("<title>R & D</title>"),
     "it starts with <html>": lambda: "<html/>",
     "save it as plain SVG": lambda: gzip.compress(svg(PATH).encode()),
     "or a fill; <text> is not traced": lambda: svg("<text>Hi</text>"),
