@@ -1,4 +1,4 @@
-pkg_check_modules(APP_LIBRARIES REQUIRED IMPORTED_TARGET assimp expat icu-uc inih jansson libpng)
+pkg_check_modules(APP_LIBRARIES REQUIRED IMPORTED_TARGET expat icu-uc inih jansson libpng)
 find_library(CSV_LIBRARY csv REQUIRED) # libcsv has no pkg-config file
 
 include(BuiltInScene.cmake)

@@ -28,9 +28,9 @@ static void find_bounds(const Mesh *mesh, AsVector *low, AsVector *high) {
     *low = (AsVector){INFINITY, INFINITY, INFINITY};
     *high = (AsVector){-INFINITY, -INFINITY, -INFINITY};
     for (size_t i = 0; i < 3 * mesh->triangle_count; i++) {
-        const float *xyz = mesh->vertices + 3 * (size_t)mesh->triangles[i];
-        *low = as_vector_min(*low, (AsVector){xyz[0], xyz[1], xyz[2]});
-        *high = as_vector_max(*high, (AsVector){xyz[0], xyz[1], xyz[2]});
+        const AsVector vertex = mesh->vertices[mesh->triangles[i / 3][i % 3]];
+        *low = as_vector_min(*low, vertex);
+        *high = as_vector_max(*high, vertex);
     }
 }
 
@@ -59,8 +59,12 @@ static AsVector transformed(const Transform *by, AsVector vertex) {
     return as_vector_mix((AsVector){point[0], point[1], point[2]}, 1, by->shift, 1);
 }
 
-static void place(PlacedMesh *placed) {
+static bool place(PlacedMesh *placed, AsError *error) {
     Mesh *mesh = &placed->mesh;
+    placed->vertices = calloc(mesh->vertex_count, sizeof *placed->vertices);
+    if (!placed->vertices) {
+        return as_fail(error, AS_BAD_INPUT, "the mesh does not fit in memory");
+    }
     AsVector low, high;
     find_bounds(mesh, &low, &high);
     placed->size = fmax(fmax(high.x - low.x, high.y - low.y), high.z - low.z);
@@ -68,12 +72,16 @@ static void place(PlacedMesh *placed) {
     const AsVector middle = transformed(&transform, as_vector_mix(low, 0.5, high, 0.5));
     const bool is_far = as_vector_length(middle) > FAR_IN_SIZES * transform.scale * placed->size;
     placed->position = is_far ? middle : (AsVector){0};
-    for (float *xyz = mesh->vertices; xyz < mesh->vertices + 3 * mesh->vertex_count; xyz += 3) {
-        const AsVector at = transformed(&transform, (AsVector){xyz[0], xyz[1], xyz[2]});
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        const AsVector at = transformed(&transform, mesh->vertices[i]);
+        float *xyz = placed->vertices[i];
         xyz[0] = (float)(at.x - placed->position.x);
         xyz[1] = (float)(at.y - placed->position.y);
         xyz[2] = (float)(at.z - placed->position.z);
     }
+    free(mesh->vertices);
+    mesh->vertices = NULL;
+    return true;
 }
 
 static bool same_placement(const Placement *a, const Placement *b) {
@@ -104,19 +112,19 @@ PlacedMesh *placed_mesh_load(FILE *stream, const char *file, const Placement *pl
         return NULL;
     }
     *placed = (PlacedMesh){.placement = *placement, .stamp = stamp, .users = 1};
-    if (!mesh_read(stream, file, &placed->mesh, &placed->warnings, error)) {
+    if (!mesh_read(stream, file, &placed->mesh, &placed->warnings, error) ||
+        !place(placed, error)) {
         placed_mesh_release(placed);
         return NULL;
     }
-    place(placed);
     return with_warnings(placed, warnings);
 }
 
 AsPartDef placed_mesh_def(const PlacedMesh *placed) {
     AsPartDef def = as_part_def_default();
-    def.vertices = placed->mesh.vertices;
+    def.vertices = (const float *)placed->vertices;
     def.vertex_count = placed->mesh.vertex_count;
-    def.triangles = placed->mesh.triangles;
+    def.triangles = (const uint32_t *)placed->mesh.triangles;
     def.triangle_count = placed->mesh.triangle_count;
     def.position = placed->position;
     return def;
@@ -125,6 +133,7 @@ AsPartDef placed_mesh_def(const PlacedMesh *placed) {
 void placed_mesh_release(PlacedMesh *placed) {
     if (placed && --placed->users == 0) {
         mesh_free(&placed->mesh);
+        free(placed->vertices);
         free(placed);
     }
 }

@@ -21,9 +21,10 @@ typedef struct Placement {
 
 // Scenes that are loaded one after another share it, as long as nothing about it has changed.
 typedef struct PlacedMesh {
-    Mesh mesh;
-    AsVector position; // that its vertices are counted from
-    double size;       // its longest side in the file's units
+    Mesh mesh;            // without its vertices
+    float (*vertices)[3]; // in metres, and along the scene's axes
+    AsVector position;    // that they are counted from
+    double size;          // its longest side in the file's units
     Placement placement;
     Warnings warnings; // of its reader, for every scene that uses it
     uint64_t stamp;    // of the file

@@ -47,7 +47,7 @@ bool run_step(Run *run, bool draw, AsError *error);
 bool run_measure(Run *run, AsError *error);
 
 void run_print_backend(const Run *run); // with the reason for it, unless it was named
-void run_print_new_warnings(Run *run); // beyond the scene's own
+void run_print_new_warnings(Run *run);  // beyond the scene's own
 
 bool run_records_hits(const Run *run);
 double run_time_s(const Run *run); // the scene's clock

@@ -79,32 +79,32 @@ static json_t *stats_json(const Run *run, uint64_t hash) {
     (void)snprintf(hash_text, sizeof hash_text, "%016" PRIx64, hash);
     return json_pack(
         "{si sI sf sI ss ss ss ss ss? so so so so sb so so so so so so so ss so sb sb ss? so}", //
-        "format", STATS_FORMAT,                                                          //
-        "frames", (json_int_t)run->frames,                                               //
-        "time_s", (double)run->frames / AS_FRAMES_PER_SECOND,                            //
-        "seed", (json_int_t)run->scene->def.seed,                                        //
-        "model", model_names[info.model],                                                //
-        "backend", backend_names[info.backend],                                          //
-        "device", info.device,                                                           //
-        "memory", on_gpu ? memory_names[info.memory] : "host",                           //
-        "simd", on_gpu ? NULL : simd_names[info.simd],                                   //
-        "threads", on_gpu ? json_null() : json_integer(info.threads),                    //
-        "particles", ledger_json(totals.particles),                                      //
-        "transfer_efficiency", real_or_null(totals.transfer_efficiency),                 //
-        "transfer_efficiency_error", real_or_null(totals.transfer_efficiency_error),     //
-        "illustrative", !scene_is_calibrated(run->scene),                                //
-        "film", film_json(run->texels),                                                  //
-        "gauge", gauge_json(run),                                                        //
-        "pattern", pattern_json(run),                                                    //
-        "paint", paint_json(run),                                                        //
-        "sizes", sizes_json(run, AS_ALL_CANS),                                           //
-        "parts", parts_json(run),                                                        //
-        "cans", cans_json(run),                                                          //
-        "hash", hash_text,                                                               //
-        "timing", timing_json(&run->frame_times, info.sub_steps),                        //
-        "interrupted", interrupt_signal() != 0,                                          //
-        "complete", !run_why_incomplete(run), //
-        "incomplete_because", run_why_incomplete(run), //
+        "format", STATS_FORMAT,                                                                 //
+        "frames", (json_int_t)run->frames,                                                      //
+        "time_s", (double)run->frames / AS_FRAMES_PER_SECOND,                                   //
+        "seed", (json_int_t)run->scene->def.seed,                                               //
+        "model", model_names[info.model],                                                       //
+        "backend", backend_names[info.backend],                                                 //
+        "device", info.device,                                                                  //
+        "memory", on_gpu ? memory_names[info.memory] : "host",                                  //
+        "simd", on_gpu ? NULL : simd_names[info.simd],                                          //
+        "threads", on_gpu ? json_null() : json_integer(info.threads),                           //
+        "particles", ledger_json(totals.particles),                                             //
+        "transfer_efficiency", real_or_null(totals.transfer_efficiency),                        //
+        "transfer_efficiency_error", real_or_null(totals.transfer_efficiency_error),            //
+        "illustrative", !scene_is_calibrated(run->scene),                                       //
+        "film", film_json(run->texels),                                                         //
+        "gauge", gauge_json(run),                                                               //
+        "pattern", pattern_json(run),                                                           //
+        "paint", paint_json(run),                                                               //
+        "sizes", sizes_json(run, AS_ALL_CANS),                                                  //
+        "parts", parts_json(run),                                                               //
+        "cans", cans_json(run),                                                                 //
+        "hash", hash_text,                                                                      //
+        "timing", timing_json(&run->frame_times, info.sub_steps),                               //
+        "interrupted", interrupt_signal() != 0,                                                 //
+        "complete", !run_why_incomplete(run),                                                   //
+        "incomplete_because", run_why_incomplete(run),                                          //
         "warnings", warnings_json(&run->warnings));
 }
 
@@ -267,7 +267,8 @@ void write_summary(const Run *run, FILE *stream) {
     (void)fprintf(stream, "Simulated   %.2f s in %" PRIu64 " frames on %s\n",
                   (double)run->frames / AS_FRAMES_PER_SECOND, run->frames, info.device);
     if (run_why_incomplete(run)) {
-        (void)fprintf(stream, "Incomplete  %s; the figures are those so far\n", run_why_incomplete(run));
+        (void)fprintf(stream, "Incomplete  %s; the figures are those so far\n",
+                      run_why_incomplete(run));
     }
     if (run->frames > 0) {
         (void)fprintf(stream, "Frame time  %.2f ms median, %.2f ms at the 99th percentile\n",

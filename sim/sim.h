@@ -152,7 +152,7 @@ typedef struct AsPaperDef {
 } AsPaperDef;
 
 // A mesh that catches paint and turns the air; the spray model only. It may be open, thin or
-// non-manifold. Both arrays are copied.
+// non-manifold, and have cracks, repeated faces and solids that overlap. Both arrays are copied.
 typedef struct AsPartDef {
     const float *vertices; // x, y and z of each, from `position`
     size_t vertex_count;
@@ -248,9 +248,9 @@ typedef struct AsInfo {
 
 typedef struct AsPartInfo {
     AsVector low, high; // its bounds
-    uint64_t triangles; // without those that have no area
-    bool closed;        // it then has one film; any other part has one on each side
-    double area_m2;     // of its film
+    uint64_t triangles; // of its definition, without those that are flat, repeated or buried
+    bool closed;        // solid: paint reaches only one side of most of its surface
+    double area_m2;     // of its film, which covers each side that can be reached from outside
     uint64_t cells;
     double cell_size;   // the most that a cell of its film measures either way, near enough
     double map_spacing; // of the fine nodes of its distance map
@@ -264,7 +264,7 @@ typedef struct AsFacet {
     double area_m2;
     double film_um;
     AsColor color;
-    bool back;         // of an open part
+    bool back;         // of a triangle that has a film on both sides
     uint32_t triangle; // in the part's definition
 } AsFacet;
 

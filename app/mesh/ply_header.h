@@ -2,7 +2,7 @@
 #ifndef APP_MESH_PLY_HEADER_H
 #define APP_MESH_PLY_HEADER_H
 
-#include "app/mesh/screen.h"
+#include "app/mesh/reading.h"
 
 #define MAX_PLY_ELEMENTS 16
 #define MAX_PLY_PROPERTIES 128
@@ -16,12 +16,22 @@ typedef enum PlyFormat {
 typedef struct PlyType {
     const char *name, *alias;
     size_t bytes;
+    bool is_signed, is_real;
 } PlyType;
+
+typedef enum PlyUse {
+    PLY_X,
+    PLY_Y,
+    PLY_Z,
+    PLY_FACE,
+    PLY_STRIPS,
+    PLY_UNUSED
+} PlyUse;
 
 typedef struct PlyProperty {
     const PlyType *type;
     const PlyType *length_type; // NULL unless it is a list
-    const char *kept_name;      // NULL unless it is a coordinate or a face's corners
+    PlyUse use;
 } PlyProperty;
 
 typedef struct PlyElement {
@@ -34,11 +44,10 @@ typedef struct PlyHeader {
     PlyFormat format;
     PlyElement elements[MAX_PLY_ELEMENTS];
     int element_count;
-    const PlyElement *vertices, *faces;
+    const PlyElement *vertices, *faces, *strips;
 } PlyHeader;
 
-// Start from a zeroed header. The copy's header has the kept properties, after a `uchar` of
-// padding: Assimp drops a binary body's first byte if that is a line feed.
-bool ply_screen_header(Screen *screen, PlyHeader *header);
+// Start from a zeroed header.
+bool ply_read_header(Reading *reading, PlyHeader *header);
 
 #endif

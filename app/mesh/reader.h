@@ -8,8 +8,8 @@
 #include <stdio.h>
 
 typedef struct Mesh {
-    float *vertices;     // x, y and z of each; all finite
-    uint32_t *triangles; // three vertices each
+    AsVector *vertices; // within the range of floats
+    uint32_t (*triangles)[3];
     size_t vertex_count, triangle_count;
 } Mesh;
 

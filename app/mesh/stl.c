@@ -1,111 +1,136 @@
-#include "app/mesh/screen.h"
+#include "app/mesh/reading.h"
 
 #include "app/text.h"
 #include "sim/error.h"
 
 #include <ctype.h>
+#include <endian.h>
 #include <inttypes.h>
 #include <string.h>
 #include <strings.h>
 
 #define TITLE_BYTES 80
 #define HEADER_BYTES 84
-#define FACET_BYTES 50
+#define FACET_BYTES 50 // a normal, three vertices and a colour
 
-static bool copy_binary(Screen *screen, const char *header, uint64_t facets) {
-    const uint64_t expected = HEADER_BYTES + facets * FACET_BYTES;
-    if (!screen_check_limit(screen, facets)) {
-        return as_fail(screen->error, AS_BAD_INPUT, "%s, or the file is not STL",
-                       screen->error->message);
-    }
-    // Less than a facet too much is padding.
-    if (screen->size < expected || screen->size >= expected + FACET_BYTES) {
-        return as_fail(
-            screen->error, AS_BAD_INPUT,
-            "the file is %s: its %" PRIu64 " triangles take %" PRIu64 " bytes, and it has %" PRIu64,
-            screen->size < expected ? "truncated" : "damaged", facets, expected, screen->size);
-    }
-    (void)fprintf(screen->copy, "%*s", TITLE_BYTES, "");
-    (void)fwrite(header + TITLE_BYTES, 1, HEADER_BYTES - TITLE_BYTES, screen->copy);
-    for (char facet[FACET_BYTES]; screen->triangles < facets; screen->triangles++) {
-        if (fread(facet, sizeof facet, 1, screen->lines.stream) != 1) {
-            return as_fail(screen->error, AS_BAD_INPUT, "the file cannot be read to its end");
-        }
-        facet[FACET_BYTES - 2] = facet[FACET_BYTES - 1] = 0; // its colour
-        (void)fwrite(facet, sizeof facet, 1, screen->copy);
-        screen_step(screen);
-    }
-    return true;
+static uint32_t whole_at(const char *bytes) {
+    uint32_t bits = 0;
+    memcpy(&bits, bytes, sizeof bits);
+    return le32toh(bits);
 }
 
-typedef struct TextState {
-    int corners; // of the open facet
-    bool has_ended;
-} TextState;
+static bool add_corner_at_last_vertex(Reading *reading) {
+    return reading_add_corner(reading, (uint32_t)reading->mesh->vertex_count - 1);
+}
+
+static bool read_facet(Reading *reading) {
+    char facet[FACET_BYTES];
+    if (fread(facet, sizeof facet, 1, reading->bytes) != 1) {
+        return as_fail(reading->error, AS_BAD_INPUT, "the file cannot be read to its end");
+    }
+    for (size_t corner = 1; corner <= 3; corner++) {
+        double xyz[3];
+        for (size_t axis = 0; axis < 3; axis++) {
+            const union {
+                uint32_t bits;
+                float value;
+            } coordinate = {whole_at(facet + sizeof(float) * (3 * corner + axis))};
+            xyz[axis] = coordinate.value;
+        }
+        if (!reading_add_vertex(reading, xyz) || !add_corner_at_last_vertex(reading)) {
+            return false;
+        }
+    }
+    reading_step(reading);
+    return reading_end_face(reading);
+}
+
+// Less than a facet too much is padding.
+static bool has_length_of(const Reading *reading, uint64_t facets) {
+    return reading->size >= HEADER_BYTES && (reading->size - HEADER_BYTES) / FACET_BYTES == facets;
+}
+
+static bool read_binary(Reading *reading, uint64_t facets) {
+    const uint64_t expected = HEADER_BYTES + facets * FACET_BYTES;
+    if (!reading_check_limit(reading, facets)) {
+        return as_fail(reading->error, AS_BAD_INPUT, "%s, or the file is not STL",
+                       reading->error->message);
+    }
+    if (!has_length_of(reading, facets)) {
+        return as_fail(
+            reading->error, AS_BAD_INPUT,
+            "the file is %s: its %" PRIu64 " triangles take %" PRIu64 " bytes, and it has %" PRIu64,
+            reading->size < expected ? "truncated" : "damaged", facets, expected, reading->size);
+    }
+    bool ok = true;
+    while (ok && reading->mesh->triangle_count < facets) {
+        ok = read_facet(reading);
+    }
+    return ok;
+}
 
 // The first letter settles it for most words, and sooner.
 static bool is_keyword(const char *word, const char *keyword) {
     return tolower((unsigned char)*word) == *keyword && text_same(word, keyword);
 }
 
-static bool copy_words(Screen *screen, char *line, TextState *state) {
-    for (const char *word; *(word = screen_next_word(&line));) {
+static bool end_loop(Reading *reading) {
+    return reading->corners == 0 || reading->corners >= 3
+               ? reading_end_face(reading)
+               : as_fail(reading->error, AS_BAD_INPUT, "a facet has %u vertices, expected 3",
+                         reading->corners);
+}
+
+// Exporters write both "endloop" and "end loop", and some leave it out.
+static bool read_words(Reading *reading, char *line, bool *has_ended) {
+    for (const char *word; *(word = reading_next_word(&line));) {
+        const bool ends = tolower((unsigned char)*word) == 'e' && strncasecmp(word, "end", 3) == 0;
+        if (ends) {
+            word = word[3] ? word + 3 : reading_next_word(&line);
+        }
         if (is_keyword(word, "vertex")) {
-            state->has_ended = false;
-            screen_put(screen, state->corners++ == 0 ? "facet normal 0 0 1\nvertex" : "vertex");
-            if (!screen_copy_point(screen, &line)) {
+            *has_ended = false;
+            if (!reading_add_typed_vertex(reading, &line) || !add_corner_at_last_vertex(reading)) {
                 return false;
             }
-        } else if (is_keyword(word, "endloop")) {
-            if (state->corners != 3) {
-                return as_fail(screen->error, AS_BAD_INPUT, "a facet has %d vertices, expected 3",
-                               state->corners);
-            }
-            state->corners = 0;
-            if (!screen_count_face(screen, 3)) {
+        } else if (is_keyword(word, "loop") || is_keyword(word, "facet")) {
+            if (!end_loop(reading)) {
                 return false;
             }
-        } else if (is_keyword(word, "solid") || is_keyword(word, "endsolid") ||
-                   is_keyword(word, "end")) {
-            state->has_ended = !is_keyword(word, "solid");
+        } else if (ends || is_keyword(word, "solid")) {
+            *has_ended = ends && (is_keyword(word, "solid") || !feof(reading->lines.stream));
             return true; // a name follows
         }
     }
     return true;
 }
 
-static bool copy_text(Screen *screen) {
-    TextState state = {0};
-    screen_put(screen, "solid part\n");
-    for (char *line; (line = screen_next_line(screen));) {
-        if (!copy_words(screen, line, &state)) {
+static bool read_text(Reading *reading) {
+    bool has_ended = false;
+    for (char *line; (line = reading_next_line(reading));) {
+        if (!read_words(reading, line, &has_ended)) {
             return false;
         }
     }
-    screen_put(screen, "endsolid part\n");
-    return !screen->lines.failed &&
-           ((state.has_ended && state.corners == 0) ||
-            as_fail(screen->error, AS_BAD_INPUT,
+    return !reading->lines.failed &&
+           ((has_ended && reading->corners == 0) ||
+            as_fail(reading->error, AS_BAD_INPUT,
                     "the file is truncated: it ends without endloop and endsolid"));
 }
 
-// A binary file may start with "solid" too, but the top byte of its count is 0 or 1.
-bool screen_stl(Screen *screen) {
+// A binary file may start with "solid" too, but the top byte of its count is 0 or 1. Text in UTF-16
+// starts with the bytes FE and FF, in either order.
+bool read_stl(Reading *reading) {
     char header[HEADER_BYTES + 1] = "";
-    const size_t length = fread(header, 1, HEADER_BYTES, screen->lines.stream);
+    const size_t length = fread(header, 1, HEADER_BYTES, reading->bytes);
+    const uint64_t facets = whole_at(header + TITLE_BYTES);
     const char *start = text_after_bom(header);
-    if (strncasecmp(start + strspn(start, " \t\r\n"), "solid", strlen("solid")) == 0 &&
-        strlen(header) == length && header[HEADER_BYTES - 1] != 1) {
-        return fseeko(screen->lines.stream, 0, SEEK_SET) == 0
-                   ? copy_text(screen)
-                   : as_fail(screen->error, AS_BAD_INPUT, "the file cannot be read twice");
+    const bool is_wide = strspn(header, "\xFE\xFF") == 2 && !has_length_of(reading, facets);
+    if (is_wide || (strncasecmp(start + strspn(start, " \t\r\n"), "solid", 5) == 0 &&
+                    strlen(header) == length && header[HEADER_BYTES - 1] != 1)) {
+        return reading_start_text(reading) && read_text(reading);
     }
-    if (length < HEADER_BYTES) {
-        return as_fail(screen->error, AS_BAD_INPUT, "the file is truncated, or is not STL");
-    }
-    uint64_t facets = 0;
-    for (int i = HEADER_BYTES - 1; i >= TITLE_BYTES; i--) {
-        facets = facets << 8 | (uint8_t)header[i];
-    }
-    return copy_binary(screen, header, facets);
+    return length == HEADER_BYTES
+               ? read_binary(reading, facets)
+               : as_fail(reading->error, AS_BAD_INPUT, "the file is truncated, or is not STL");
 }

@@ -22,7 +22,9 @@ static void write_heading(FILE *page, const Run *run) {
                 as_sim_info(run->sim).device);
     html_begin_page(page, "Spray report", subtitle);
     if (run_why_incomplete(run)) {
-        html_element(page, "p", "warnings", "This run is incomplete: %s. The figures are those so far.", run_why_incomplete(run));
+        html_element(page, "p", "warnings",
+                     "This run is incomplete: %s. The figures are those so far.",
+                     run_why_incomplete(run));
     }
     html_illustrative(page, scene);
 }

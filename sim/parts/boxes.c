@@ -16,7 +16,7 @@ typedef struct Tree {
     const AsTriangle *triangles; // the part's, in their first order
     AsBox *boxes;                // of all parts
     uint32_t first_triangle;
-    float padding;
+    AsVec3 padding;
 } Tree;
 
 static uint32_t leaves_for(uint32_t triangles) {
@@ -39,13 +39,14 @@ static AsBox empty_box(void) {
                    .high = {-INFINITY, -INFINITY, -INFINITY}};
 }
 
-static void include_triangle(AsBox *box, const AsTriangle *triangle, float padding) {
-    const AsVec3 pad = {padding, padding, padding};
-    const AsVec3 corners[] = {triangle->origin, as_triangle_point(triangle, triangle->length, 0),
-                              as_triangle_point(triangle, triangle->apex_x, triangle->apex_y)};
+AsBox as_triangle_bounds(const AsTriangle *triangle) {
+    AsVec3 corners[3];
+    as_triangle_corners(triangle, corners);
+    AsBox box = empty_box();
     for (int k = 0; k < 3; k++) {
-        include(box, as_sub(corners[k], pad), as_add(corners[k], pad));
+        include(&box, corners[k], corners[k]);
     }
+    return box;
 }
 
 static int longest_axis(const Centre *centres, uint32_t count) {
@@ -96,7 +97,8 @@ static void grow(const Tree *tree, uint32_t at, uint32_t first, uint32_t count) 
     if (count <= AS_LEAF_TRIANGLES) {
         box.leaf = 8 * (tree->first_triangle + first) + count;
         for (uint32_t i = 0; i < count; i++) {
-            include_triangle(&box, &tree->triangles[centres[i].triangle], tree->padding);
+            const AsBox own = as_triangle_bounds(&tree->triangles[centres[i].triangle]);
+            include(&box, as_sub(own.low, tree->padding), as_add(own.high, tree->padding));
         }
     } else {
         const uint32_t half = leaves_for(count) / 2 * AS_LEAF_TRIANGLES;
@@ -128,9 +130,9 @@ static void reorder(AsTriangle *triangles, Centre *centres, uint32_t count) {
 bool as_mesh_add_boxes(const AsMeshWork *work, AsError *error) {
     AsMeshes *meshes = work->meshes;
     AsPart *part = work->part;
-    const uint32_t count = (uint32_t)work->info->triangles;
-    part->first_box = (uint32_t)meshes->box_count;
-    meshes->box_count += boxes_for(count);
+    const uint32_t count = as_mesh_triangle_count(work);
+    part->first_box = (uint32_t)work->first_box;
+    meshes->box_count = work->first_box + boxes_for(count);
     part->end_box = (uint32_t)meshes->box_count;
     meshes->boxes = as_mesh_resize(meshes->boxes, meshes->box_count, sizeof(AsBox));
     Centre *centres = calloc(count, sizeof *centres);
@@ -141,13 +143,16 @@ bool as_mesh_add_boxes(const AsMeshWork *work, AsError *error) {
 
     AsTriangle *triangles = meshes->triangles + work->first_triangle;
     for (uint32_t i = 0; i < count; i++) {
-        AsBox box = empty_box();
-        include_triangle(&box, &triangles[i], 0);
+        const AsBox box = as_triangle_bounds(&triangles[i]);
         const AsVec3 middle = as_scale(as_add(box.low, box.high), 0.5f);
         centres[i] = (Centre){{middle.x, middle.y, middle.z}, i};
     }
-    const Tree tree = {centres, triangles, meshes->boxes, (uint32_t)work->first_triangle,
-                       SKINS_OF_PADDING * part->skin};
+    const float padding = SKINS_OF_PADDING * part->skin;
+    const Tree tree = {centres,
+                       triangles,
+                       meshes->boxes,
+                       (uint32_t)work->first_triangle,
+                       {padding, padding, padding}};
 #pragma omp parallel num_threads(work->threads)
 #pragma omp single
     grow(&tree, part->first_box, 0, count);

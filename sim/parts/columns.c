@@ -30,7 +30,7 @@ static double area_share_up_to(double peak, double along) {
 
 double as_column_area(const AsTriangle *triangle, uint32_t column) {
     const double peak = as_column_peak(triangle);
-    return 0.5 * triangle->length * triangle->apex_y *
+    return as_triangle_area(triangle) *
            (area_share_up_to(peak, (column + 1.0) / triangle->columns) -
             area_share_up_to(peak, (double)column / triangle->columns));
 }
@@ -47,12 +47,12 @@ bool as_mesh_add_columns(const AsMeshWork *work, uint32_t first_cell, AsError *e
     AsMeshes *meshes = work->meshes;
     AsPartInfo *info = work->info;
     AsTriangle *begin = meshes->triangles + work->first_triangle;
-    AsTriangle *end = begin + info->triangles;
+    AsTriangle *end = begin + as_mesh_triangle_count(work);
     const double edges = edges_length(begin, end);
     const double asked = work->scene->parts[work->number].cell_size;
     const double size = asked > 0 ? asked : automatic_cell_size(info, edges);
     const double most_cells =
-        2 * (info->area_m2 / (size * size) + edges / size + (double)info->triangles);
+        2 * (info->area_m2 / (size * size) + edges / size + as_mesh_triangle_count(work));
     if (first_cell + most_cells > MOST_CELLS) {
         return as_refuse(error, "part", work->number, "cell_size",
                          "cells of %g m would make the film up to %.2g cells; the limit is %g, "

@@ -4,10 +4,14 @@
 
 #include "sim/vector.h"
 
-// From the part's position.
-static inline AsVector as_own_corner(const AsPartDef *def, size_t triangle, size_t corner) {
-    const float *xyz = def->vertices + 3 * (size_t)def->triangles[3 * triangle + corner % 3];
+// These two count from the part's position.
+static inline AsVector as_own_vertex(const AsPartDef *def, size_t vertex) {
+    const float *xyz = def->vertices + 3 * vertex;
     return (AsVector){xyz[0], xyz[1], xyz[2]};
+}
+
+static inline AsVector as_own_corner(const AsPartDef *def, size_t triangle, size_t corner) {
+    return as_own_vertex(def, def->triangles[3 * triangle + corner % 3]);
 }
 
 // In the world.

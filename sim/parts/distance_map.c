@@ -113,10 +113,9 @@ static AsMapNode node_at(const AsMeshWork *work, AsVec3 point, uint32_t *guess) 
 }
 
 // Returns the number of coarse cells.
-static int32_t lay_out(AsPart *part, const AsPartInfo *info) {
+static int32_t lay_out(AsPart *part, double one_side_m2) {
     const AsVec3 size = as_sub(part->high, part->low);
     const double extent[] = {size.x, size.y, size.z};
-    const double one_side_m2 = info->closed ? info->area_m2 : info->area_m2 / 2;
     double cell = fmin(FINEST_CELL, as_length(size) / 16);
     cell = fmax(fmax(cell, sqrt(one_side_m2 / CELLS_ON_SURFACE)), 256 * part->skin);
     for (;;) {
@@ -180,7 +179,7 @@ static bool fill(const AsMeshWork *work, bool fine) {
 bool as_mesh_add_distance_map(const AsMeshWork *work, AsError *error) {
     AsMeshes *meshes = work->meshes;
     AsPart *part = work->part;
-    const uint32_t cells = (uint32_t)lay_out(part, work->info);
+    const uint32_t cells = (uint32_t)lay_out(part, as_mesh_area(work));
     work->info->map_spacing = part->node_spacing;
     part->first_brick_entry = (uint32_t)meshes->brick_entry_count;
     part->first_coarse_node = (uint32_t)meshes->map_node_count;

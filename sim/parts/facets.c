@@ -60,7 +60,7 @@ static void visit_strip(const Visit *visit, const Piece *piece, const AsTriangle
     const uint32_t rows = (starts[1] - starts[0]) / triangle->sides;
     const AsVector front = as_direction_from(visit->frame, as_front_normal(triangle));
     AsFacet facet = {.triangle = triangle->number,
-                     .area_m2 = 0.5 * triangle->length * triangle->apex_y * ((double)end - begin) *
+                     .area_m2 = as_triangle_area(triangle) * ((double)end - begin) *
                                 ((double)cuts[0].height + cuts[1].height) / rows};
     for (uint32_t cell = starts[0]; cell < starts[1]; cell++) {
         const uint32_t row = (cell - starts[0]) / triangle->sides;
@@ -131,11 +131,8 @@ bool as_sim_part_facets(AsSim *sim, int part, AsFacetVisitor *visit, void *conte
     if (part < 0 || part >= sim->parts.count) {
         return as_fail(error, AS_BAD_INPUT, "there is no part %d", part);
     }
-    size_t first = 0;
-    for (int earlier = 0; earlier < part; earlier++) {
-        first += sim->parts.infos[earlier].triangles;
-    }
-    const size_t end = first + sim->parts.infos[part].triangles;
+    size_t first = sim->parts.triangle_starts[part];
+    const size_t end = sim->parts.triangle_starts[part + 1];
     const Visit each = {&sim->model_frame, visit, context};
     bool done = true;
     for (; done && first < end; first += PIECE_TRIANGLES) {

@@ -33,9 +33,8 @@ static bool prepare_part(const AsMeshWork *work, const AsFrame *frame, uint32_t 
     if (!as_mesh_add_triangles(work, frame, error)) {
         return false;
     }
-    as_mesh_report(work, 0.1);
-    return as_mesh_add_boxes(work, error) && as_mesh_add_columns(work, first_cell, error) &&
-           as_mesh_add_distance_map(work, error);
+    as_mesh_report(work, 0.3);
+    return as_mesh_add_columns(work, first_cell, error) && as_mesh_add_distance_map(work, error);
 }
 
 bool as_parts_prepare(AsParts *parts, const AsSimDef *def, const AsFrame *frame,
@@ -49,11 +48,13 @@ bool as_parts_prepare(AsParts *parts, const AsSimDef *def, const AsFrame *frame,
                                  &parts->meshes,
                                  &parts->parts[i],
                                  &parts->infos[i],
-                                 parts->meshes.triangle_count};
+                                 parts->meshes.triangle_count,
+                                 parts->meshes.box_count};
         if (!prepare_part(&work, frame, first_cell + parts->cell_count, error)) {
             return false;
         }
         parts->parts[i].bare = as_color_to_linear(def->parts[i].color);
+        parts->triangle_starts[i + 1] = parts->meshes.triangle_count;
         parts->cell_count += (uint32_t)parts->infos[i].cells;
     }
     parts->triangle_count = (uint32_t)parts->meshes.triangle_count;

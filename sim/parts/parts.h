@@ -10,6 +10,7 @@ typedef struct AsParts {
     int count;
     AsPart parts[AS_MAX_PARTS];
     AsPartInfo infos[AS_MAX_PARTS];
+    size_t triangle_starts[AS_MAX_PARTS + 1]; // and the end of the last part's
     uint64_t fingerprint;
     uint32_t triangle_count, cell_count;
     AsMeshes meshes; // the host's copy; the CPU back end needs none once they are uploaded

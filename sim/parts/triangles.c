@@ -1,50 +1,12 @@
-// Gives each triangle a frame of its own, and finds out whether the mesh is closed.
-#include "sim/error.h"
-#include "sim/parts/edges.h"
+// Gives a triangle a frame of its own, and measures it.
 #include "sim/parts/mesh.h"
-
-// Of the largest coordinate: some 30 times what a float rounds away.
-#define SKIN_SHARE 2e-6
-
-// 0 unless the mesh is closed. Negative if the triangles' fronts face inwards.
-static double enclosed_volume(const AsPartDef *def) {
-    const AsVector hub = as_corner_of(def, 0, 0);
-    uint64_t unmatched = 0;
-    double volume = 0;
-    for (size_t i = 0; i < def->triangle_count; i++) {
-        AsVector spokes[3];
-        for (size_t k = 0; k < 3; k++) {
-            const AsEdge edge = as_edge_from(def, i, k);
-            unmatched += edge.forwards - edge.backwards;
-            spokes[k] = as_vector_sub(as_corner_of(def, i, k), hub);
-        }
-        volume += as_vector_dot(spokes[0], as_vector_cross(spokes[1], spokes[2])) / 6;
-    }
-    return unmatched == 0 ? volume : 0;
-}
-
-// Sets the bounds in the world, and returns the skin.
-static double measure(const AsPartDef *def, const AsFrame *frame, AsPartInfo *info) {
-    AsVector low = as_corner_of(def, 0, 0);
-    AsVector high = low;
-    for (size_t i = 0; i < 3 * def->triangle_count; i++) {
-        const AsVector at = as_corner_of(def, i / 3, i);
-        low = as_vector_min(low, at);
-        high = as_vector_max(high, at);
-    }
-    info->low = low;
-    info->high = high;
-    const AsVector middle = as_point_in(frame, as_vector_mix(low, 0.5, high, 0.5));
-    return SKIN_SHARE * (as_vector_length(middle) + as_vector_length(as_vector_sub(high, low)));
-}
 
 static double distance2(AsVector a, AsVector b) {
     const AsVector between = as_vector_sub(a, b);
     return as_vector_dot(between, between);
 }
 
-// One with no area gets no height.
-static AsTriangle triangle_of(const AsVector corners[3]) {
+AsTriangle as_triangle_of(const AsVector corners[3]) {
     int apex = 0;
     double longest2 = 0;
     for (int k = 0; k < 3; k++) {
@@ -77,45 +39,16 @@ AsVec3 as_triangle_point(const AsTriangle *triangle, float x, float y) {
     return as_add_scaled(as_add_scaled(triangle->origin, triangle->x_axis, x), triangle->y_axis, y);
 }
 
-bool as_mesh_add_triangles(const AsMeshWork *work, const AsFrame *frame, AsError *error) {
-    const AsPartDef *def = &work->scene->parts[work->number];
-    AsMeshes *meshes = work->meshes;
-    meshes->triangles = as_mesh_resize(
-        meshes->triangles, meshes->triangle_count + def->triangle_count, sizeof(AsTriangle));
-    if (!meshes->triangles) {
-        return as_mesh_out_of_memory(work, error);
-    }
-    const double skin = measure(def, frame, work->info);
-    double area = 0;
-    for (size_t i = 0; i < def->triangle_count; i++) {
-        const AsVector corners[] = {as_point_in(frame, as_corner_of(def, i, 0)),
-                                    as_point_in(frame, as_corner_of(def, i, 1)),
-                                    as_point_in(frame, as_corner_of(def, i, 2))};
-        AsTriangle triangle = triangle_of(corners);
-        if (triangle.apex_y > 0.25 * skin) { // the neighbours' skins cover a thinner one
-            triangle.number = (uint32_t)i;
-            triangle.part = (uint8_t)work->number;
-            meshes->triangles[meshes->triangle_count++] = triangle;
-            area += 0.5 * triangle.length * triangle.apex_y;
-        }
-    }
-    if (area == 0) {
-        return as_refuse(error, "part", work->number, "mesh",
-                         "no triangle of the mesh is wider than %.2g m, the least that counts at "
-                         "its size and distance from the middle of the scene",
-                         0.25 * skin);
-    }
+void as_triangle_corners(const AsTriangle *triangle, AsVec3 corners[3]) {
+    corners[0] = triangle->origin;
+    corners[1] = as_triangle_point(triangle, triangle->length, 0);
+    corners[2] = as_triangle_point(triangle, triangle->apex_x, triangle->apex_y);
+}
 
-    // A sheet that is listed once for each side is closed too, but holds nothing.
-    const double volume = enclosed_volume(def);
-    const bool closed = fabs(volume) > skin * area;
-    for (size_t i = work->first_triangle; i < meshes->triangle_count; i++) {
-        meshes->triangles[i].sides = closed ? 1 : 2;
-        meshes->triangles[i].flipped ^= closed && volume < 0;
+double as_mesh_area(const AsMeshWork *work) {
+    double area = 0;
+    for (size_t i = work->first_triangle; i < work->meshes->triangle_count; i++) {
+        area += as_triangle_area(&work->meshes->triangles[i]);
     }
-    work->part->skin = (float)skin;
-    work->info->triangles = meshes->triangle_count - work->first_triangle;
-    work->info->closed = closed;
-    work->info->area_m2 = closed ? area : 2 * area;
-    return true;
+    return area;
 }

@@ -19,7 +19,7 @@ typedef struct __attribute__((aligned(16))) AsTriangle {
     uint32_t first_column, columns; // of its film; see cells.h
     uint32_t number;                // in its part's definition
     uint8_t part;
-    uint8_t sides; // that have a film: 1 on a closed part, otherwise 2
+    uint8_t sides; // that have a film: 1 for its front alone, or 2
     bool flipped;  // its front faces away from x_axis cross y_axis
     bool blunt;    // its apex is wider than 135 degrees
 } AsTriangle;

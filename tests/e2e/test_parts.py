@@ -60,6 +60,10 @@ end_header
 """
 TEXT_PLY = (PLY_HEADER.format("ascii", "float") + "".join(f"{point} 9\n" for point in POINTS)
             + "6 0 1 2 3 4 5 2 0.5 0.5\n2 0 1 0\n3\n")
+STRIPS = (2, 3, 1, 4, 5, -1, 1, 5, 0, -1)
+STRIPS_HEADER = ("ply\nformat {} 1.0\nelement vertex 6\n"
+                 + "".join(f"property float {axis}\n" for axis in "xyz")
+                 + "element tristrips 1\nproperty list int short vertex_indices\nend_header\n")
 
 
 def binary_ply(order: str, first_x: float = OUTLINE[0][0]) -> bytes:
@@ -82,7 +86,17 @@ SAME_PLATE: dict[str, str | bytes] = {
     "commas.obj": OBJ.replace(".", ","),
     "busy.obj": "mtllib pipe.mtl\no a\nusemtl b\nvn 0 0 1\n" + OBJ_POINTS.replace("\n", " 1 0 0\n")
                 + "v 900 0 0\nl 1 7\np 7\nf 1 7\ng c\nf 2//1 3//1 4//1 5//1 # a quad\nf 2 5 6 1\n",
+    "wide.obj": OBJ.encode("utf-16"),
     "text.stl": TEXT_STL,
+    "wide.stl": TEXT_STL.encode("utf-16"),
+    "two words.stl": TEXT_STL.replace("end", "end "),
+    "no loops.stl": TEXT_STL.replace(" outer loop\n", "").replace(" endloop\n", ""),
+    "polygon.stl": "solid\nfacet\nouter loop\n" + OBJ_POINTS.replace("v", "vertex")
+                   + "endloop\nendfacet\nendsolid",
+    "strips.ply": STRIPS_HEADER.format("ascii") + "\n".join(POINTS)
+                  + f"\n{len(STRIPS)} {' '.join(map(str, STRIPS))}\n",
+    "binary strips.ply": STRIPS_HEADER.format("binary_big_endian").encode() + struct.pack(
+        f">18fi{len(STRIPS)}h", *(x for point in OUTLINE for x in point), len(STRIPS), *STRIPS),
     "WINDOWS.STL": as_windows_saves(TEXT_STL.upper()),
     "no normals.stl": TEXT_STL.replace("normal 0 0 1", "normal -nan(ind) 1.#QNAN nan"),
     "two solids.stl": TEXT_STL.replace("endfacet\n", "endfacet\nendsolid\nsolid vertex\n", 1),
@@ -145,13 +159,13 @@ BAD_MESHES: list[tuple[str, str | bytes, str]] = [
     ("a.obj", "", "a.obj: the file has no triangles"),
     ("a.obj", OBJ_POINTS + "l 1 2\n", "a.obj: the file has no triangles"),
     ("a.obj", TEXT_STL, "a.obj: the file has no triangles"),
-    ("a.obj", OBJ.encode("utf-16"), "a.obj:1: this is UTF-16"),
+    ("a.obj", OBJ.encode("utf-16-le"), "a.obj:1: this is UTF-16"),
     ("a.obj", OBJ.replace("0.0625", "nan", 1), 'a.obj:2: a vertex has "nan", expected a finite'),
-    ("a.obj", OBJ.replace("0.0625", "1e99", 1), "a.obj: a vertex is at inf"),
+    ("a.obj", OBJ.replace("0.0625", "1e99", 1), "a.obj:2: a vertex is at 1e+99"),
     ("a.obj", OBJ + "f 1 2 7\n", "a.obj:11: a face has vertex 7, but the file has only 6"),
     ("a.obj", OBJ + "f 0 1 2\n", 'a.obj:11: a face has "0", expected the number of a vertex'),
     ("a.obj", OBJ + "f 1 2", "a.obj:11: the file is truncated"),
-    ("a.obj", OBJ + "f" + " 1" * 10001 + "\n", "a.obj:11: a face has 10001 corners, over the"),
+    ("a.obj", OBJ + "f" + " 1" * 10001 + "\n", "a.obj:11: a face has over the limit of 10000"),
     ("a.stl", TEXT_STL.replace("0.0625", "-inf", 1), 'a.stl:4: a vertex has "-inf"'),
     ("a.stl", BINARY_STL[:96] + struct.pack("<f", math.nan) + BINARY_STL[100:],
      "a.stl: a vertex is at nan"),

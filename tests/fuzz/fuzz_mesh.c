@@ -8,10 +8,12 @@
 static void check_mesh(const Mesh *mesh) {
     fuzz_require(mesh->triangle_count > 0, "an empty mesh was accepted");
     for (size_t i = 0; i < 3 * mesh->triangle_count; i++) {
-        fuzz_require(mesh->triangles[i] < mesh->vertex_count, "a triangle has no vertex");
+        fuzz_require(mesh->triangles[i / 3][i % 3] < mesh->vertex_count,
+                     "a triangle has no vertex");
     }
-    for (size_t i = 0; i < 3 * mesh->vertex_count; i++) {
-        fuzz_require(isfinite(mesh->vertices[i]), "a vertex is not finite");
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        const AsVector at = mesh->vertices[i];
+        fuzz_require(isfinite(at.x + at.y + at.z), "a vertex is not finite");
     }
 }
 

@@ -9,3 +9,4 @@ aerosol_test(render_changes BOTH_BACKENDS SOURCES test_changes.c stage.c LIBRARI
 aerosol_test(render_parts BOTH_BACKENDS SOURCES test_parts.c stage.c LIBRARIES aerosol_render)
 aerosol_test(video SOURCES test_video.c LIBRARIES aerosol_app)
 aerosol_test(draft SOURCES test_draft.c LIBRARIES aerosol_app -Wl,--wrap=open,--wrap=rename)
+aerosol_test(polygon SOURCES test_polygon.c LIBRARIES aerosol_app)
