@@ -1,12 +1,9 @@
 #include "app/drawing.h"
 
+#include "sim/array.h"
 #include "sim/error.h"
 
 #include <math.h>
-#include <stdlib.h>
-
-#define FARTHEST 1e15
-#define LONGEST_ARC_PIECE (M_PI / 4) // a cubic then strays by 4e-6 of the radius
 
 Point point_between(Point from, Point to, double share) {
     return (Point){from.x + share * (to.x - from.x), from.y + share * (to.y - from.y)};
@@ -15,6 +12,10 @@ Point point_between(Point from, Point to, double share) {
 Point transform_point(Transform transform, Point point) {
     return (Point){transform.a * point.x + transform.c * point.y + transform.e,
                    transform.b * point.x + transform.d * point.y + transform.f};
+}
+
+Transform transform_shift(Point by) {
+    return (Transform){1, 0, 0, 1, by.x, by.y};
 }
 
 Transform transform_chain(Transform outer, Transform inner) {
@@ -32,6 +33,16 @@ Point curve_point(const Curve *curve, double t) {
     const Point middle = point_between(p[1], p[2], t);
     return point_between(point_between(point_between(p[0], p[1], t), middle, t),
                          point_between(middle, point_between(p[2], p[3], t), t), t);
+}
+
+static double bend(const Point *p) {
+    return hypot(p[0].x - 2 * p[1].x + p[2].x, p[0].y - 2 * p[1].y + p[2].y);
+}
+
+// Wang's bound.
+double curve_steps(const Curve *curve, double tolerance) {
+    const double most_bend = fmax(bend(curve->points), bend(curve->points + 1));
+    return fmax(1, ceil(sqrt(0.75 * most_bend / tolerance)));
 }
 
 static void include_point(Box *box, Point point) {
@@ -65,95 +76,14 @@ Box drawing_bounds(const Drawing *drawing, size_t first, size_t end) {
     return box;
 }
 
-static bool make_room(Drawing *drawing, AsError *error) {
+bool drawing_add(Drawing *drawing, Curve curve, AsError *error) {
     if (drawing->count == MAX_DRAWING_CURVES) {
         return as_fail(error, AS_BAD_INPUT, "the drawing is over the limit of %d lines and curves",
                        MAX_DRAWING_CURVES);
     }
-    if (drawing->count == drawing->capacity) {
-        const size_t capacity = 2 * drawing->capacity + 64;
-        Curve *curves = realloc(drawing->curves, capacity * sizeof *curves);
-        if (!curves) {
-            return as_fail(error, AS_BAD_INPUT, "the drawing does not fit in memory");
-        }
-        drawing->curves = curves;
-        drawing->capacity = capacity;
+    if (!AS_MAKE_ROOM(drawing->curves, drawing->capacity, drawing->count + 1)) {
+        return as_fail(error, AS_BAD_INPUT, "the drawing does not fit in memory");
     }
+    drawing->curves[drawing->count++] = curve;
     return true;
-}
-
-static bool add_curve(Pen *pen, Curve curve) {
-    bool moves = false;
-    for (int i = 0; i < 4; i++) {
-        const Point point = curve.points[i] = transform_point(pen->transform, curve.points[i]);
-        if (!(fabs(point.x) <= FARTHEST && fabs(point.y) <= FARTHEST)) {
-            return as_fail(pen->error, AS_BAD_INPUT, "a coordinate is over the limit of 1e15");
-        }
-        moves = moves || point.x != curve.points[0].x || point.y != curve.points[0].y;
-    }
-    if (!moves) {
-        return true;
-    }
-    if (!make_room(pen->drawing, pen->error)) {
-        return false;
-    }
-    pen->drawing->curves[pen->drawing->count++] = curve;
-    return true;
-}
-
-void pen_cubic(Pen *pen, Point first_control, Point second_control, Point to) {
-    pen->failed =
-        pen->failed || !add_curve(pen, (Curve){{pen->at, first_control, second_control, to}});
-    pen->at = to;
-}
-
-void pen_line(Pen *pen, Point to) {
-    pen_cubic(pen, point_between(pen->at, to, 1.0 / 3), point_between(pen->at, to, 2.0 / 3), to);
-}
-
-void pen_quadratic(Pen *pen, Point control, Point to) {
-    pen_cubic(pen, point_between(pen->at, control, 2.0 / 3), point_between(to, control, 2.0 / 3),
-              to);
-}
-
-// The point that lies `along` the tangent from the unit circle at `angle`.
-static Point on_tangent(Transform circle, double angle, double along) {
-    return transform_point(
-        circle, (Point){cos(angle) - along * sin(angle), sin(angle) + along * cos(angle)});
-}
-
-static void follow_circle(Pen *pen, Transform circle, double start, double sweep, Point to) {
-    const int pieces = (int)fmax(1, ceil(fabs(sweep) / LONGEST_ARC_PIECE - 1e-6));
-    const double step = sweep / pieces, reach = 4.0 / 3 * tan(step / 4);
-    for (int i = 1; i <= pieces; i++) {
-        const double end = start + i * step;
-        pen_cubic(pen, on_tangent(circle, end - step, reach), on_tangent(circle, end, -reach),
-                  i == pieces ? to : on_tangent(circle, end, 0));
-    }
-}
-
-void pen_arc(Pen *pen, Point radii, double tilt_deg, bool is_large, bool is_clockwise, Point to) {
-    const double cosine = cos(tilt_deg * (M_PI / 180)), sine = sin(tilt_deg * (M_PI / 180));
-    const Point middle = point_between(pen->at, to, 0.5);
-    const Point half = {to.x - middle.x, to.y - middle.y};
-    double rx = fabs(radii.x), ry = fabs(radii.y);
-    if (rx == 0 || ry == 0 || (half.x == 0 && half.y == 0)) {
-        pen_line(pen, to);
-        return;
-    }
-    // Half of the chord, where the ellipse is a unit circle.
-    const Point chord = {(cosine * half.x + sine * half.y) / rx,
-                         (cosine * half.y - sine * half.x) / ry};
-    const double length = hypot(chord.x, chord.y);
-    rx *= fmax(length, 1);
-    ry *= fmax(length, 1);
-    const double small_half = asin(fmin(length, 1));
-    const double turn = is_clockwise ? 1 : -1;
-    const double half_sweep = turn * (is_large ? M_PI - small_half : small_half);
-    const double summit = atan2(chord.y, chord.x) - turn * M_PI / 2;
-    const Transform ellipse = {cosine * rx, sine * rx, -sine * ry, cosine * ry, middle.x, middle.y};
-    const Transform to_center = {
-        1, 0, 0, 1, -cos(half_sweep) * cos(summit), -cos(half_sweep) * sin(summit)};
-    follow_circle(pen, transform_chain(ellipse, to_center), summit - half_sweep, 2 * half_sweep,
-                  to);
 }

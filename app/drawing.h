@@ -24,6 +24,7 @@ typedef struct Transform {
 // One that does not start where the last one ended begins a new stroke.
 typedef struct Curve {
     Point points[4];
+    double dot_width; // unless 0, it is a dot, and its points are all one
 } Curve;
 
 typedef struct Drawing {
@@ -33,26 +34,13 @@ typedef struct Drawing {
 } Drawing;
 
 Point point_between(Point from, Point to, double share);
+Transform transform_shift(Point by);
 Transform transform_chain(Transform outer, Transform inner);
 Point transform_point(Transform transform, Point point);
 Point curve_point(const Curve *curve, double t);
+double curve_steps(const Curve *curve, double tolerance); // even ones, whose chords stray no more
 
+bool drawing_add(Drawing *drawing, Curve curve, AsError *error);
 Box drawing_bounds(const Drawing *drawing, size_t first, size_t end); // of these curves
-
-// Adds to a drawing. After a failure it draws nothing more, and `error` says why.
-typedef struct Pen {
-    Drawing *drawing;
-    Transform transform;
-    Point at; // before the transform; set it to lift the pen
-    AsError *error;
-    bool failed;
-} Pen;
-
-void pen_line(Pen *pen, Point to);
-void pen_quadratic(Pen *pen, Point control, Point to);
-void pen_cubic(Pen *pen, Point first_control, Point second_control, Point to);
-
-// Of the four arcs of an ellipse that join two points, the flags pick one. Radii too small grow.
-void pen_arc(Pen *pen, Point radii, double tilt_deg, bool is_large, bool is_clockwise, Point to);
 
 #endif

@@ -15,7 +15,7 @@ typedef struct Tracer {
     AsFrame frame; // the paper's, moved out to the nozzle
     Point middle;  // of what is fitted
     double scale;  // metres to a unit of the drawing
-    double tolerance, speed, time_s;
+    double tolerance, widest_dot, speed, time_s;
     AsPathRow *rows;
     size_t count;
 } Tracer;
@@ -28,15 +28,16 @@ static bool starts_stroke(const Drawing *drawing, size_t index) {
     return from.x != to.x || from.y != to.y;
 }
 
-static double bend(const Point *p) {
-    return hypot(p[0].x - 2 * p[1].x + p[2].x, p[0].y - 2 * p[1].y + p[2].y);
+static size_t steps_for(const Tracer *tracer, const Curve *curve) {
+    return (size_t)fmin(curve_steps(curve, tracer->tolerance / tracer->scale), AS_MAX_PATH_ROWS);
 }
 
-// Wang's bound on how many even steps keep the chords within the tolerance.
-static size_t steps_for(const Tracer *tracer, const Curve *curve) {
-    const double most_bend = tracer->scale * fmax(bend(curve->points), bend(curve->points + 1));
-    return (size_t)fmin(fmax(1, ceil(sqrt(0.75 * most_bend / tracer->tolerance))),
-                        AS_MAX_PATH_ROWS);
+// Long enough to leave a dot as dark as a line: the time it takes to cross the dot or the spray.
+static double dot_time_s(const Tracer *tracer, const Curve *dot, double spray_width) {
+    return dot->dot_width > 0
+               ? fmax(fmin(tracer->scale * dot->dot_width, tracer->widest_dot), spray_width) /
+                     tracer->speed
+               : 0;
 }
 
 static void move_to(Tracer *tracer, Point point, bool is_spraying) {
@@ -56,9 +57,9 @@ static void move_to(Tracer *tracer, Point point, bool is_spraying) {
 static Tracer fit_to_paper(const Drawing *drawing, const Tracing *tracing,
                            const AsPaperDef *paper) {
     const bool has_page = drawing->page.high.x > drawing->page.low.x;
-    const Box box = tracing->fit == FIT_PAGE && has_page
-                        ? drawing->page
-                        : drawing_bounds(drawing, 0, drawing->count);
+    const Box bounds = drawing_bounds(drawing, 0, drawing->count);
+    const bool is_one_dot = bounds.low.x == bounds.high.x && bounds.low.y == bounds.high.y;
+    const Box box = (tracing->fit == FIT_PAGE || is_one_dot) && has_page ? drawing->page : bounds;
     const double shorter = fmin(paper->width, paper->height);
     Tracer tracer = {
         .frame = as_paper_frame(paper),
@@ -66,6 +67,7 @@ static Tracer fit_to_paper(const Drawing *drawing, const Tracing *tracing,
         .scale = 1 / fmax((box.high.x - box.low.x) / (paper->width - 2 * MARGIN * shorter),
                           (box.high.y - box.low.y) / (paper->height - 2 * MARGIN * shorter)),
         .tolerance = TOLERANCE * shorter,
+        .widest_dot = MARGIN * shorter,
         .speed = tracing->speed};
     tracer.frame.origin = as_vector_mix(paper->center, 1, tracer.frame.z, tracing->standoff);
     return tracer;
@@ -91,11 +93,13 @@ bool trace_drawing(const Drawing *drawing, const Tracing *tracing, const AsPaper
         return as_fail(error, AS_BAD_INPUT, "the path does not fit in memory");
     }
     tracer.time_s = can->start_s;
+    const double spray_width = tracing->standoff * tan(fmin(can->cone_deg, 90) * M_PI / 360);
     for (size_t i = 0; i < drawing->count; i++) {
         const Curve *curve = &drawing->curves[i];
         if (starts_stroke(drawing, i)) {
             move_to(&tracer, curve->points[0], false);
         }
+        tracer.time_s += dot_time_s(&tracer, curve, spray_width);
         const size_t steps = steps_for(&tracer, curve);
         for (size_t step = 1; step <= steps; step++) {
             move_to(&tracer, curve_point(curve, (double)step / (double)steps), true);

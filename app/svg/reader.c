@@ -1,9 +1,9 @@
 #include "app/svg/reader.h"
 
 #include "app/config.h"
+#include "app/svg/clip.h"
 #include "app/svg/shapes.h"
 #include "app/svg/style.h"
-#include "app/svg/syntax.h"
 #include "app/text.h"
 #include "sim/error.h"
 
@@ -21,7 +21,7 @@ typedef enum Omission {
     OMITS_MARKER,
     OMITS_CLIP,
     OMITS_MASK,
-    OMITS_CSS_TRANSFORM,
+    OMITS_TRANSFORM_BOX,
     OMISSIONS
 } Omission;
 
@@ -31,9 +31,10 @@ static const char *const omission_notes[OMISSIONS] = {
     [OMITS_FOREIGN] = "<foreignObject> is not traced",
     [OMITS_LINK] = "<use> of something that is not in this file is not traced",
     [OMITS_MARKER] = "markers, such as arrowheads, are not traced",
-    [OMITS_CLIP] = "clip-path is ignored, so what it hides is traced too",
+    [OMITS_CLIP] =
+        "a clip-path is ignored unless it names a <clipPath> in user units, outside any other",
     [OMITS_MASK] = "mask is ignored, so what it hides is traced too",
-    [OMITS_CSS_TRANSFORM] = "transforms in CSS and transform-origin are ignored",
+    [OMITS_TRANSFORM_BOX] = "transform-box is ignored, so transform-origin counts from the page",
 };
 
 typedef struct Reader {
@@ -42,6 +43,8 @@ typedef struct Reader {
     SvgStyleSheet sheet;
     Drawing *drawing;
     size_t visits, visited_bytes;
+    double clipping_work;
+    SvgFlaws flaws;
     long omitted_on[OMISSIONS]; // the first line with each, or 0
     AsError *error;
 } Reader;
@@ -49,8 +52,11 @@ typedef struct Reader {
 // What an element gets from those around it.
 typedef struct Context {
     Transform transform;
-    Point viewport;
+    SvgScope scope;
     SvgStyle style;
+    double stroke_width;
+    const Clip *clip;      // or NULL
+    Clip *building;        // inside a <clipPath>, shapes go there and not into the drawing
     const SvgElement *use; // the <use> whose target this is, or NULL
     int depth;
 } Context;
@@ -79,32 +85,64 @@ static bool covers(Box outer, Box inner) {
            outer.high.x + slack >= inner.high.x && outer.high.y + slack >= inner.high.y;
 }
 
-static bool outline(Reader *reader, const SvgElement *shape, const Context *context) {
-    Pen pen = {.drawing = reader->drawing, .transform = context->transform, .error = reader->error};
-    return (svg_shape_of(shape)(shape, context->viewport, &pen) && !pen.failed) ||
-           blame(reader, shape);
+static double dot_width(const Context *context) {
+    const Transform *by = &context->transform;
+    const bool has_caps = svg_style_is(&context->style, SVG_STROKE_CAP, "round") ||
+                          svg_style_is(&context->style, SVG_STROKE_CAP, "square");
+    return has_caps ? context->stroke_width * sqrt(fabs(by->a * by->d - by->b * by->c)) : 0;
+}
+
+static bool outline(Reader *reader, const Context *context, bool is_stroked, bool is_filled) {
+    Pen pen = {.drawing = reader->drawing,
+               .transform = context->transform,
+               .fills = is_filled,
+               .dot_width = is_stroked ? dot_width(context) : 0,
+               .error = reader->error};
+    svg_shape_of(context->scope.element)(&context->scope, &pen);
+    pen_move(&pen, pen.at);
+    return !pen.failed;
+}
+
+// Moves the curves from `first` on out of the drawing.
+static bool add_to_clip(Reader *reader, Clip *clip, size_t first, bool is_even_odd) {
+    const bool ok = clip_add_shape(clip, reader->drawing, first, is_even_odd, reader->error);
+    reader->drawing->count = first;
+    return ok;
 }
 
 static bool draw_shape(Reader *reader, const SvgElement *shape, const Context *context) {
-    const bool is_stroked = is_on(context, SVG_STROKE) && !is_off(context, SVG_STROKE_OPACITY);
+    Drawing *drawing = reader->drawing;
+    const size_t first = drawing->count;
+    const SvgStyle *style = &context->style;
+    if (is_off(context, SVG_VISIBILITY)) {
+        return true;
+    }
+    if (context->building) {
+        return outline(reader, context, false, true) &&
+               add_to_clip(reader, context->building, first,
+                           svg_style_is(style, SVG_CLIP_RULE, "evenodd"));
+    }
+    const bool is_stroked = is_on(context, SVG_STROKE) && !is_off(context, SVG_STROKE_OPACITY) &&
+                            context->stroke_width > 0;
     const bool is_filled = !is_off(context, SVG_FILL) && !is_off(context, SVG_FILL_OPACITY);
-    if (is_off(context, SVG_VISIBILITY) || !(is_stroked || is_filled)) {
+    if (!is_stroked && !is_filled) {
         return true;
     }
     if (is_on(context, SVG_MARKER)) {
         omit(reader, shape, OMITS_MARKER);
     }
-    Drawing *drawing = reader->drawing;
-    const bool may_be_background = drawing->count == 0 && svg_is(shape, "rect") && !is_stroked &&
-                                   context->style.values[SVG_FILL] == SVG_WHITE &&
-                                   drawing->page.high.x > drawing->page.low.x;
-    if (!outline(reader, shape, context)) {
+    if (!outline(reader, context, is_stroked, is_filled)) {
         return false;
     }
-    if (may_be_background && covers(drawing_bounds(drawing, 0, drawing->count), drawing->page)) {
-        drawing->count = 0;
+    if (first == 0 && svg_is(shape, "rect") && !is_stroked &&
+        style->values[SVG_FILL] == SVG_WHITE && drawing->page.high.x > drawing->page.low.x &&
+        covers(drawing_bounds(drawing, 0, drawing->count), drawing->page)) {
+        drawing->count = 0; // it is the background
     }
-    return true;
+    const Clipping clipping = {context->clip, is_filled,
+                               svg_style_is(style, SVG_FILL_RULE, "evenodd"),
+                               &reader->clipping_work, reader->error};
+    return !context->clip || drawing->count == first || clip_shape(&clipping, drawing, first);
 }
 
 // <use> can multiply a small file without end, so the work is counted.
@@ -125,72 +163,57 @@ static bool count_visit(Reader *reader, const SvgElement *element, const Context
     return true;
 }
 
-static const SvgElement *sole_clip_rect(const Reader *reader, const char *url) {
-    const char *id = url + strcspn(url, "#;");
-    const SvgElement *clip =
-        *id == '#' ? svg_tree_find(&reader->tree, id + 1, strcspn(id + 1, "\"');")) : NULL;
-    const SvgElement *rect = clip ? clip->first_child : NULL;
-    return rect && !rect->next_sibling && svg_is(rect, "rect") ? rect : NULL;
+static void shift(Context *context) {
+    context->transform =
+        transform_chain(context->transform, transform_shift(svg_point(&context->scope, "x", "y")));
 }
 
-// Editors clip whole drawings to their frame. That deserves a warning only if it cuts something.
-static bool check_clip(Reader *reader, const SvgElement *element, Context context, size_t first) {
-    Drawing *drawing = reader->drawing;
-    const size_t end = drawing->count;
-    if (!is_on(&context, SVG_CLIP_PATH) || end == first || reader->omitted_on[OMITS_CLIP]) {
-        return true;
-    }
-    const SvgElement *rect = sole_clip_rect(reader, context.style.clip_path);
-    if (rect && !svg_apply_transform(rect, &context.transform, reader->error)) {
-        return blame(reader, rect);
-    }
-    if (rect && !(count_visit(reader, rect, &context) && outline(reader, rect, &context))) {
-        return false;
-    }
-    if (!rect || !covers(drawing_bounds(drawing, end, drawing->count),
-                         drawing_bounds(drawing, first, end))) {
-        omit(reader, element, OMITS_CLIP);
-    }
-    drawing->count = end;
-    return true;
-}
-
-static bool shift(const SvgElement *element, Context *context, AsError *error) {
-    Point by = {0};
-    const bool ok = svg_lengths(element, "x", "y", context->viewport, &by, error);
-    context->transform = transform_chain(context->transform, (Transform){1, 0, 0, 1, by.x, by.y});
-    return ok;
-}
-
-// For <svg> and <symbol>. The outermost one's is the page.
-static bool enter_viewport(Reader *reader, const SvgElement *element, Context *context) {
-    AsError *error = reader->error;
-    Box view = {0};
-    if (!svg_view_box(element, &view, error) ||
-        (element->parent && !shift(element, context, error))) {
-        return false;
-    }
-    const Point view_size = {view.high.x - view.low.x, view.high.y - view.low.y};
-    const Point whole = element->parent ? context->viewport : view_size;
+// A <use> may give its target another.
+static Point viewport_size(const Context *context, Point whole) {
+    SvgScope scope = context->scope;
     Point size = whole;
-    if (!svg_lengths(element, "width", "height", whole, &size, error) ||
-        (context->use && !svg_lengths(context->use, "width", "height", whole, &size, error))) {
-        return false;
+    for (int i = 0; i < 2 && scope.element; i++, scope.element = context->use) {
+        size.x = svg_length(&scope, "width", whole.x, size.x);
+        size.y = svg_length(&scope, "height", whole.y, size.y);
     }
-    size = size.x > 0 && size.y > 0 ? size : view_size;
-    Box page = {.high = size};
-    context->viewport = size;
-    if (view_size.x > 0 && view_size.y > 0) {
-        const Transform to_viewport = svg_view_transform(element, view, size);
-        context->transform = transform_chain(context->transform, to_viewport);
-        context->viewport = view_size;
-        page =
-            (Box){transform_point(to_viewport, view.low), transform_point(to_viewport, view.high)};
+    return size;
+}
+
+// Returns where the view lies in the viewport.
+static Box enter_view(Context *context, Box view, Point size) {
+    context->scope.viewport = size;
+    if (view.high.x <= view.low.x) {
+        return (Box){.high = size};
     }
-    if (!element->parent) {
-        reader->drawing->page = page;
+    const Transform to_viewport = svg_view_transform(context->scope.element, view, size);
+    context->transform = transform_chain(context->transform, to_viewport);
+    context->scope.viewport = (Point){view.high.x - view.low.x, view.high.y - view.low.y};
+    return (Box){transform_point(to_viewport, view.low), transform_point(to_viewport, view.high)};
+}
+
+// Takes on the element's style, font and transform.
+static void enter(Reader *reader, const SvgElement *element, Context *context) {
+    SvgScope *scope = &context->scope;
+    const char *outer_width = context->style.texts[SVG_STROKE_WIDTH];
+    context->style = svg_style_of(element, &reader->sheet, &context->style);
+    const char *const *texts = context->style.texts;
+    scope->element = element;
+    scope->font = svg_font_size(scope, texts[SVG_FONT_SIZE]);
+    scope->root_font = element->parent ? scope->root_font : scope->font;
+    const char *width = texts[SVG_STROKE_WIDTH];
+    if (width && width != outer_width) {
+        svg_scan_length(scope, &width, fmax(svg_diagonal(scope), 1), &context->stroke_width);
     }
-    return true;
+    context->transform =
+        transform_chain(context->transform,
+                        svg_transform(scope, texts[SVG_TRANSFORM], texts[SVG_TRANSFORM_ORIGIN]));
+    if (is_on(context, SVG_TRANSFORM) &&
+        svg_style_is(&context->style, SVG_TRANSFORM_BOX, "fill-box")) {
+        omit(reader, element, OMITS_TRANSFORM_BOX);
+    }
+    if (is_on(context, SVG_MASK)) {
+        omit(reader, element, OMITS_MASK);
+    }
 }
 
 // NOLINTBEGIN(misc-no-recursion): count_visit bounds the depth.
@@ -222,20 +245,57 @@ static bool draw_use(Reader *reader, const SvgElement *use, Context context) {
         return true;
     }
     context.use = use;
-    return shift(use, &context, reader->error) ? draw(reader, target, context) : blame(reader, use);
+    return draw(reader, target, context);
+}
+
+// The outermost <svg> is the page, and what lies beyond that is traced too.
+static bool draw_page(Reader *reader, const SvgElement *root, Context context) {
+    const Box view = svg_view_box(&context.scope);
+    const Point view_size = {view.high.x - view.low.x, view.high.y - view.low.y};
+    const Point size = viewport_size(&context, view_size);
+    reader->drawing->page = enter_view(&context, view, size.x > 0 && size.y > 0 ? size : view_size);
+    return draw_children(reader, root, context);
+}
+
+// For a <symbol>, or an <svg> inside another. Without a page, it has no size to clip to.
+static bool draw_viewport(Reader *reader, const SvgElement *element, Context context) {
+    shift(&context);
+    const Box view = svg_view_box(&context.scope);
+    const bool has_page = context.scope.viewport.x > 0;
+    Point size = viewport_size(&context, context.scope.viewport);
+    const bool has_size = size.x > 0 && size.y > 0;
+    if (!has_size && has_page) {
+        return true;
+    }
+    Clip clip = {.outer = context.clip};
+    bool ok = true;
+    if (!has_size) {
+        size = (Point){view.high.x - view.low.x, view.high.y - view.low.y};
+    } else if (!svg_style_is(&context.style, SVG_OVERFLOW, "visible") &&
+               !svg_style_is(&context.style, SVG_OVERFLOW, "auto")) {
+        const size_t first = reader->drawing->count;
+        Pen pen = {
+            .drawing = reader->drawing, .transform = context.transform, .error = reader->error};
+        pen_rectangle(&pen, (Point){0}, size, (Point){0});
+        ok = (!pen.failed && add_to_clip(reader, &clip, first, false)) || blame(reader, element);
+        context.clip = &clip;
+    }
+    enter_view(&context, view, size);
+    ok = ok && draw_children(reader, element, context);
+    clip_free(&clip);
+    return ok;
 }
 
 // Anything not named here, such as <defs> and <clipPath>, shows nothing by itself.
 static bool draw_content(Reader *reader, const SvgElement *element, Context context) {
     if (svg_shape_of(element)) {
-        return draw_shape(reader, element, &context);
+        return draw_shape(reader, element, &context) || blame(reader, element);
     }
     if (svg_is(element, "g") || svg_is(element, "a") || svg_is(element, "switch")) {
         return draw_children(reader, element, context);
     }
     if (svg_is(element, "svg") || (svg_is(element, "symbol") && context.use)) {
-        return enter_viewport(reader, element, &context) ? draw_children(reader, element, context)
-                                                         : blame(reader, element);
+        return (element->parent ? draw_viewport : draw_page)(reader, element, context);
     }
     if (svg_is(element, "use")) {
         return draw_use(reader, element, context);
@@ -250,40 +310,61 @@ static bool draw_content(Reader *reader, const SvgElement *element, Context cont
     return true;
 }
 
+static bool draw_clipped(Reader *reader, const SvgElement *element, Context context) {
+    const char *url = context.style.texts[SVG_CLIP_PATH], *id = url + strcspn(url, "#;");
+    const SvgElement *shapes =
+        *id == '#' ? svg_tree_find(&reader->tree, id + 1, strcspn(id + 1, "\"');")) : NULL;
+    const char *units = shapes ? svg_attribute(shapes, "clipPathUnits") : NULL;
+    if (!shapes || !svg_is(shapes, "clipPath") || context.building ||
+        (units && text_same(units, "objectBoundingBox"))) {
+        omit(reader, element, OMITS_CLIP);
+        return draw_content(reader, element, context);
+    }
+    Clip clip = {.outer = context.clip};
+    Context inside = context;
+    inside.style = (SvgStyle){0};
+    inside.building = &clip;
+    enter(reader, shapes, &inside);
+    context.clip = &clip;
+    const bool ok = draw_children(reader, shapes, inside) && draw_content(reader, element, context);
+    clip_free(&clip);
+    return ok;
+}
+
 static bool draw(Reader *reader, const SvgElement *element, Context context) {
     context.depth++;
     if (!count_visit(reader, element, &context)) {
         return false;
     }
-    context.style = svg_style_of(element, &reader->sheet, &context.style);
-    if (is_off(&context, SVG_DISPLAY) || is_off(&context, SVG_OPACITY)) {
+    enter(reader, element, &context);
+    if (is_off(&context, SVG_DISPLAY) || (is_off(&context, SVG_OPACITY) && !context.building)) {
         return true;
     }
-    if (!svg_apply_transform(element, &context.transform, reader->error)) {
-        return blame(reader, element);
+    if (svg_is(element, "use")) {
+        shift(&context);
     }
-    if (is_on(&context, SVG_MASK)) {
-        omit(reader, element, OMITS_MASK);
-    }
-    if (is_on(&context, SVG_CSS_TRANSFORM)) {
-        omit(reader, element, OMITS_CSS_TRANSFORM);
-    }
-    const size_t first = reader->drawing->count;
-    return draw_content(reader, element, context) && check_clip(reader, element, context, first);
+    return (is_on(&context, SVG_CLIP_PATH) ? draw_clipped : draw_content)(reader, element, context);
 }
 // NOLINTEND(misc-no-recursion)
 
 static bool report(const Reader *reader, Warnings *warnings) {
     AsError *error = reader->error;
+    const SvgFlaws *flaws = &reader->flaws;
     if (reader->drawing->count == 0) {
         as_fail(error, AS_BAD_INPUT,
-                "there is nothing to trace: no visible path or shape has a stroke or a fill");
+                "%s%sthere is nothing to trace: no visible path or shape has a stroke or a fill",
+                flaws->message, flaws->count > 0 ? ", and " : "");
         for (int i = 0; i < OMISSIONS; i++) {
             if (reader->omitted_on[i]) {
                 text_append(error->message, sizeof error->message, "; %s", omission_notes[i]);
             }
         }
-        return blame_origin((Origin){reader->file, 0}, error);
+        return blame_origin((Origin){reader->file, flaws->line}, error);
+    }
+    if (flaws->count > 0) {
+        warnings_add(warnings,
+                     "%.250s:%ld: %s; the rest is traced as a browser draws it (flaws: %zu)",
+                     reader->file, flaws->line, flaws->message, flaws->count);
     }
     for (int i = 0; i < OMISSIONS; i++) {
         if (reader->omitted_on[i]) {
@@ -302,11 +383,14 @@ static bool report(const Reader *reader, Warnings *warnings) {
 bool svg_read(FILE *stream, const char *file, Drawing *drawing, Warnings *warnings,
               AsError *error) {
     Reader reader = {.file = file, .drawing = drawing, .error = error};
+    const Context outside = {
+        .transform = NO_TRANSFORM,
+        .scope = {.font = SVG_USUAL_FONT, .root_font = SVG_USUAL_FONT, .flaws = &reader.flaws},
+        .stroke_width = 1};
     const bool ok = svg_tree_read(&reader.tree, stream, file, error) &&
                     (svg_style_sheet_read(&reader.sheet, reader.tree.css, error) ||
                      blame_origin((Origin){file, 0}, error)) &&
-                    draw(&reader, reader.tree.root, (Context){.transform = NO_TRANSFORM}) &&
-                    report(&reader, warnings);
+                    draw(&reader, reader.tree.root, outside) && report(&reader, warnings);
     free(reader.sheet.rules);
     svg_tree_free(&reader.tree);
     return ok;

@@ -1,6 +1,5 @@
 #include "app/svg/shapes.h"
 
-#include "app/svg/syntax.h"
 #include "app/text.h"
 
 #include <ctype.h>
@@ -10,9 +9,9 @@
 #define MAX_ARGUMENTS 7
 
 typedef struct PathState {
-    Point start;   // of the subpath
     Point control; // the last one of the command before
     int previous;  // that command, in upper case
+    bool is_relative;
 } PathState;
 
 // A letter for each argument: x and y may be relative, n is another number, and f is a flag.
@@ -23,20 +22,21 @@ static const char *arguments_of(int command) {
     return command < COUNT_OF(arguments) ? arguments[command] : NULL;
 }
 
-static bool scan_arguments(const char **text, const char *kinds, Point origin, double *numbers,
-                           AsError *error) {
+// Returns what was expected in place of a flaw, or NULL.
+static const char *scan_arguments(const char **text, const char *kinds, Point origin,
+                                  double *numbers) {
     for (int i = 0; kinds[i]; i++) {
         if (kinds[i] == 'f') { // needs no separator after it
             if (svg_peek(text) != '0' && **text != '1') {
-                return svg_expected("d", "an arc's flag, 0 or 1,", *text, error);
+                return "an arc's flag, 0 or 1,";
             }
             numbers[i] = *(*text)++ - '0';
         } else if (!svg_scan_number(text, &numbers[i])) {
-            return svg_expected("d", "a number", *text, error);
+            return "a number";
         }
         numbers[i] += (kinds[i] == 'x' ? origin.x : 0) + (kinds[i] == 'y' ? origin.y : 0);
     }
-    return true;
+    return NULL;
 }
 
 // A smooth curve mirrors the last control point, if that was of one of these commands.
@@ -48,7 +48,7 @@ static void run_command(int command, const double *n, PathState *path, Pen *pen)
     const Point first = {n[0], n[1]}, second = {n[2], n[3]};
     switch (command) {
     case 'M':
-        pen->at = path->start = first;
+        pen_move(pen, first);
         break;
     case 'L':
         pen_line(pen, first);
@@ -79,114 +79,90 @@ static void run_command(int command, const double *n, PathState *path, Pen *pen)
         pen_arc(pen, first, n[2], n[3] != 0, n[4] != 0, (Point){n[5], n[6]});
         break;
     default:
-        pen_line(pen, path->start);
+        pen_line(pen, pen->start);
+        pen_move(pen, pen->start);
     }
     path->previous = command;
 }
 
-static bool draw_path(const SvgElement *element, Point viewport, Pen *pen) {
-    (void)viewport;
-    const char *text = svg_attribute(element, "d");
+static const char *scan_command(const char **text, PathState *path, Pen *pen) {
+    int command = toupper((unsigned char)**text);
+    if (!path->previous && command != 'M') {
+        return "the command M";
+    }
+    if (arguments_of(command)) {
+        path->is_relative = *(*text)++ != command;
+    } else if (path->previous == 'Z' || isalpha(command)) {
+        return "a command";
+    } else { // more numbers repeat the last command
+        command = path->previous == 'M' ? 'L' : path->previous;
+    }
+    double numbers[MAX_ARGUMENTS] = {0};
+    const char *expected = scan_arguments(text, arguments_of(command),
+                                          path->is_relative ? pen->at : (Point){0}, numbers);
+    if (!expected) {
+        run_command(command, numbers, path, pen);
+    }
+    return expected;
+}
+
+static void draw_path(const SvgScope *scope, Pen *pen) {
+    const char *text = svg_attribute(scope->element, "d");
     PathState path = {0};
-    bool is_relative = false;
     while (text && svg_peek(&text) && !pen->failed && !text_same(text, "none")) {
-        int command = toupper((unsigned char)*text);
-        if (!path.previous && command != 'M') {
-            return svg_expected("d", "the command M", text, pen->error);
+        const char *expected = scan_command(&text, &path, pen);
+        if (expected) {
+            svg_expected(scope, "d", expected, text);
+            return;
         }
-        if (arguments_of(command)) {
-            is_relative = *text++ != command;
-        } else if (path.previous == 'Z' || isalpha(command)) {
-            return svg_expected("d", "a command", text, pen->error);
-        } else { // more numbers repeat the last command
-            command = path.previous == 'M' ? 'L' : path.previous;
-        }
-        double numbers[MAX_ARGUMENTS] = {0};
-        if (!scan_arguments(&text, arguments_of(command), is_relative ? pen->at : (Point){0},
-                            numbers, pen->error)) {
-            return false;
-        }
-        run_command(command, numbers, &path, pen);
     }
-    return true;
 }
 
-static bool draw_points(const SvgElement *element, Point viewport, Pen *pen) {
-    (void)viewport;
-    const char *text = svg_attribute(element, "points");
-    Point start = pen->at;
-    for (bool is_first = true; text && svg_peek(&text) && !pen->failed; is_first = false) {
-        Point point;
+static void draw_points(const SvgScope *scope, Pen *pen) {
+    const char *text = svg_attribute(scope->element, "points");
+    int count = 0;
+    for (Point point; text && svg_peek(&text) && !pen->failed; count++) {
         if (!svg_scan_number(&text, &point.x) || !svg_scan_number(&text, &point.y)) {
-            return svg_expected("points", "a number", text, pen->error);
+            svg_expected(scope, "points", "a number", text);
+            break;
         }
-        if (is_first) {
-            pen->at = start = point;
-        }
-        pen_line(pen, point);
+        (count == 0 ? pen_move : pen_line)(pen, point);
     }
-    if (svg_is(element, "polygon")) {
-        pen_line(pen, start);
+    if (count > 0 && svg_is(scope->element, "polygon")) {
+        pen_line(pen, pen->start);
     }
-    return true;
 }
 
-static bool draw_line(const SvgElement *element, Point viewport, Pen *pen) {
-    Point to = {0};
-    if (!svg_lengths(element, "x1", "y1", viewport, &pen->at, pen->error) ||
-        !svg_lengths(element, "x2", "y2", viewport, &to, pen->error)) {
-        return false;
-    }
-    pen_line(pen, to);
-    return true;
+static void draw_line(const SvgScope *scope, Pen *pen) {
+    pen_move(pen, svg_point(scope, "x1", "y1"));
+    pen_line(pen, svg_point(scope, "x2", "y2"));
 }
 
 // One radius stands for both.
-static bool read_radii(const SvgElement *element, Point viewport, Point *radii, AsError *error) {
-    Point given = {-1, -1};
-    const bool ok = svg_lengths(element, "rx", "ry", viewport, &given, error);
-    *radii =
-        (Point){fmax(given.x < 0 ? given.y : given.x, 0), fmax(given.y < 0 ? given.x : given.y, 0)};
-    return ok;
+static Point read_radii(const SvgScope *scope) {
+    const double x = svg_length(scope, "rx", scope->viewport.x, -1);
+    const double y = svg_length(scope, "ry", scope->viewport.y, -1);
+    return (Point){fmax(x < 0 ? y : x, 0), fmax(y < 0 ? x : y, 0)};
 }
 
-static bool draw_ellipse(const SvgElement *element, Point viewport, Pen *pen) {
-    Point center = {0}, radii = {0};
-    if (!svg_lengths(element, "cx", "cy", viewport, &center, pen->error)) {
-        return false;
-    }
-    const double diagonal = hypot(viewport.x, viewport.y) / M_SQRT2;
-    if (svg_is(element, "circle")
-            ? !svg_lengths(element, "r", "r", (Point){diagonal, diagonal}, &radii, pen->error)
-            : !read_radii(element, viewport, &radii, pen->error)) {
-        return false;
-    }
+static void draw_ellipse(const SvgScope *scope, Pen *pen) {
+    const Point center = svg_point(scope, "cx", "cy");
+    const double r = svg_length(scope, "r", svg_diagonal(scope), 0);
+    const Point radii = svg_is(scope->element, "circle") ? (Point){r, r} : read_radii(scope);
     if (radii.x > 0 && radii.y > 0) {
-        const Point start = pen->at = (Point){center.x + radii.x, center.y};
+        pen_move(pen, (Point){center.x + radii.x, center.y});
         pen_arc(pen, radii, 0, false, true, (Point){center.x - radii.x, center.y});
-        pen_arc(pen, radii, 0, false, true, start);
+        pen_arc(pen, radii, 0, false, true, pen->start);
     }
-    return true;
 }
 
-static bool draw_rect(const SvgElement *element, Point viewport, Pen *pen) {
-    Point corner = {0}, size = {0}, r = {0};
-    if (!svg_lengths(element, "x", "y", viewport, &corner, pen->error) ||
-        !svg_lengths(element, "width", "height", viewport, &size, pen->error) ||
-        !read_radii(element, viewport, &r, pen->error)) {
-        return false;
+static void draw_rect(const SvgScope *scope, Pen *pen) {
+    const Point corner = svg_point(scope, "x", "y"), size = svg_point(scope, "width", "height");
+    const Point radii = read_radii(scope);
+    if (size.x > 0 && size.y > 0) {
+        pen_rectangle(pen, corner, size,
+                      (Point){fmin(radii.x, size.x / 2), fmin(radii.y, size.y / 2)});
     }
-    r = (Point){fmin(r.x, size.x / 2), fmin(r.y, size.y / 2)};
-    const double left = corner.x, right = left + size.x, top = corner.y, bottom = top + size.y;
-    const Point stops[] = {{right - r.x, top},    {right, top + r.y},   {right, bottom - r.y},
-                           {right - r.x, bottom}, {left + r.x, bottom}, {left, bottom - r.y},
-                           {left, top + r.y},     {left + r.x, top}};
-    pen->at = stops[COUNT_OF(stops) - 1];
-    for (int i = 0; size.x > 0 && size.y > 0 && i < COUNT_OF(stops); i += 2) {
-        pen_line(pen, stops[i]);
-        pen_arc(pen, r, 0, false, true, stops[i + 1]);
-    }
-    return true;
 }
 
 SvgShape *svg_shape_of(const SvgElement *element) {

@@ -2,11 +2,11 @@
 #ifndef APP_SVG_SHAPES_H
 #define APP_SVG_SHAPES_H
 
-#include "app/drawing.h"
-#include "app/svg/tree.h"
+#include "app/svg/pen.h"
+#include "app/svg/syntax.h"
 
-// `viewport` is what percentages are of. A false result and `pen->failed` both leave `pen->error`.
-typedef bool SvgShape(const SvgElement *element, Point viewport, Pen *pen);
+// Draws the scope's element, up to the first flaw in it.
+typedef void SvgShape(const SvgScope *scope, Pen *pen);
 
 SvgShape *svg_shape_of(const SvgElement *element); // NULL if it is no shape
 

@@ -54,8 +54,16 @@ static const struct {
     {"opacity", SVG_OPACITY},
     {"clip-path", SVG_CLIP_PATH},
     {"mask", SVG_MASK},
-    {"transform-origin", SVG_CSS_TRANSFORM},
-    {"transform", SVG_CSS_TRANSFORM}, // last, because as an attribute it is not a style
+    {"stroke-width", SVG_STROKE_WIDTH},
+    {"stroke-linecap", SVG_STROKE_CAP},
+    {"fill-rule", SVG_FILL_RULE},
+    {"clip-rule", SVG_CLIP_RULE},
+    {"overflow", SVG_OVERFLOW},
+    {"font", SVG_FONT_SIZE},
+    {"font-size", SVG_FONT_SIZE},
+    {"transform", SVG_TRANSFORM},
+    {"transform-origin", SVG_TRANSFORM_ORIGIN},
+    {"transform-box", SVG_TRANSFORM_BOX},
 };
 
 static Span span_until(const char *text, const char *stops) {
@@ -91,9 +99,7 @@ static void declare(Declarations *into, SvgProperty property, const char *text, 
     const Span value = span_until(text, ";!");
     into->style.values[property] = value_of(value);
     into->ranks[property] = rank;
-    if (property == SVG_CLIP_PATH) {
-        into->style.clip_path = value.text;
-    }
+    into->style.texts[property] = into->style.values[property] == SVG_UNSET ? NULL : value.text;
 }
 
 // Returns whether any of them matters here.
@@ -113,12 +119,10 @@ static bool read_declarations(Declarations *into, const char *text, int rank) {
 }
 
 static void merge(Declarations *into, const Declarations *other) {
-    if (other->ranks[SVG_CLIP_PATH] > into->ranks[SVG_CLIP_PATH]) {
-        into->style.clip_path = other->style.clip_path;
-    }
     for (int i = 0; i < SVG_PROPERTIES; i++) {
         if (other->ranks[i] > into->ranks[i]) {
             into->style.values[i] = other->style.values[i];
+            into->style.texts[i] = other->style.texts[i];
             into->ranks[i] = other->ranks[i];
         }
     }
@@ -230,7 +234,7 @@ static void apply_rule(Declarations *into, const SvgStyleSheet *sheet, Source so
 SvgStyle svg_style_of(const SvgElement *element, const SvgStyleSheet *sheet,
                       const SvgStyle *parent) {
     Declarations found = {0};
-    for (int i = 0; i < COUNT_OF(property_names) - 1; i++) {
+    for (int i = 0; i < COUNT_OF(property_names); i++) {
         const char *text = svg_attribute(element, property_names[i].name);
         if (text) {
             declare(&found, property_names[i].property, text, FROM_ATTRIBUTE);
@@ -251,7 +255,12 @@ SvgStyle svg_style_of(const SvgElement *element, const SvgStyleSheet *sheet,
     for (int i = 0; i < SVG_DISPLAY; i++) {
         if (found.style.values[i] == SVG_UNSET) {
             found.style.values[i] = parent->values[i];
+            found.style.texts[i] = parent->texts[i];
         }
     }
     return found.style;
+}
+
+bool svg_style_is(const SvgStyle *style, SvgProperty property, const char *word) {
+    return style->texts[property] && span_is(span_until(style->texts[property], ";!"), word);
 }

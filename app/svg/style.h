@@ -1,4 +1,4 @@
-// The few style properties that decide whether an element is seen, from attributes and from CSS.
+// The few style properties that decide where an element is seen, from attributes and from CSS.
 #ifndef APP_SVG_STYLE_H
 #define APP_SVG_STYLE_H
 
@@ -10,12 +10,20 @@ typedef enum SvgProperty {
     SVG_FILL_OPACITY,
     SVG_STROKE,
     SVG_STROKE_OPACITY,
+    SVG_STROKE_WIDTH,
+    SVG_STROKE_CAP,
+    SVG_FILL_RULE,
+    SVG_CLIP_RULE,
     SVG_MARKER,
     SVG_DISPLAY, // this and the following are not inherited
     SVG_OPACITY,
     SVG_CLIP_PATH,
     SVG_MASK,
-    SVG_CSS_TRANSFORM,
+    SVG_OVERFLOW,
+    SVG_FONT_SIZE, // inherited as a length, not as its text
+    SVG_TRANSFORM,
+    SVG_TRANSFORM_ORIGIN,
+    SVG_TRANSFORM_BOX,
     SVG_PROPERTIES
 } SvgProperty;
 
@@ -28,7 +36,7 @@ typedef enum SvgValue {
 
 typedef struct SvgStyle {
     SvgValue values[SVG_PROPERTIES];
-    const char *clip_path; // its value, which may run on into other declarations
+    const char *texts[SVG_PROPERTIES]; // NULL if unset; each may run on into other declarations
 } SvgStyle;
 
 typedef struct SvgStyleSheet {
@@ -41,5 +49,6 @@ typedef struct SvgStyleSheet {
 bool svg_style_sheet_read(SvgStyleSheet *sheet, char *css, AsError *error);
 SvgStyle svg_style_of(const SvgElement *element, const SvgStyleSheet *sheet,
                       const SvgStyle *parent);
+bool svg_style_is(const SvgStyle *style, SvgProperty property, const char *word);
 
 #endif

@@ -24,10 +24,11 @@ rate = 2000
 SPACING = 4 / 2000
 SVG = 'xmlns="http://www.w3.org/2000/svg"'
 XLINK = 'xmlns:xlink="http://www.w3.org/1999/xlink"'
+LINES = 'fill="none" stroke="black"'
 T = np.linspace(0, 1, 200)
 
 
-def svg(body: str, attributes: str = 'viewBox="0 0 100 100"') -> str:
+def svg(body: str, attributes: str = f'viewBox="0 0 100 100" {LINES}') -> str:
     return f"<svg {SVG} {XLINK} {attributes}>\n{body}\n</svg>\n"
 
 
@@ -111,6 +112,28 @@ SHAPES = {
                '<use href="#s" x="10" width="50" height="50"/>', CORNER),
     "inner svg": ('<svg x="10" y="10" width="50" height="30" viewBox="0 0 1 1" '
                   'preserveAspectRatio="none"><path d="M0 0H1V1"/></svg>', CORNER),
+    "fills": ('<g fill="red"><path d="M10 10H60V40M9 60H50M70 70h9v9z"/>'
+              '<polyline stroke="none" points="9 80 9 90 30 90"/></g>',
+              [[*CORNER[0], 10 + 10j], [9 + 60j, 50 + 60j], [70 + 70j, 79 + 70j, 79 + 79j, 70 + 70j],
+               [9 + 80j, 9 + 90j, 30 + 90j, 9 + 80j]]),
+    "fonts": ('<g style="font: bold 700 20px/2 serif"><g font-size="50%">'
+              '<line x1="1em" y1="2ex" x2="6em" y2="0.625rem"/>'
+              '<line font-size="2em" x1="3em" y1="0.5em" x2="3em" y2="2em"/></g></g>', CORNER),
+    "css transform": ('<path transform="scale(9)" d="M80 90H30V60" style="transform-origin: center;'
+                      'transform: translateX(-10%) rotate(0.5turn)"/>', CORNER),
+    "viewport clips": ('<svg x="10" width="50" height="40"><path d="M-9 10H50V99M70 0V9"/></svg>',
+                       CORNER),
+    "overflow": ('<svg width="9" height="9" overflow="visible"><path d="M10 10H60V40"/></svg>'
+                 '<svg width="0"><path d="M0 0 9 9"/></svg>', CORNER),
+    "symbol clips": ('<symbol id="s"><circle cx="0" cy="0" r="30"/></symbol>'
+                     '<use href="#s" x="20" y="20"/>', [arc(20 + 20j, 30, 30, 0, 90)]),
+    "clip path": ('<clipPath id="c" transform="translate(50 50)"><circle r="25"/>'
+                  '<path clip-rule="evenodd" d="M30-30H48V30H30ZM35-20H40V20H35Z"/></clipPath>'
+                  '<path clip-path="url(#c)" d="M0 65H100"/>',
+                  [[30 + 65j, 70 + 65j], [80 + 65j, 85 + 65j], [90 + 65j, 98 + 65j]]),
+    "clipped fill": ('<svg width="60" height="90"><svg width="60" height="70">'
+                     '<rect fill="red" x="40" y="10" width="50" height="30"/></svg></svg>',
+                     [[40 + 10j, 60 + 10j], [60 + 40j, 40 + 40j, 40 + 10j], [60 + 10j, 60 + 40j]]),
 }
 
 
@@ -122,7 +145,7 @@ def test_shape_is_traced(program: Program, name: str) -> None:
     assert stats["warnings"] == []
 
 
-PATH = '<path d="M10 10H60V40"/>'
+PATH = f'<path {LINES} d="M10 10H60V40"/>'
 STRAY = '<path d="M0 0 99 99"/>'
 SAVED_FORMS = {
     "bom and crlf": "\ufeff" + svg(PATH).replace("\n", "\r\n"),
@@ -133,8 +156,9 @@ SAVED_FORMS = {
     "wrongly declared": '<?xml version="1.0" encoding="UTF-16"?>' + svg(PATH),
     "no namespace": f'<svg width="100" height="100">{PATH}</svg>',
     "prefix": '<s:svg xmlns:s="http://www.w3.org/2000/svg" viewBox="0,0,100,100">'
-              '<s:path d="M10 10H60V40"/></s:svg>',
-    "shifted view": svg('<path d="M0 0H50V30"/>', 'width="100%" viewBox="-10 -10 100 100"'),
+              f'<s:path {LINES} d="M10 10H60V40"/></s:svg>',
+    "shifted view": svg(f'<path {LINES} d="M0 0H50V30"/>',
+                        'width="100%" viewBox="-10 -10 100 100"'),
     "inkscape": svg(f"""<sodipodi:namedview><g>{STRAY}</g></sodipodi:namedview>
         <defs><marker id="m">{STRAY}</marker><pattern>{STRAY}</pattern></defs>
         <g style="display:none">{STRAY}<text>hidden</text></g>
@@ -156,7 +180,8 @@ SAVED_FORMS = {
         <path d="M10 10H60V40" stroke="black"/></g><defs><clipPath id="clip0_1_2">
         <rect width="100" height="100" fill="white"/></clipPath></defs>""",
                  'width="100" height="100" viewBox="0 0 100 100" fill="none"'),
-    "invisible": svg(f"""<g opacity="0">{STRAY}</g><g fill-opacity="0.0">{STRAY}</g>
+    "invisible": svg(f"""<g opacity="0">{STRAY}</g><g stroke-opacity="0.0">{STRAY}</g>
+        <g stroke-width="0">{STRAY}</g>
         <g visibility="hidden">{STRAY}<g visibility="visible">{PATH}</g></g>"""),
 }
 
@@ -194,14 +219,39 @@ def test_timing_and_standoff(program: Program) -> None:
     ('<use href="other.svg#a"/>', "<use> of something that is not in this file"),
     ('<path marker-end="url(#m)"/>', "markers"),
     ("<style>g > path {display: none}</style>", "CSS rules are ignored"),
-    ('<g style="transform: scale(2)"/>', "transforms in CSS"),
+    ('<g style="transform: scale(2); transform-box: fill-box"/>', "transform-box is ignored"),
     ('<g mask="url(#m)"/>', "mask is ignored"),
-    ('<clipPath id="c"><rect width="5" height="5"/></clipPath>'
-     '<path clip-path="url(#c)" d="M0 0H9"/>', "clip-path is ignored"),
+    ('<path clip-path="circle(40%)" d="M0 0H9"/>', "a clip-path is ignored"),
 ])
 def test_what_is_not_traced_is_named(program: Program, body: str, warning: str) -> None:
     (given,) = trace(program, svg(body + PATH))[1]["warnings"]
     assert warning in given
+
+
+@pytest.mark.parametrize("body, warning", [
+    ('<path d="10 10L20 20"/>' + PATH, 'art.svg:2: d: expected the command M at "10 10L20 20"'),
+    ('<path d="M10 10H60V40L7"/>', "d: expected a number at the end"),
+    ('<polyline points="10 10 60 10 60 40 x"/>', 'points: expected a number at "x"'),
+    ('<circle r="2 miles"/>' + PATH, 'r: expected a length at "2 miles"'),
+    (f'<g transform="scale(2) rotate(1 2)">{PATH}</g>', "transform: expected matrix"),
+])
+def test_a_flaw_costs_only_what_it_costs_in_a_browser(program: Program, body: str,
+                                                      warning: str) -> None:
+    hits, stats = trace(program, svg(body), "can.pen.path_fit=page")
+    assert_follows(hits, CORNER)
+    (given,) = stats["warnings"]
+    assert warning in given
+
+
+@pytest.mark.parametrize("shape, cap, drops", [
+    ('path d="M50 90h0"', "round", 20), ('path d="M50 90z"', "square", 20),
+    ('path d="M50 90h.01"', "round", 20), ('line x1="50" y1="90" x2="50" y2="90"', "round", 20),
+    ('path d="M50 90h0"', "butt", 0), ('path d="M50 90"', "round", 0)])
+def test_a_dot_gets_the_paint_of_a_line_as_long_as_it_is_wide(program: Program, shape: str,
+                                                              cap: str, drops: int) -> None:
+    dot = f'<g stroke-width="5" style="stroke-linecap:{cap}"><{shape}/></g>'
+    hits, _ = trace(program, svg(PATH + dot), "can.pen.path_fit=page")
+    assert abs((np.hypot(hits[:, 1], hits[:, 2] + 0.32) < 1e-3).sum() - drops) <= (drops > 0)
 
 
 def test_cans_that_share_a_drawing_warn_once(program: Program) -> None:
@@ -231,7 +281,6 @@ REFUSALS = {
     "there is nothing to trace": lambda: svg('<path d="M1 1z"/><circle r="0"/>'),
     'art.svg:2: d: expected a number at "nan 1"': lambda: svg('<path d="M0 0Lnan 1"/>'),
     "d: expected a number at the end": lambda: svg('<path d="M0 0L1"/>'),
-    'd: expected a command at "2 2"': lambda: svg('<path d="M0 0 1 1z2 2"/>'),
     "d: expected the command M": lambda: svg('<path d="L1 1"/>'),
     'r: expected a length at "2 miles"': lambda: svg('<circle r="2 miles"/>'),
     "transform: expected matrix": lambda: svg('<g transform="rotate(1 2)"/>'),
