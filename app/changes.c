@@ -4,6 +4,7 @@
 #include "app/input_file.h"
 #include "app/scene_files.h"
 #include "app/text.h"
+#include "app/text_stream.h"
 #include "app/value.h"
 #include "sim/error.h"
 
@@ -126,7 +127,10 @@ static bool take_change(Scene *scene, const Change *change, Origin origin, AsErr
 }
 
 bool changes_read(Scene *scene, FILE *stream, const char *file, AsError *error) {
-    LineReader lines = {.stream = stream};
+    LineReader lines = {.stream = text_stream_open(stream, error)};
+    if (!lines.stream) {
+        return blame_origin((Origin){file, 0}, error);
+    }
     Change change = {0};
     bool ok = true;
     for (char *line; ok && (line = line_reader_next(&lines, error));) {
@@ -137,5 +141,6 @@ bool changes_read(Scene *scene, FILE *stream, const char *file, AsError *error) 
               take_change(scene, &change, (Origin){file, lines.number}, error));
     }
     line_reader_free(&lines);
+    (void)fclose(lines.stream);
     return (ok && !lines.failed) || blame_origin((Origin){file, lines.number}, error);
 }

@@ -207,3 +207,18 @@ bool hand_undo(Hand *hand, Run *run, Take *take, AsError *error) {
     hand->undone_strokes++;
     return true;
 }
+
+// The strokes that were sprayed came before those that only waited in the queue.
+bool hand_redo(Hand *hand, Run *run, Take *take, AsError *error) {
+    hand_press(hand, false);
+    if (hand->undone_strokes == 0 || as_sim_redoable_strokes(run->sim) == 0) {
+        return stroke_queue_put_back(&hand->queue) ||
+               as_fail(error, AS_BAD_INPUT, "There is no stroke to redo");
+    }
+    if (!as_sim_redo_stroke(run->sim, error)) {
+        return false;
+    }
+    take_redo_stroke(take);
+    hand->undone_strokes--;
+    return true;
+}

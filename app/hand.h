@@ -41,5 +41,6 @@ void hand_show(const Hand *hand, const Run *run, AsViewStyle *style); // sets it
 // first used.
 bool hand_steer(Hand *hand, Run *run, Take *take, int frames_due, AsError *error);
 bool hand_undo(Hand *hand, Run *run, Take *take, AsError *error);
+bool hand_redo(Hand *hand, Run *run, Take *take, AsError *error);
 
 #endif

@@ -29,11 +29,10 @@ void headless_skip_idle(Run *run) {
     // The last frame before the end, or before a timed change, is left to an ordinary step.
     const double now = (double)as_sim_info(run->sim).frame;
     double frames = (double)(run->def.frame_limit - run->frames);
-    if (run->def.until_finished) {
-        frames = fmin(frames, floor(as_sim_stop_time(run->sim) * AS_FRAMES_PER_SECOND) - now);
-    }
     if (run->scene->has_changes_ahead) {
         frames = fmin(frames, (double)run->scene->next_change_frame - now);
+    } else if (run->def.until_finished) {
+        frames = fmin(frames, floor(as_sim_stop_time(run->sim) * AS_FRAMES_PER_SECOND) - now);
     }
     run->frames += frames > 1 ? as_sim_skip(run->sim, (uint64_t)fmin(frames - 1, 0x1p52)) : 0;
 }

@@ -13,7 +13,7 @@ static const char *const controls[][2] = {
     {"wheel", "move the can closer or further"},
     {"1 to 0", "colour"},
     {"tab", "cap: skinny, standard, fat"},
-    {"z", "undo a stroke"},
+    {"z, y", "undo a stroke, redo it"},
     {"c", "clear the paint"},
     {"s", "save the painting as a PNG"},
     {"", ""},

@@ -83,6 +83,9 @@ void run_destroy(Run *run) {
 }
 
 bool run_step(Run *run, bool draw, AsError *error) {
+    if (live_scene_has_change_due(run) && !live_scene_apply_changes(run, error)) {
+        return false;
+    }
     Streams *streams = run->def.streams;
     const bool is_drawn = draw || (streams && streams->video);
     const double start_s = monotonic_seconds();
@@ -151,9 +154,13 @@ double run_time_s(const Run *run) {
     return (double)as_sim_info(run->sim).frame / AS_FRAMES_PER_SECOND;
 }
 
+static bool is_finished(const Run *run) {
+    return as_sim_is_finished(run->sim) && !run->scene->has_changes_ahead;
+}
+
 bool run_is_over(const Run *run) {
     return run->frames >= run->def.frame_limit || interrupt_signal() != 0 ||
-           (run->def.until_finished && as_sim_is_finished(run->sim)) ||
+           (run->def.until_finished && is_finished(run)) ||
            (run->def.streams && streams_have_failed(run->def.streams));
 }
 
@@ -164,10 +171,11 @@ const char *run_why_incomplete(const Run *run) {
     if (run->lost_output || (run->def.streams && streams_have_failed(run->def.streams))) {
         return "an output could not be written";
     }
-    if (as_sim_is_finished(run->sim)) {
+    if (is_finished(run)) {
         return NULL;
     }
-    const bool was_spraying = run_time_s(run) < as_sim_stop_time(run->sim);
+    const bool was_spraying =
+        run_time_s(run) < as_sim_stop_time(run->sim) || run->scene->has_changes_ahead;
     if (run->frames >= run->def.frame_limit) {
         return was_spraying ? "--frames ended the run before the cans had stopped"
                             : "--frames ended the run with paint still in the air";

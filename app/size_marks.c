@@ -34,6 +34,9 @@ bool size_marks_settle(SizeTable *table, const MarkClues *clues, const char *fil
     if (of_sizes & SAYS_MIDDLE || table->count == 1 || settle_by_median(table, clues->median_um)) {
         return true;
     }
+    if (clues->needs_median) {
+        return refuse(", as none of those gives the median that the file states", error);
+    }
     if (clues->first_is_empty) {
         return refuse(", as the empty share of the smallest may mean 0, or that no bin ends there",
                       error);

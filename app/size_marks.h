@@ -8,6 +8,7 @@
 typedef struct MarkClues {
     const TablePlace *sizes, *shares;   // their headings
     double median_um;                   // as the file states it, or 0
+    bool needs_median;                  // as nothing else says what the file's numbers are
     bool first_is_empty, last_is_empty; // the shares of the smallest and the largest size
 } MarkClues;
 

@@ -198,6 +198,7 @@ static bool finish(SizeReader *reader, bool is_unlabelled, AsCanDef *can, AsErro
     const MarkClues clues = {.sizes = &reader->header.places[reader->lower],
                              .shares = &reader->header.places[reader->share],
                              .median_um = reader->notes.median_um,
+                             .needs_median = is_unlabelled && reader->notes.median_um > 0,
                              .first_is_empty = isnan(first->share),
                              .last_is_empty = isnan(last->share)};
     first->share = clues.first_is_empty ? 0 : first->share;

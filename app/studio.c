@@ -95,6 +95,12 @@ bool studio_undo(Studio *studio, AsError *error) {
                    error);
 }
 
+bool studio_redo(Studio *studio, AsError *error) {
+    studio->has_unsaved_strokes |= studio->hand.undone_strokes > 0;
+    return survive(studio, hand_redo(&studio->hand, studio->run, studio->recording.take, error),
+                   error);
+}
+
 bool studio_clear(Studio *studio, AsError *error) {
     recording_update(&studio->recording);
     const char *question =

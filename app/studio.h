@@ -57,6 +57,7 @@ void studio_quit(Studio *studio);
 // These show bad input in the window, and fail only when the simulation cannot go on.
 bool studio_steer(Studio *studio, int frames_due, AsError *error);
 bool studio_undo(Studio *studio, AsError *error);
+bool studio_redo(Studio *studio, AsError *error);
 bool studio_clear(Studio *studio, AsError *error);
 bool studio_follow_files(Studio *studio, AsError *error);
 

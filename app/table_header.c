@@ -65,7 +65,9 @@ static int read_field(const TableDef *def, const Stack *stack, int field, TableP
         const Heading heading = def->read_heading
                                     ? def->read_heading(text)
                                     : table_heading_by_name(text, def->columns, def->column_count);
-        if (heading.match > place->heading.match) {
+        const bool takes_data_for_unit = heading.match == MATCH_BAD_UNIT &&
+                                         table_cell_is_number(grid_cell(stack->rows[0], field));
+        if (heading.match > place->heading.match && !takes_data_for_unit) {
             place->heading = heading;
             memcpy(place->text, text, sizeof text);
             best_height = height;

@@ -221,6 +221,9 @@ static bool press_key(Studio *studio, const SDL_KeyboardEvent *event, AsError *e
     if (key.mod & (KMOD_ALT | KMOD_MODE)) { // the desktop's, or on the way to a character
         return true;
     }
+    if (key.sym == SDLK_y || (key.sym == SDLK_z && (key.mod & KMOD_SHIFT))) {
+        return studio_redo(studio, error);
+    }
     if (key.sym == SDLK_z) {
         return studio_undo(studio, error);
     }

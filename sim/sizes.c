@@ -23,7 +23,7 @@ bool as_pack_size_tables(AsDevice *device, const AsSimDef *def, AsCan *cans, AsB
     if (count == 0) {
         return true;
     }
-    if (!as_buffer_create(device, knots, AS_BUFFER_TABLE, count * sizeof(AsSizeKnot), error)) {
+    if (!as_buffer_create(device, knots, AS_BUFFER_CONSTANT, count * sizeof(AsSizeKnot), error)) {
         return false;
     }
     for (int can = 0; can < def->can_count; can++) {

@@ -114,7 +114,7 @@ def test_files_as_people_save_them(program: Program, table: str) -> None:
 
 @pytest.mark.parametrize("table, message", [
     ("", "m.csv:1: the header must name distance_m"),
-    ("distance,width_cm\n25,7\n", "cannot tell what is meant by distance"),
+    ("distance,width_cm\n25,7\n", "cannot tell what is meant by distance;"),
     (HEADER, "no rows follow the header"),
     (HEADER + "0.2,,\n", "m.csv: no row has a width_cm or a transfer_efficiency"),
     (HEADER + ",7,0.5\n", "m.csv:2: column distance_m is empty"),

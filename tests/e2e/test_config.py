@@ -112,7 +112,7 @@ def test_empty_can_with_a_long_foreign_name_sprays(program: Program) -> None:
 def test_defaults_follow_the_model_wherever_it_stands(program: Program) -> None:
     printed = settings(program, "[can.a]\nburst = 5\n[can.b]\nburst = 5\nrate = 7\n"
                                 "[simulation]\nmodel = classic\n")
-    assert "max_age_s = 60\n" in printed
+    assert "drag = 0.05\n" in printed
     assert re.findall(r"^rate = (.*)", printed, re.MULTILINE) == ["0", "7"]
 
 

@@ -169,21 +169,19 @@ def cubes(corners: list[tuple[int, int, int]]) -> str:
         for corner in corners)
 
 
-@pytest.mark.parametrize("mesh, faces, turned", [
-    (SLAB, {5}, 2),
-    (SLAB.replace("f 1 2 4 3\n", ""), {0}, 2),
-    (SLAB, {0, 1, 2, 3}, 8),  # most of the triangles, but the least of the area
-    (cubes([(0, 0, 0), (-2, 0, 0)]), {0, 7, 11}, 6),
-    (cubes([(0, 0, 0), (-1, -1, 0)]), {5, 6}, 4),  # they share an edge
+@pytest.mark.parametrize("mesh, faces", [
+    (SLAB, {5}),
+    (SLAB.replace("f 1 2 4 3\n", ""), {0}),
+    (SLAB, {0, 1, 2, 3}),  # most of the triangles, but the least of the area
+    (cubes([(0, 0, 0), (-2, 0, 0)]), {0, 7, 11}),
+    (cubes([(0, 0, 0), (-1, -1, 0)]), {5, 6}),  # they share an edge
 ])
-def test_triangles_that_face_backwards_are_turned(program: Program, mesh: str, faces: set[int],
-                                                  turned: int) -> None:
+def test_triangles_that_face_backwards_are_turned(program: Program, mesh: str,
+                                                  faces: set[int]) -> None:
     program.write("sheet.obj", mesh)
     clean = program.stats("--headless")
-    assert not any("turned over" in text for text in clean["warnings"])
     program.write("sheet.obj", turned_over(mesh, faces))
     mended = program.stats("--headless")
-    assert f"sheet.obj: {turned} of its" in mended["warnings"][0]
     part, expected = mended["parts"][NAME], clean["parts"][NAME]
     assert part["closed"] == expected["closed"]
     side = "gauge" if part["closed"] else "front"
@@ -205,11 +203,11 @@ def test_doubled_and_one_sided_meshes_are_left_alone(program: Program, mesh: str
 
 
 def test_sweep_shares_a_mesh_only_while_it_stays_in_place(program: Program) -> None:
-    program.write("sheet.obj", turned_over(SLAB, {5}))
+    program.write("sheet.obj", "# long\n" * 999 + SLAB.rstrip())
     places = ("0 0 0", "0 0 0.01")
     rows = list(csv.DictReader(program.run("--sweep", f"part.*.position={','.join(places)}",
                                            "--sweep", "can.a.speed=20,30").stdout.splitlines()))
-    assert all("turned over" in row["warnings"] for row in rows)
+    assert all("may be truncated" in row["warnings"] for row in rows)
     assert [row["hash"] for row in rows[1::2]] == [
         program.stats("--headless", "--set", f"part.*.position={place}")["hash"]
         for place in places]

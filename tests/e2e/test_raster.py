@@ -132,7 +132,7 @@ def test_an_edited_size_table_is_applied_and_recorded(program: Program, display:
     program.write("sizes.csv", SIZES)
     with open_window(program, display, GUN, "--record", "take", "--hits", "live.csv") as window:
         window.step(10)
-        window.until_logged("another grain",
+        window.until_logged("Applied",
                             lambda: program.write("sizes.csv", "d_um,volume\n500,1\n"))
         window.step(25)
         window.quit()

@@ -55,6 +55,7 @@ def test_each_row_is_the_single_run(program: Program) -> None:
         expected = stats | stats["gauge"] | stats["pattern"] | paint
         expected |= {f"share_{side}": spec[side] for side in ("under", "within", "over")}
         assert row.pop("overlap") == row.pop("part_efficiency") == ""
+        assert row.pop("complete") == "1"
         for column in list(row)[2:-2]:
             assert float(row[column]) == pytest.approx(float(expected[column]), rel=1e-5), column
         assert (row["warnings"], row["hash"]) == (" | ".join(stats["warnings"]), stats["hash"])

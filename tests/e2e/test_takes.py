@@ -6,13 +6,16 @@ import re
 import shlex
 import shutil
 import signal
+import subprocess
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from conftest import Program
-from replaying import (BLANK, OUTPUTS, assert_replay_matches, assert_replays_as_saved,
+from replaying import (BLANK, OUTPUTS, RECORD, assert_replay_matches, assert_replays_as_saved,
                        automatic_takes, colors, replay)
 from window_driver import RED, Window, open_window, wait_for
 
@@ -149,3 +152,62 @@ def test_the_oldest_automatic_takes_make_room_and_nothing_else_does(program: Pro
     assert newest not in before and replay(program, newest)["particles"]["on_paper"] > 0
     assert {take: set(take.iterdir()) for take in automatic_takes(program)
             if take != newest} == before
+
+
+@pytest.mark.parametrize("key", ["y", "ctrl+y", "ctrl+shift+z"])
+def test_redo_brings_back_the_very_strokes(program: Program, display: str, key: str) -> None:
+    with open_window(program, display, BLANK, *RECORD) as window:
+        for y in (250, 270, 290):
+            paint(window, y)
+        window.xdotool("key", "z", "z", "z", key, key)
+        window.step(1)
+        window.xdotool("key", key)
+        window.step(1)
+        window.until_logged("no stroke to redo", lambda: window.xdotool("key", key))
+        window.xdotool("key", "z")
+        paint(window, 330)
+        window.until_logged("no stroke to redo", lambda: window.xdotool("key", key))
+        window.quit()
+    pictures = [colors(program, f"painting-00{n}.png") for n in range(1, 6)]
+    assert (pictures[3] == pictures[1]).all() and (pictures[4] == pictures[2]).all()
+    assert (pictures[1] != pictures[2]).any()
+    assert_replay_matches(program)
+
+
+def test_edits_replay_when_they_were_made(program: Program, display: str) -> None:
+    stencil = Image.new("L", (8, 8), 255)
+    stencil.paste(0, (0, 0, 4, 8))
+    stencil.save(program.folder / "half.png")
+    can = "[can.a]\nrate = 6000\nposition = 0 0.2 0.2\n"
+    edits = ["stencil = half.png\n" + can, "[air]\nwind = 0.4 0 0\n" + can + "cone_deg = 40\n",
+             "[can.b]\nrate = 3000\ncolor = blue\n", ""]
+    with open_window(program, display, BLANK + can, *RECORD) as window:
+        for number, edit in enumerate(edits):
+            paint(window, 250 + 25 * number)
+            window.until_logged("Applied", partial(program.write, "config.ini", BLANK + edit))
+        paint(window, 350)
+        window.quit()
+    (program.folder / "half.png").unlink()
+    assert_replay_matches(program)
+
+
+# Keys are pressed by their X codes, that is by their places: z is 52, s is 39, and 6 is 15.
+@pytest.mark.parametrize("layout, undo", [("ru", 52), ("gr", 52), ("fr", 25), ("de", 29)])
+def test_keys_work_on_any_layout(program: Program, display: str, layout: str, undo: int) -> None:
+    def set_layout(name: str) -> None:
+        subprocess.run(["setxkbmap", "-display", display, name], check=True)
+
+    def press_and_save(*codes: int) -> None:
+        window.until_logged("Saved", lambda: window.xdotool("key", "--delay", 0, *codes, 39))
+
+    set_layout(layout)
+    try:
+        with open_window(program, display, BLANK) as window:
+            press_and_save(*[15] * (layout == "fr"))  # AZERTY's minus zooms, and picks no blue
+            window.drag((330, 300), (450, 300))
+            press_and_save(*[57] * 15)
+            press_and_save(undo)
+    finally:
+        set_layout("us")
+    blank, painted, undone = (colors(program, f"painting-00{n}.png") for n in (1, 2, 3))
+    assert painted[..., RED].max() > 100 and (undone == blank).all()
