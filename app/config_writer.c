@@ -1,5 +1,7 @@
 #include "app/config_writer.h"
 
+#include "app/config.h"
+#include "app/input_file.h"
 #include "app/text.h"
 #include "app/value.h"
 
@@ -12,7 +14,8 @@ static void write_file_name(const char *file, FILE *stream) {
     free(absolute);
 }
 
-static void write_section(const Scene *scene, SectionKind kind, int index, FILE *stream) {
+static void write_section(const Scene *scene, SectionKind kind, int index, FileNames names,
+                          FILE *stream) {
     const SectionType *type = &section_types[kind];
     (void)fprintf(stream, "\n[%s%s%s]\n", type->name, type->is_named ? "." : "",
                   scene_section_name(scene, kind, index));
@@ -24,7 +27,11 @@ static void write_section(const Scene *scene, SectionKind kind, int index, FILE 
         int width = fprintf(stream, "%s = ", setting->key);
         const void *owner = scene_setting_owner(scene, setting, index);
         const char *file = value_file(setting, owner);
-        if (file) {
+        const ConfigEntry *given =
+            config_entry(config_section(scene->config, kind, index), setting->key);
+        if (file && names == NAMES_AS_GIVEN) {
+            text_write_quoted("", input_name_to_show(given ? given->text : file), stream);
+        } else if (file) {
             write_file_name(file, stream);
         } else {
             width += fprintf(stream, "%s", value_format(setting, owner).text);
@@ -37,11 +44,11 @@ static void write_section(const Scene *scene, SectionKind kind, int index, FILE 
     }
 }
 
-void config_write(const Scene *scene, FILE *stream) {
+void config_write(const Scene *scene, FileNames names, FILE *stream) {
     (void)fputs("; Every setting in force, from aerosol_sim " AEROSOL_VERSION ".\n", stream);
     for (SectionKind kind = 0; kind < SECTION_KINDS; kind++) {
         for (int i = 0; i < scene_section_count(scene, kind); i++) {
-            write_section(scene, kind, i, stream);
+            write_section(scene, kind, i, names, stream);
         }
     }
 }

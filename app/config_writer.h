@@ -6,8 +6,13 @@
 
 #include <stdio.h>
 
-// Every setting in force, commented. Read back from any folder, it gives the same scene.
-void config_write(const Scene *scene, FILE *stream);
+typedef enum FileNames {
+    NAMES_ABSOLUTE, // so that it gives the same scene from any folder
+    NAMES_AS_GIVEN  // and without the folders of an absolute one
+} FileNames;
+
+// Every setting in force, commented.
+void config_write(const Scene *scene, FileNames names, FILE *stream);
 
 void config_write_reference(FILE *stream); // in Markdown
 

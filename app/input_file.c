@@ -60,6 +60,10 @@ uint64_t input_stamp(uint64_t stamp, const struct stat *status) {
     return mix(mix(stamp, nanoseconds(status->st_mtim)), nanoseconds(status->st_ctim));
 }
 
+const char *input_name_to_show(const char *name) {
+    return *name == '/' ? strrchr(name, '/') + 1 : name;
+}
+
 static char *refuse_line(LineReader *reader, const char *reason, AsError *error) {
     reader->failed = true;
     as_fail(error, AS_BAD_INPUT, "%s", reason);

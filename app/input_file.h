@@ -26,6 +26,10 @@ FILE *input_open_bytes(const void *bytes, size_t size, AsError *error);
 // memory.
 char *input_resolve(const char *parent, const char *name);
 
+// For reports and warnings, which get passed on: an absolute name loses its folders, as they may
+// hold the user's name.
+const char *input_name_to_show(const char *name);
+
 // Adds a file to a number that changes whenever one of its files is saved.
 uint64_t input_stamp(uint64_t stamp, const struct stat *status);
 

@@ -2,7 +2,7 @@
 #include "app/headless_loop.h"
 #include "app/interrupt.h"
 #include "app/options.h"
-#include "app/stats_writer.h"
+#include "app/results/summary.h"
 #include "app/study/calibrate.h"
 #include "app/study/sweep.h"
 #include "app/window_loop.h"
@@ -106,7 +106,7 @@ static int use_scene(const Options *options) {
     warnings_print(&scene->warnings, 0);
     int status = EXIT_SUCCESS;
     if (options->command == COMMAND_PRINT_CONFIG) {
-        config_write(scene, stdout);
+        config_write(scene, NAMES_ABSOLUTE, stdout);
     } else if (options->command == COMMAND_CALIBRATE) {
         const bool ok = calibrate(scene, options->can, options->measurements, stdout, &error);
         status = ok ? EXIT_SUCCESS : report(&error);

@@ -91,7 +91,7 @@ static bool same_placement(const Placement *a, const Placement *b) {
 
 static PlacedMesh *with_warnings(PlacedMesh *placed, Warnings *warnings) {
     for (int i = 0; i < placed->warnings.count; i++) {
-        warnings_add(warnings, "%s", placed->warnings.messages[i]);
+        warnings_add_of_kind(warnings, placed->warnings.kinds[i], placed->warnings.messages[i]);
     }
     return placed;
 }

@@ -3,6 +3,7 @@
 #include "app/csv_writer.h"
 #include "app/interrupt.h"
 #include "app/live_scene.h"
+#include "app/results/part_gauge.h"
 #include "app/results/part_warnings.h"
 #include "app/results/result_warnings.h"
 #include "app/results/streams.h"
@@ -32,6 +33,15 @@ static bool check_rectangle(const Run *run, AsError *error) {
                paper->width / 2, paper->height / 2);
 }
 
+static bool check_gauges(const Run *run, AsError *error) {
+    bool ok = true;
+    for (int part = 0; ok && part < run->scene->def.part_count; part++) {
+        const PartArea area = part_area_of(run->scene, run->sim, part);
+        ok = part_gauge_check_memory(&area, &run->scene->film, error);
+    }
+    return ok;
+}
+
 static bool start(Run *run, AsError *error) {
     const Scene *scene = run->scene;
     AsSimDef sim_def = scene->def;
@@ -47,9 +57,8 @@ static bool start(Run *run, AsError *error) {
     run->camera = scene_camera(scene, (double)width / height);
     if (run->def.needs_renderer) {
         run->renderer = as_renderer_create(run->sim, width, height, error);
-        return run->renderer != NULL;
     }
-    return true;
+    return (run->renderer || !run->def.needs_renderer) && check_gauges(run, error);
 }
 
 Run *run_create(const Scene *scene, RunDef def, AsError *error) {
@@ -98,8 +107,31 @@ bool run_step(Run *run, bool draw, AsError *error) {
     return !streams || streams_add_frame(streams, run, error);
 }
 
+static bool is_finished(const Run *run) {
+    return as_sim_is_finished(run->sim) && !run->scene->has_changes_ahead;
+}
+
+static bool was_painted_by_hand(const Run *run) {
+    for (int i = 0; i < run->scene->def.can_count; i++) {
+        if (run->scene->cans[i].steered) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void warn_of_film(Run *run) {
     const Scene *scene = run->scene;
+    const bool has_target = scene->film.target_um > 0;
+    if (!has_target && was_painted_by_hand(run)) { // a picture, and not a coating
+        return;
+    }
+    if (run->film.is_coarse && !paper_is_backdrop(scene)) {
+        warnings_add(&run->warnings,
+                     "texels of %.3g mm are too wide for the spray, so the figures that they blur "
+                     "are withheld; use paper.resolution = auto, or a smaller paper",
+                     1000 * as_sim_info(run->sim).texel_size);
+    }
     warnings_check_wet_film(&run->warnings, &scene->film, &run->film.readings, "the paper");
     double needed = paper_is_backdrop(scene) ? 0 : rate_needed(&run->film.readings, &scene->film);
     for (int i = 0; i < scene->def.part_count; i++) {
@@ -114,7 +146,11 @@ static void warn_of_film(Run *run) {
         }
     }
     warnings_check_aim(&run->warnings, run->scene, run->sim);
-    warnings_check_rate(&run->warnings, scene, run->sim, needed);
+    // A film that is only begun is thin, and so noisy at any rate that suits the whole.
+    const bool is_begun = !has_target && isfinite(as_sim_stop_time(run->sim)) && !is_finished(run);
+    if (!is_begun) {
+        warnings_check_rate(&run->warnings, scene, run->sim, needed);
+    }
 }
 
 bool run_measure(Run *run, AsError *error) {
@@ -125,6 +161,9 @@ bool run_measure(Run *run, AsError *error) {
     for (int i = 0; ok && i < run->scene->def.part_count; i++) {
         ok = part_stats_measure(run->scene, run->sim, i, &run->parts[i], error) &&
              raster_pass_measure_part(run->scene, &run->parts[i].pattern, error);
+    }
+    if (isnan(run->film.readings.film.max_um)) {
+        run->texels.max_um = NAN;
     }
     warnings_check_result(&run->warnings, run->scene, run->sim);
     if (run->scene->def.model == AS_MODEL_SPRAY) {
@@ -152,10 +191,6 @@ bool run_records_hits(const Run *run) {
 
 double run_time_s(const Run *run) {
     return (double)as_sim_info(run->sim).frame / AS_FRAMES_PER_SECOND;
-}
-
-static bool is_finished(const Run *run) {
-    return as_sim_is_finished(run->sim) && !run->scene->has_changes_ahead;
 }
 
 bool run_is_over(const Run *run) {

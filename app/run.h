@@ -56,6 +56,8 @@ double run_time_s(const Run *run); // the scene's clock
 // can no longer be written.
 bool run_is_over(const Run *run);
 
+#define RUN_INCOMPLETE_NOTE "incomplete: the run was cut short" // for formats that have comments
+
 // NULL if the run is complete: every can has stopped, the air is clear, and nothing has cut it
 // short. Otherwise a phrase that says why not, such as "a signal ended the run".
 const char *run_why_incomplete(const Run *run);

@@ -172,6 +172,7 @@ static bool load_parts(Scene *scene, const Scene *earlier, AsError *error) {
         defs[i] = placed_mesh_def(part->placed);
         defs[i].color = part->color;
         defs[i].cell_size = part->cell_mm / 1000;
+        defs[i].largest_cell = scene->def.paper.largest_texel / 2; // a reading takes two cells
     }
     return true;
 }

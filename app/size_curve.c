@@ -1,5 +1,6 @@
 #include "app/size_curve.h"
 
+#include "app/input_file.h"
 #include "sim/error.h"
 
 #include <math.h>
@@ -103,8 +104,8 @@ static bool add_bins(Curve *curve, const SizeTable *table, const char *file, War
                        100 * sum, table->by_number ? "number" : "volume");
     }
     if (table->in_percent && fabs(sum - 1) > ROUNDING) {
-        warnings_add(warnings, "%s: the shares add up to %.4g %%, and are scaled to 100 %%", file,
-                     100 * sum);
+        warnings_add(warnings, "%s: the shares add up to %.4g %%, and are scaled to 100 %%",
+                     input_name_to_show(file), 100 * sum);
     }
     return true;
 }
@@ -148,7 +149,7 @@ static bool add_cumulative(Curve *curve, const SizeTable *table, const char *fil
         warnings_add(warnings,
                      "%s: %.3g %% of the spray lies beyond one end of the table, and is put in one "
                      "more bin there",
-                     file, 100 * beyond);
+                     input_name_to_show(file), 100 * beyond);
     }
     return true;
 }

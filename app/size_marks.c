@@ -1,5 +1,6 @@
 #include "app/size_marks.h"
 
+#include "app/input_file.h"
 #include "sim/error.h"
 
 #include <math.h>
@@ -56,9 +57,9 @@ bool size_marks_settle(SizeTable *table, const MarkClues *clues, const char *fil
         is_malvern ? !(of_shares & SAYS_DENSITY)
                    : table->mark == MARK_MIDDLE && text_same(clues->sizes->text, "diameter_um");
     if (!is_stated) {
-        warnings_add(warnings,
-                     "%s: the sizes are taken for the bins' %s; to say what they are, " HOW_TO_SAY,
-                     file, table->mark == MARK_LOWER ? "lower edges" : "middles");
+        warnings_add(
+            warnings, "%s: the sizes are taken for the bins' %s; to say what they are, " HOW_TO_SAY,
+            input_name_to_show(file), table->mark == MARK_LOWER ? "lower edges" : "middles");
     }
     return true;
 }

@@ -233,7 +233,7 @@ static bool read_turned(SizeReader *reader, const TurnedTable *turned, AsError *
         reader->notes.basis = SAYS_VOLUME;
         warnings_add(reader->warnings,
                      "%s does not say what its shares are of; they are taken to be by volume",
-                     reader->name);
+                     input_name_to_show(reader->name));
     }
     FILE *stream = input_open_bytes(turned->text, turned->size, error);
     if (!stream) {

@@ -1,4 +1,4 @@
-// A run's figures: as JSON for scripts, and as a summary for people.
+// A run's figures as JSON, for scripts.
 #ifndef APP_STATS_WRITER_H
 #define APP_STATS_WRITER_H
 
@@ -7,6 +7,5 @@
 #include <stdio.h>
 
 bool write_stats_json(Run *run, FILE *stream, AsError *error);
-void write_summary(const Run *run, FILE *stream);
 
 #endif

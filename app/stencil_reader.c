@@ -1,6 +1,7 @@
 #include "app/stencil_reader.h"
 
 #include "app/config.h"
+#include "app/input_file.h"
 #include "sim/error.h"
 
 #include <errno.h>
@@ -108,8 +109,8 @@ bool stencil_read(FILE *stream, const char *file, AsStencil *stencil, Warnings *
     }
     *stencil = (AsStencil){decoder.blocked, (int)decoder.width, (int)decoder.height};
     if (!memchr(decoder.blocked, !decoder.blocked[0], decoder.width * decoder.height)) {
-        warnings_add(warnings, "%.300s blocks %s: dark, opaque pixels are those that block", file,
-                     decoder.blocked[0] ? "all of the paper" : "nothing");
+        warnings_add(warnings, "%.300s blocks %s: dark, opaque pixels are those that block",
+                     input_name_to_show(file), decoder.blocked[0] ? "all of the paper" : "nothing");
     }
     return true;
 }

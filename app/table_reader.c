@@ -233,11 +233,12 @@ bool table_read_rows(TableFile *file, const char *name, const TableDef *def,
                        reader.doubtful);
     }
     if (*header->ignored) {
-        warnings_add(warnings, "%s: ignoring the columns %s", name, header->ignored);
+        warnings_add(warnings, "%s: ignoring the columns %s", input_name_to_show(name),
+                     header->ignored);
     }
     if (reader.unread_line > 0) {
-        warnings_add(warnings, "%s:%ld: ignoring the text below the table", name,
-                     reader.unread_line);
+        warnings_add(warnings, "%s:%ld: ignoring the text below the table",
+                     input_name_to_show(name), reader.unread_line);
     }
     return true;
 }

@@ -3,7 +3,7 @@
 #include "app/config.h"
 #include "app/scene.h"
 #include "app/text.h"
-#include "sim/physics/nozzle.h"
+#include "sim/resolution.h"
 #include "sim/vector.h"
 
 #include <inttypes.h>
@@ -15,31 +15,63 @@
 #define STRONGEST_WIND 0.5
 #define STEEPEST_ANGLE_DEG 60.0
 #define NOTABLE_SHARE 0.05 // of a can's paint
+#define SMALLEST_SPHERE_UM 1.0
 #define LARGEST_SPHERE_UM 700.0
 #define ROUNDING 1e-6
 
-void warnings_add(Warnings *warnings, const char *format, ...) {
-    const size_t size = sizeof warnings->messages[0];
-    if (warnings->count == MAX_WARNINGS) {
-        (void)snprintf(warnings->messages[MAX_WARNINGS - 1], size, "more warnings are left out");
-        return;
+#define LIKEWISE "; likewise for "
+#define AND_OTHERS " and others"
+#define MOST_LISTED_BYTES 60
+
+// Lists the word in which the message first differs from `like`, such as a can's name.
+static void merge(char *like, size_t size, const char *message) {
+    size_t start = 0;
+    for (size_t i = 0; message[i] && message[i] == like[i]; i++) {
+        start = message[i] == ' ' ? i + 1 : start;
     }
-    char *message = warnings->messages[warnings->count++];
+    const int length = (int)strcspn(message + start, " :,;");
+    const char *list = strstr(like, LIKEWISE);
+    if (strlen(like) + (size_t)length + sizeof LIKEWISE + sizeof AND_OTHERS < size &&
+        (!list || strlen(list) < MOST_LISTED_BYTES)) {
+        text_append(like, size, "%s%.*s", list ? ", " : LIKEWISE, length, message + start);
+    } else if (!strstr(like, AND_OTHERS)) {
+        text_append(like, size, AND_OTHERS);
+    }
+}
+
+void warnings_add_of_kind(Warnings *warnings, const char *kind, const char *text) {
+    char message[sizeof warnings->messages[0]] = "";
+    const size_t size = sizeof message;
+    text_append(message, size, "%s", text);
+    const bool is_utf8 = text_is_utf8(message); // a file name can be any bytes
+    for (char *at = message; *at && !is_utf8; at++) {
+        *at = (unsigned char)*at < 0x80 ? *at : '?';
+    }
+    int like_count = 0, last_like = 0;
+    for (int i = 0; i < warnings->count; i++) {
+        if (strcmp(warnings->kinds[i], kind) == 0) {
+            if (text_starts_with(warnings->messages[i], message)) { // as when cans share a file
+                return;
+            }
+            like_count++;
+            last_like = i;
+        }
+    }
+    if (like_count == MAX_LIKE_WARNINGS) {
+        merge(warnings->messages[last_like], size, message);
+    } else if (warnings->count < MAX_WARNINGS) {
+        warnings->kinds[warnings->count] = kind;
+        (void)snprintf(warnings->messages[warnings->count++], size, "%s", message);
+    }
+}
+
+void warnings_add(Warnings *warnings, const char *format, ...) {
+    char message[sizeof warnings->messages[0]];
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(message, size, format, arguments);
+    (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    if (!text_is_utf8(message)) { // a file name can be any bytes
-        for (char *at = message; *at; at++) {
-            *at = (unsigned char)*at < 0x80 ? *at : '?';
-        }
-    }
-    for (int i = 0; i < warnings->count - 1; i++) {
-        if (strcmp(warnings->messages[i], message) == 0) { // as when cans share a file
-            warnings->count--;
-            return;
-        }
-    }
+    warnings_add_of_kind(warnings, format, message);
 }
 
 static void check_wind(Warnings *warnings, const AsSimDef *def) {
@@ -96,7 +128,6 @@ static void check_openings(Warnings *warnings, const Scene *scene) {
     }
 }
 
-// Before the Rosin-Rammler distribution is cut off.
 static double volume_below(const AsCanDef *can, double diameter_um) {
     if (can->size_rows == 0) {
         return can->diameter_um > 0 ? can->diameter_um <= diameter_um
@@ -117,16 +148,13 @@ static double volume_below(const AsCanDef *can, double diameter_um) {
 static void check_sizes(Warnings *warnings, const Scene *scene) {
     for (int i = 0; i < scene->def.can_count; i++) {
         const AsCanDef *can = &scene->cans[i];
-        const bool is_formula = can->size_rows == 0 && can->diameter_um == 0;
-        const double largest_um = is_formula ? AS_LARGEST_DROPLET_UM : LARGEST_SPHERE_UM;
-        const double outside = volume_below(can, AS_SMALLEST_DROPLET_UM - ROUNDING) + 1 -
-                               volume_below(can, largest_um);
+        const double outside = volume_below(can, SMALLEST_SPHERE_UM - ROUNDING) + 1 -
+                               volume_below(can, LARGEST_SPHERE_UM);
         if (outside > NOTABLE_SHARE) {
-            warnings_add(
-                warnings, "can %s has %.0f %% of its paint in droplets outside %g to %g µm, %s",
-                scene->can_names[i], 100 * outside, AS_SMALLEST_DROPLET_UM, largest_um,
-                is_formula ? "where dv50_um and size_spread are cut off; a size_table is not"
-                           : "where the model's drag is doubtful");
+            warnings_add(warnings,
+                         "can %s has %.0f %% of its paint in droplets outside %g to %g µm, where "
+                         "the model's drag is doubtful",
+                         scene->can_names[i], 100 * outside, SMALLEST_SPHERE_UM, LARGEST_SPHERE_UM);
         }
     }
 }
@@ -173,7 +201,7 @@ static void check_film(Warnings *warnings, const Scene *scene) {
     } else if (film->size[0] == 0 && (film->center[0] != 0 || film->center[1] != 0)) {
         warnings_add(warnings, "film.center is ignored without a film.size");
     }
-    const double texel_mm = 1000 * paper->width / paper->resolution;
+    const double texel_mm = 1000 * paper->width / as_resolution_for(&scene->def);
     const bool matters = film->target_um > 0 || is_given(scene->config, SECTION_FILM, "gauge_mm");
     if (matters && texel_mm > film->gauge_mm + ROUNDING) {
         warnings_add(
@@ -185,7 +213,8 @@ static void check_film(Warnings *warnings, const Scene *scene) {
 }
 
 void warnings_check_scene(Warnings *warnings, const Scene *scene) {
-    if (scene->def.can_count == 0) {
+    if (scene->def.can_count == 0 && (scene->def.part_count > 0 || scene->film.target_um > 0 ||
+                                      scene->def.model == AS_MODEL_CLASSIC)) {
         warnings_add(warnings,
                      "the scene has no [can.NAME] section, so nothing is sprayed except by hand");
     }

@@ -2,18 +2,24 @@
 #ifndef APP_WARNINGS_H
 #define APP_WARNINGS_H
 
-#define MAX_WARNINGS 32
+// Warnings of one kind have the same format. Past this many, the last of them lists the rest.
+#define MAX_LIKE_WARNINGS 3
+#define MAX_WARNINGS (64 * MAX_LIKE_WARNINGS) // there are fewer kinds than that
 
 struct Scene;
 struct AsSim;
 
 typedef struct Warnings {
     char messages[MAX_WARNINGS][512]; // valid UTF-8
+    const char *kinds[MAX_WARNINGS];
     int count;
 } Warnings;
 
 __attribute__((format(printf, 2, 3))) void warnings_add(Warnings *warnings, const char *format,
                                                         ...);
+
+// For a kind that its format does not tell from others. `kind` must stay valid.
+void warnings_add_of_kind(Warnings *warnings, const char *kind, const char *text);
 
 // Settings that have no effect or that stretch the model.
 void warnings_check_scene(Warnings *warnings, const struct Scene *scene);

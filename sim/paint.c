@@ -34,15 +34,29 @@ static double chord_of(double full_angle_deg) {
     return 2 * sin(full_angle_deg * AS_PI / 720);
 }
 
+// Rosin-Rammler sizes are kept within these bounds, in µm: the usual ones, unless they would cut
+// off more than the tail at one end.
+#define USUAL_SMALLEST 1.0
+#define USUAL_LARGEST 300.0
+#define VERY_SMALLEST 0.1
+#define VERY_LARGEST 2000.0
+#define TAIL 0.005
+
+static double size_with_share_below(const AsCanDef *can, double share) {
+    const double size = can->dv50_um * pow(-log2(1 - share), 1 / can->size_spread);
+    return fmax(fmin(size, VERY_LARGEST), VERY_SMALLEST);
+}
+
 static void set_sizes(AsNozzle *nozzle, const AsCanDef *can) {
     if (can->diameter_um > 0) {
         nozzle->smallest = (float)can->diameter_um;
         return;
     }
     const bool measured = can->size_rows > 0;
-    const double smallest = measured ? can->size_table[0].diameter_um : AS_SMALLEST_DROPLET_UM;
-    const double largest =
-        measured ? can->size_table[can->size_rows - 1].diameter_um : AS_LARGEST_DROPLET_UM;
+    const double smallest = measured ? can->size_table[0].diameter_um
+                                     : fmin(USUAL_SMALLEST, size_with_share_below(can, TAIL));
+    const double largest = measured ? can->size_table[can->size_rows - 1].diameter_um
+                                    : fmax(USUAL_LARGEST, size_with_share_below(can, 1 - TAIL));
     const double classes_per_octave = (AS_SIZE_CLASSES - 1) / log2(largest / smallest);
     nozzle->smallest = (float)smallest;
     nozzle->octaves_per_class = (float)(1 / classes_per_octave);

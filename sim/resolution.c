@@ -46,6 +46,10 @@ static double narrowest_spot(const AsSimDef *def, double finest) {
     return narrowest;
 }
 
+double as_narrowest_spot(const AsSimDef *def) {
+    return narrowest_spot(def, def->paper.width / AS_MAX_RESOLUTION);
+}
+
 int as_resolution_for(const AsSimDef *def) {
     const AsPaperDef *paper = &def->paper;
     if (paper->resolution != AS_AUTO) {

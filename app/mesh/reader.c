@@ -63,7 +63,7 @@ bool mesh_read(FILE *stream, const char *file, Mesh *mesh, Warnings *warnings, A
     free(reading.fans);
     if (ok && reading.may_be_cut_short && reading.size > MOST_TYPED_BYTES) {
         warnings_add(warnings, "%s: the last line has no ending, so the file may be truncated",
-                     file);
+                     input_name_to_show(file));
     }
     return ok || blame_origin((Origin){file, reading.lines.number}, error);
 }

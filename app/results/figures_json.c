@@ -42,22 +42,35 @@ static bool is_classic(const Run *run) {
     return run->scene->def.model == AS_MODEL_CLASSIC;
 }
 
-static json_t *spec_json(const FilmSpec *spec, const Readings *readings) {
+static json_t *spec_json(const FilmSpec *spec, const FilmRange *range) {
     if (spec->target_um == 0) {
         return json_null();
     }
     return WITH_FIELDS(json_object(), {"target_um", spec->target_um},
-                       {"tolerance_percent", spec->tolerance_percent}, {"under", readings->under},
-                       {"within", readings->within}, {"over", readings->over});
+                       {"tolerance_percent", spec->tolerance_percent}, {"under", range->under},
+                       {"within", range->within}, {"over", range->over});
+}
+
+static json_t *with_range(json_t *object, const FilmSpec *spec, const FilmRange *range) {
+    object = WITH_FIELDS(object, {"std_um", range->std_um}, {"min_um", range->min_um},
+                         {"max_um", range->max_um});
+    return with(object, "spec", spec_json(spec, range));
 }
 
 static json_t *with_readings(json_t *object, const FilmSpec *spec, const Readings *readings) {
     object = with(object, "readings", json_integer((json_int_t)readings->count));
-    object = WITH_FIELDS(object, {"mean_um", readings->mean_um}, {"std_um", readings->std_um},
-                         {"min_um", readings->min_um}, {"max_um", readings->max_um},
+    object = WITH_FIELDS(object, {"mean_um", readings->mean_um},
                          {"typical_um", readings->typical_um}, {"noise_um", readings->noise_um},
                          {"wet_max_um", readings->wet_max_um}, {"dry_g_m2", readings->dry_g_m2});
-    return with(object, "spec", spec_json(spec, readings));
+    return with(with_range(object, spec, &readings->film), "sampled",
+                with_range(json_object(), spec, &readings->sampled));
+}
+
+json_t *job_json(const Run *run) {
+    const Job *job = &run->film.job;
+    return WITH_FIELDS(json_object(), {"transfer_efficiency", job->efficiency},
+                       {"transfer_efficiency_error", job->efficiency_error},
+                       {"wasted_g", job->wasted_g});
 }
 
 json_t *gauge_json(const Run *run) {
@@ -82,10 +95,10 @@ static json_t *part_pattern_json(const PartPattern *pattern) {
 
 static json_t *part_json(const FilmSpec *spec, const PartStats *part) {
     const bool closed = part->info.closed;
-    json_t *object =
-        WITH_FIELDS(json_pack("{sb}", "closed", closed), {"area_m2", part->info.area_m2},
-                    {"cell_mm", 1000 * part->info.cell_size}, {"solids_mm3", part->solids_mm3},
-                    {"transfer_efficiency", part->transfer_efficiency});
+    json_t *object = WITH_FIELDS(
+        json_pack("{sb sI}", "closed", closed, "triangles", (json_int_t)part->info.triangles),
+        {"area_m2", part->info.area_m2}, {"cell_mm", 1000 * part->info.cell_size},
+        {"solids_mm3", part->solids_mm3}, {"transfer_efficiency", part->transfer_efficiency});
     json_t *gauge =
         WITH_FIELDS(json_object(), {"gauge_mm", part->gauge_mm}, {"area_m2", part->measured_m2});
     object = with(object, "gauge", with_readings(gauge, spec, &part->readings));

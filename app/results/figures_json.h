@@ -12,6 +12,7 @@ json_t *real_or_null(double value);
 json_t *parts_json(const Run *run);
 
 // Each is null in the classic model, and the first two without the paper.
+json_t *job_json(const Run *run);
 json_t *gauge_json(const Run *run);
 json_t *pattern_json(const Run *run);
 json_t *paint_json(const Run *run);

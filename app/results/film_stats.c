@@ -1,16 +1,23 @@
 #include "app/results/film_stats.h"
 
+#include "app/text.h"
 #include "sim/error.h"
+#include "sim/resolution.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #define MM3_PER_G_AT_UNIT_DENSITY 1e6 // of 1 kg/m3
+#define LEAST_TEXELS_ACROSS 3.5       // a pattern that has fewer reads over a tenth too wide
 
 typedef struct Gauge {
     ReadingSums sums;
     double patch_mm2;
 } Gauge;
+
+bool paper_is_backdrop(const Scene *scene) {
+    return scene->def.part_count > 0 && (scene->film.size[0] == 0 || !scene->def.paper.enabled);
+}
 
 LandedPaint landed_paint(const Scene *scene, const AsSim *sim) {
     double landed_mm3 = 0, parcels = 0, wet_mm3 = 0;
@@ -26,8 +33,9 @@ LandedPaint landed_paint(const Scene *scene, const AsSim *sim) {
         }
     }
     const AsTotals all = as_sim_totals(sim);
-    return (LandedPaint){parcels / landed_mm3, all.solids_landed_g / all.solids_landed_mm3,
-                         wet_mm3 / landed_mm3};
+    const double of_any_can = all.solids_emitted_mm3 / (double)all.particles.emitted; // removed too
+    return (LandedPaint){landed_mm3 > 0 ? parcels / landed_mm3 : of_any_can,
+                         all.solids_landed_g / all.solids_landed_mm3, wet_mm3 / landed_mm3};
 }
 
 double paint_used_g(const AsTotals *totals) {
@@ -86,20 +94,54 @@ static double wasted_g(const Scene *scene, const AsSim *sim) {
     return wasted;
 }
 
+// A can's particles all carry the same, so their count gives its share.
+static Job job_on_parts(const Scene *scene, const AsSim *sim) {
+    double landed_mm3 = 0, variance = 0, wasted = 0;
+    for (int i = 0; i < scene->def.can_count; i++) {
+        const AsTotals can = as_sim_can_totals(sim, i);
+        const double emitted = fmax((double)can.particles.emitted, 1);
+        const double share = (double)can.particles.on_parts / emitted;
+        landed_mm3 += can.solids_emitted_mm3 * share;
+        variance += pow(can.solids_emitted_mm3, 2) * share * (1 - share) / emitted;
+        wasted += paint_used_g(&can) * (1 - share);
+    }
+    const double emitted_mm3 = as_sim_totals(sim).solids_emitted_mm3;
+    return (Job){landed_mm3 / emitted_mm3, sqrt(variance) / emitted_mm3, wasted};
+}
+
+static void withhold_what_texels_blur(const Scene *scene, double texel, FilmStats *stats) {
+    const double least = LEAST_TEXELS_ACROSS * texel;
+    SprayPattern *pattern = &stats->pattern;
+    if (1000 * texel > 1.001 * scene->film.gauge_mm && stats->readings.mean_um > 0 &&
+        fmin(pattern->width, as_narrowest_spot(&scene->def)) < least) {
+        readings_withhold(&stats->readings);
+        stats->is_coarse = true;
+    }
+    double *widths[] = {&pattern->width, &pattern->length, &pattern->width_x, &pattern->width_y};
+    for (int i = 0; i < COUNT_OF(widths); i++) {
+        stats->is_coarse |= *widths[i] < least;
+        *widths[i] = *widths[i] < least ? NAN : *widths[i];
+    }
+}
+
 bool film_stats_measure(const Scene *scene, AsSim *sim, double on_paper_mm3, FilmStats *stats,
                         AsError *error) {
     Gauge gauge = {.sums = readings_start(&scene->film)};
     const LandedPaint paint = landed_paint(scene, sim);
     const Readings none = readings_finish(&gauge.sums, paint);
-    *stats = (FilmStats){{NAN, NAN}, {NAN, NAN}, NAN, none, NO_SPRAY_PATTERN, NAN, NAN,
-                         NAN,        NAN,        NAN, NAN};
+    const AsTotals totals = as_sim_totals(sim);
+    const Job all = {totals.transfer_efficiency, totals.transfer_efficiency_error, NAN};
+    *stats = (FilmStats){all, false, {NAN, NAN}, {NAN, NAN}, NAN, none, NO_SPRAY_PATTERN,
+                         NAN, NAN,   NAN,        NAN,        NAN, NAN};
     if (scene->def.model != AS_MODEL_SPRAY) {
         return true;
     }
-    const AsTotals totals = as_sim_totals(sim);
     stats->used_g = paint_used_g(&totals);
     stats->solvent_g = totals.solvent_g;
-    stats->wasted_g = wasted_g(scene, sim);
+    stats->wasted_g = stats->job.wasted_g = wasted_g(scene, sim);
+    if (paper_is_backdrop(scene) && scene->def.paper.enabled) {
+        stats->job = job_on_parts(scene, sim);
+    }
 
     const AsInfo info = as_sim_info(sim);
     FilmScan patches = film_gauge_scan(&scene->film, &info);
@@ -116,6 +158,7 @@ bool film_stats_measure(const Scene *scene, AsSim *sim, double on_paper_mm3, Fil
     }
     stats->gauge_mm = sqrt(gauge.patch_mm2);
     stats->readings = readings_finish(&gauge.sums, paint);
+    withhold_what_texels_blur(scene, info.texel_size, stats);
     stats->used_g_m2 = stats->used_g / area_m2;
     const double outside_mm3 = on_paper_mm3 - 1e3 * stats->readings.mean_um * area_m2;
     stats->outside_g =

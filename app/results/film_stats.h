@@ -7,7 +7,14 @@
 #include "app/results/spray_pattern.h"
 #include "app/scene.h"
 
+// What has reached the surfaces that are to be painted: not the paper, if that is only a backdrop.
+typedef struct Job {
+    double efficiency, efficiency_error, wasted_g;
+} Job;
+
 typedef struct FilmStats {
+    Job job;
+    bool is_coarse; // its texels are too wide for the spray, so some figures are withheld
     double center[2], size[2]; // what was measured: the rectangle, cut to the paper
     double gauge_mm;           // as used: a texel at least, and dividing the rectangle evenly
     Readings readings;
@@ -19,6 +26,9 @@ typedef struct FilmStats {
     double wasted_g;  // of the paint used, that whose solids did not land
     double outside_g; // likewise, whose solids landed on the paper outside the rectangle
 } FilmStats;
+
+// Behind parts it is, unless a [film] rectangle says otherwise.
+bool paper_is_backdrop(const Scene *scene);
 
 LandedPaint landed_paint(const Scene *scene, const AsSim *sim);
 double paint_used_g(const AsTotals *totals);

@@ -207,7 +207,7 @@ bool html_config(FILE *page, const Scene *scene, AsError *error) {
     size_t size = 0;
     FILE *memory = open_memstream(&text, &size);
     if (memory) {
-        config_write(scene, memory);
+        config_write(scene, NAMES_AS_GIVEN, memory);
     }
     const bool ok = memory && fclose(memory) == 0 && text;
     if (ok) {

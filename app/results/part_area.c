@@ -29,6 +29,10 @@ PartArea part_area_of(const Scene *scene, AsSim *sim, int part) {
         .center = region->center,
         .facing = faces_any_way ? (AsVector){0} : as_vector_unit(region->facing, (AsVector){0}),
         .least_cosine = faces_any_way ? -1 : cos(region->facing_deg * M_PI / 180) - SLACK_COSINE,
+        .wall_point = scene->def.paper.center,
+        .wall_normal = scene->def.paper.enabled
+                           ? as_vector_unit(scene->def.paper.normal, (AsVector){0})
+                           : (AsVector){0},
         .rounding = ROUNDING * reach};
 }
 
@@ -45,7 +49,9 @@ static bool is_in_box(const PartArea *area, const AsFacet *facet) {
     const AsVector inside =
         as_vector_min(as_vector_sub(middle, area->low), as_vector_sub(area->high, middle));
     const double least = -area->rounding;
-    return inside.x >= least && inside.y >= least && inside.z >= least;
+    return inside.x >= least && inside.y >= least && inside.z >= least &&
+           as_vector_dot(as_vector_sub(middle, area->wall_point), area->wall_normal) >=
+               -ON_THE_WALL;
 }
 
 bool part_area_holds(const PartArea *area, const AsFacet *facet) {

@@ -1,8 +1,11 @@
-// The surface of a part that is measured: what lies in its box and faces the right way.
+// The surface of a part that is measured: what lies in its box, faces the right way, and is not
+// sunk into the wall.
 #ifndef APP_RESULTS_PART_AREA_H
 #define APP_RESULTS_PART_AREA_H
 
 #include "app/scene.h"
+
+#define ON_THE_WALL 2e-4 // m; a droplet this near to the wall sticks to that first
 
 typedef struct PartArea {
     AsSim *sim;
@@ -12,7 +15,8 @@ typedef struct PartArea {
     AsVector center;    // as the user gave it, or NaN
     AsVector facing;
     double least_cosine;
-    double rounding; // facets' corners that should meet are nearer than this
+    AsVector wall_point, wall_normal; // the normal is 0 without a paper
+    double rounding;                  // facets' corners that should meet are nearer than this
 } PartArea;
 
 PartArea part_area_of(const Scene *scene, AsSim *sim, int part);

@@ -1,11 +1,13 @@
 #include "app/results/part_gauge.h"
 
 #include "sim/error.h"
+#include "sim/host.h"
 #include "sim/vector.h"
 
 #include <stdlib.h>
 
 #define FACINGS 6
+#define SPARE_BYTES ((uint64_t)96 << 20) // for the other results, a report's pictures among them
 #define FIRST_SLOTS 1024
 #define CUBE_BITS 20
 #define LEAST_POOL 0.5     // of the gauge's area; a cube's corner cuts off less, and would be noisy
@@ -31,6 +33,7 @@ struct PartGauge {
     PartArea area;
     Pool *slots; // a hash table; NULL once memory has run out
     size_t slot_count, used;
+    uint64_t spare_bytes; // to leave free
     double side, solids_mm3;
 };
 
@@ -59,7 +62,8 @@ static Pool *find(const PartGauge *gauge, uint64_t key) {
 static void grow(PartGauge *gauge) {
     const PartGauge old = *gauge;
     gauge->slot_count *= 2;
-    gauge->slots = calloc(gauge->slot_count, sizeof *gauge->slots);
+    const bool fits = gauge->slot_count * sizeof(Pool) + gauge->spare_bytes <= as_host_free_bytes();
+    gauge->slots = fits ? calloc(gauge->slot_count, sizeof *gauge->slots) : NULL;
     for (size_t i = 0; gauge->slots && i < old.slot_count; i++) {
         if (old.slots[i].key != 0) {
             *find(gauge, old.slots[i].key) = old.slots[i];
@@ -135,7 +139,8 @@ static void join_nearest(const PartGauge *gauge, Pool *sliver) {
     }
 }
 
-PartGauge *part_gauge_create(const PartArea *area, const FilmSpec *spec, AsError *error) {
+static PartGauge *fill_pools(const PartArea *area, const FilmSpec *spec, uint64_t spare_bytes,
+                             AsError *error) {
     PartGauge *gauge = malloc(sizeof *gauge);
     if (!gauge) {
         as_fail(error, AS_FAILED, "out of memory");
@@ -144,13 +149,37 @@ PartGauge *part_gauge_create(const PartArea *area, const FilmSpec *spec, AsError
     *gauge = (PartGauge){.area = *area,
                          .slots = calloc(FIRST_SLOTS, sizeof(Pool)),
                          .slot_count = FIRST_SLOTS,
+                         .spare_bytes = spare_bytes,
                          .side = part_gauge_mm(spec, &area->info) / 1000};
     const bool was_read = as_sim_part_facets(area->sim, area->part, add_facet, gauge, error);
     if (!was_read || !gauge->slots) {
         if (was_read) {
-            as_fail(error, AS_FAILED, "out of memory while measuring a part");
+            as_refuse(
+                error, "film", AS_NO_CAN, "gauge_mm",
+                "readings of %.3g mm over a part of %.3g m² do not fit in the %.3g GB that are "
+                "free; raise gauge_mm, or measure less with the part's film_size",
+                1000 * gauge->side, area->info.area_m2, (double)as_host_free_bytes() / 1e9);
         }
         part_gauge_destroy(gauge);
+        return NULL;
+    }
+    return gauge;
+}
+
+// A pool has a cell at least, and the table has up to six slots for each while it grows.
+bool part_gauge_check_memory(const PartArea *area, const FilmSpec *spec, AsError *error) {
+    if (6 * sizeof(Pool) * area->info.cells + SPARE_BYTES <= as_host_free_bytes()) {
+        return true;
+    }
+    PartGauge *trial = fill_pools(area, spec, SPARE_BYTES, error);
+    const bool fits = trial != NULL;
+    part_gauge_destroy(trial);
+    return fits;
+}
+
+PartGauge *part_gauge_create(const PartArea *area, const FilmSpec *spec, AsError *error) {
+    PartGauge *gauge = fill_pools(area, spec, 0, error);
+    if (!gauge) {
         return NULL;
     }
     for (Pool *pool = gauge->slots; pool < gauge->slots + gauge->slot_count; pool++) {

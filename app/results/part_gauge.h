@@ -17,6 +17,9 @@ typedef void PartReadingVisitor(void *context, const PartReading *reading);
 
 double part_gauge_mm(const FilmSpec *spec, const AsPartInfo *info); // as used: two cells at least
 
+// For before a run, so that it does not end with no memory to measure it.
+bool part_gauge_check_memory(const PartArea *area, const FilmSpec *spec, AsError *error);
+
 PartGauge *part_gauge_create(const PartArea *area, const FilmSpec *spec, AsError *error);
 void part_gauge_destroy(PartGauge *gauge); // takes NULL
 

@@ -80,13 +80,14 @@ bool write_parts_vtp(Run *run, FILE *stream, AsError *error) {
     const bool ok = visit_parts(run, &piece->current_part, add_to_piece, piece, error);
     write_piece(piece);
     vtk_end_poly_data(stream);
+    vtk_note_if_incomplete(stream, run);
     free(piece);
     return ok;
 }
 
 static void count_facet(void *context, const AsFacet *facet) {
     Ply *ply = context;
-    ply->faces++;
+    ply->faces += (uint32_t)facet->corner_count - 2;
     ply->points += (uint32_t)facet->corner_count;
 }
 
@@ -101,14 +102,17 @@ static void write_vertices(void *context, const AsFacet *facet) {
     }
 }
 
+// As triangles, since some readers take every face to be as long as the first.
 static void write_face(void *context, const AsFacet *facet) {
     Ply *ply = context;
-    (void)fputc(facet->corner_count, ply->stream);
-    for (int i = 0; i < facet->corner_count; i++, ply->points++) {
-        (void)fwrite(&ply->points, sizeof ply->points, 1, ply->stream);
+    for (uint32_t last = 2; last < (uint32_t)facet->corner_count; last++) {
+        const uint32_t corners[] = {ply->points, ply->points + last - 1, ply->points + last};
+        (void)fputc(3, ply->stream);
+        (void)fwrite(corners, sizeof corners, 1, ply->stream);
+        (void)fputc(ply->current_part, ply->stream);
+        (void)fputc(facet->back, ply->stream);
     }
-    (void)fputc(ply->current_part, ply->stream);
-    (void)fputc(facet->back, ply->stream);
+    ply->points += (uint32_t)facet->corner_count;
 }
 
 bool write_parts_ply(Run *run, FILE *stream, AsError *error) {
@@ -117,7 +121,7 @@ bool write_parts_ply(Run *run, FILE *stream, AsError *error) {
         return false;
     }
     (void)fprintf(stream,
-                  "ply\nformat binary_%s_endian 1.0\n"
+                  "ply\nformat binary_%s_endian 1.0\n%s"
                   "element vertex %" PRIu32 "\n"
                   "property float x\nproperty float y\nproperty float z\n"
                   "property float thickness_um\n"
@@ -125,7 +129,9 @@ bool write_parts_ply(Run *run, FILE *stream, AsError *error) {
                   "element face %" PRIu32 "\n"
                   "property list uchar int vertex_indices\n"
                   "property uchar part\nproperty uchar back\nend_header\n",
-                  __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? "big" : "little", ply.points, ply.faces);
+                  __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? "big" : "little",
+                  run_why_incomplete(run) ? "comment " RUN_INCOMPLETE_NOTE "\n" : "", ply.points,
+                  ply.faces);
     ply.points = 0;
     return visit_parts(run, &ply.current_part, write_vertices, &ply, error) &&
            visit_parts(run, &ply.current_part, write_face, &ply, error);

@@ -10,10 +10,6 @@ static void add_reading(void *context, const PartReading *reading) {
     readings_add(reading->back ? &sides->back : &sides->front, reading->film_um, reading->area_mm2);
 }
 
-bool paper_is_backdrop(const Scene *scene) {
-    return scene->def.part_count > 0 && (scene->film.size[0] == 0 || !scene->def.paper.enabled);
-}
-
 int leading_part(const Scene *scene) {
     for (int part = 0; part < scene->def.part_count; part++) {
         if (!part_region_is_all(&scene->parts[part].region)) {

@@ -16,9 +16,6 @@ typedef struct PartStats {
     double transfer_efficiency; // its share of all the solids emitted
 } PartStats;
 
-// Behind parts it is, unless a [film] rectangle says otherwise.
-bool paper_is_backdrop(const Scene *scene);
-
 // The first with film_facing or film_size, or else the first.
 int leading_part(const Scene *scene);
 

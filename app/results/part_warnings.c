@@ -1,11 +1,11 @@
 #include "app/results/part_warnings.h"
 
+#include "app/results/part_gauge.h"
 #include "sim/paper.h"
 #include "sim/parts/corners.h"
 
 #include <math.h>
 
-#define ON_THE_WALL 2e-4 // m; a droplet this near to the wall sticks to that first
 #define NEARLY_BARE 0.02 // of the mean film on the whole part
 
 // Looking for nozzles inside a part tests every triangle, so a large part gets fewer looks.
@@ -28,7 +28,7 @@ static void check_wall(Warnings *warnings, const Scene *scene, int index) {
                      scene->part_names[index], advice);
     } else if (lowest < -ON_THE_WALL) {
         warnings_add(warnings,
-                     "part %s is sunk %.3g mm into the paper's wall, and counts as bare there; %s",
+                     "part %s is sunk %.3g mm into the paper's wall, and is not measured there; %s",
                      scene->part_names[index], -1000 * lowest, advice);
     }
 }
@@ -94,6 +94,17 @@ static void check_box(Warnings *warnings, const Scene *scene, const PartArea *ar
     }
 }
 
+static void check_cells(Warnings *warnings, const Scene *scene, const PartArea *area) {
+    const double used_mm = part_gauge_mm(&scene->film, &area->info);
+    if (used_mm >
+        1.001 * 1000 * scene->def.paper.largest_texel) { // which is a gauge_mm that was given
+        warnings_add(warnings,
+                     "part %s is read with a gauge of %.3g mm, not %g, as that takes two cells; "
+                     "leave its cell_mm out",
+                     scene->part_names[area->part], used_mm, scene->film.gauge_mm);
+    }
+}
+
 void warnings_check_placement(Warnings *warnings, const Scene *scene, AsSim *sim) {
     for (int part = 0; part < scene->def.part_count; part++) {
         if (scene->def.paper.enabled) {
@@ -101,6 +112,7 @@ void warnings_check_placement(Warnings *warnings, const Scene *scene, AsSim *sim
         }
         const PartArea area = part_area_of(scene, sim, part);
         check_box(warnings, scene, &area);
+        check_cells(warnings, scene, &area);
         for (int can = 0; area.info.closed && can < scene->def.can_count; can++) {
             check_nozzle(warnings, scene, part, &area.info, can);
         }

@@ -96,7 +96,7 @@ static bool write_member(const ParticleSeries *series, Member member, AsError *e
     return ok;
 }
 
-static bool write_list(const ParticleSeries *series, AsError *error) {
+static bool write_list(const ParticleSeries *series, const Run *run, AsError *error) {
     OutputFile file;
     if (!output_file_open(&file, series->name, error)) {
         return false;
@@ -113,6 +113,7 @@ static bool write_list(const ParticleSeries *series, AsError *error) {
     }
     (void)fputs("</Collection>\n", stream);
     vtk_end_file(stream);
+    vtk_note_if_incomplete(stream, run);
     return output_file_commit(&file, error);
 }
 
@@ -123,7 +124,7 @@ bool particle_series_finish(ParticleSeries *series, Run *run, AsError *error) {
     for (size_t i = 0; ok && i < series->count; i++) {
         ok = write_member(series, series->members[i], error);
     }
-    ok = ok && write_list(series, error);
+    ok = ok && write_list(series, run, error);
     particle_series_discard(series);
     return ok;
 }

@@ -3,6 +3,7 @@
 #define APP_RESULTS_READINGS_H
 
 #include "app/film_spec.h"
+#include "app/results/true_film.h"
 
 #include <stdint.h>
 
@@ -14,7 +15,7 @@ typedef struct LandedPaint {
 } LandedPaint;
 
 typedef struct ReadingSums {
-    double low_um, high_um; // the specification; NaN without one
+    FilmLevels levels;
     uint64_t count;
     double area, film, squared_film, area_under, area_over;
     double min_um, max_um;
@@ -23,8 +24,9 @@ typedef struct ReadingSums {
 // All NaN but the count if there are no readings.
 typedef struct Readings {
     uint64_t count;
-    double mean_um, std_um, min_um, max_um;
-    double under, within, over; // shares of the area; NaN without a specification
+    double mean_um;
+    FilmRange sampled; // as read, with the sampling noise in them
+    FilmRange film;    // without it; NaN if the readings are too coarse to tell
 
     // Sampling noise: what the limited number of particles adds to one reading, as a standard
     // deviation, where the film is `typical_um` thick. That is the mean by paint instead of by
@@ -33,11 +35,12 @@ typedef struct Readings {
     double parcel_um; // what one particle adds to a reading
 
     double dry_g_m2;
-    double wet_max_um; // the highest reading, if no solvent had left it
+    double wet_max_um; // the thickest film, if no solvent had left it
 } Readings;
 
 ReadingSums readings_start(const FilmSpec *spec);
 void readings_add(ReadingSums *sums, double film_um, double area_mm2);
 Readings readings_finish(const ReadingSums *sums, LandedPaint paint);
+void readings_withhold(Readings *readings); // all that depends on how finely the film was read
 
 #endif

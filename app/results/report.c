@@ -1,5 +1,6 @@
 #include "app/results/report.h"
 
+#include "app/input_file.h"
 #include "app/interrupt.h"
 #include "app/live_scene.h"
 #include "app/results/report_film.h"
@@ -17,7 +18,7 @@ static void write_heading(FILE *page, const Run *run) {
     const Scene *scene = run->scene;
     char subtitle[1024] = "";
     text_append(subtitle, sizeof subtitle, "%.600s · %.2f s simulated%s · seed %" PRIu64 " · %s",
-                scene->config->file, (double)run->frames / AS_FRAMES_PER_SECOND,
+                input_name_to_show(scene->config->file), (double)run->frames / AS_FRAMES_PER_SECOND,
                 interrupt_signal() ? ", then interrupted" : "", scene->def.seed,
                 as_sim_info(run->sim).device);
     html_begin_page(page, "Spray report", subtitle);
@@ -31,13 +32,13 @@ static void write_heading(FILE *page, const Run *run) {
 
 static void write_film_tiles(FILE *page, const FilmSpec *spec, const FilmStats *film) {
     char note[128];
-    (void)snprintf(note, sizeof note, "%s to %s µm", figure(film->readings.min_um, 3).text,
-                   figure(film->readings.max_um, 3).text);
+    (void)snprintf(note, sizeof note, "%s to %s µm", figure(film->readings.film.min_um, 3).text,
+                   figure(film->readings.film.max_um, 3).text);
     html_tile(page, "Mean dry film", figure(film->readings.mean_um, 3).text, "µm", note);
     if (spec->target_um > 0) {
         (void)snprintf(note, sizeof note, "%g µm ± %g %%", spec->target_um,
                        spec->tolerance_percent);
-        html_tile(page, "In specification", percent(film->readings.within).text, "%", note);
+        html_tile(page, "In specification", percent(film->readings.film.within).text, "%", note);
     }
     if (isnan(film->overlap)) {
         (void)snprintf(note, sizeof note, "%s cm long", figure(100 * film->pattern.length, 3).text);
@@ -48,7 +49,6 @@ static void write_film_tiles(FILE *page, const FilmSpec *spec, const FilmStats *
 }
 
 static void write_tiles(FILE *page, const Run *run) {
-    const AsTotals totals = as_sim_totals(run->sim);
     const bool is_spray = run->scene->def.model == AS_MODEL_SPRAY;
     char note[128];
     html_begin_box(page, "tiles");
@@ -63,20 +63,22 @@ static void write_tiles(FILE *page, const Run *run) {
                        percent(part->transfer_efficiency).text);
         html_tile(page, run->scene->part_names[i], figure(side->mean_um, 3).text, "µm", note);
     }
+    const Job *job = &run->film.job;
+    const bool of_parts = paper_is_backdrop(run->scene);
+    const char *with_paper = run->scene->def.part_count > 0 ? "; includes the paper" : "";
     (void)snprintf(note, sizeof note, "± %s from sampling%s",
-                   figure(100 * totals.transfer_efficiency_error, 1).text,
-                   run->scene->def.part_count > 0 && run->scene->def.paper.enabled
-                       ? "; includes the paper"
-                       : "");
-    html_tile(page, "Transfer efficiency", figure(100 * totals.transfer_efficiency, 3).text, "%",
-              note);
+                   figure(100 * job->efficiency_error, 1).text,
+                   of_parts ? "; on the parts" : with_paper);
+    html_tile(page, "Transfer efficiency", figure(100 * job->efficiency, 3).text, "%", note);
     if (is_spray) {
         (void)snprintf(note, sizeof note, "%s g is solvent", figure(run->film.solvent_g, 3).text);
         html_tile(page, "Paint used", figure(run->film.used_g, 3).text, "g", note);
         (void)snprintf(note, sizeof note, "and %s g outside the rectangle",
                        figure(run->film.outside_g, 3).text);
-        html_tile(page, "Paint wasted", figure(run->film.wasted_g, 3).text, "g",
-                  run->film.outside_g > 0 ? note : "did not land");
+        html_tile(page, "Paint wasted", figure(job->wasted_g, 3).text, "g",
+                  run->film.outside_g > 0 ? note
+                  : of_parts              ? "missed the parts"
+                                          : "did not land");
     }
     html_end_box(page);
 }
@@ -93,14 +95,15 @@ static bool write_paper(FILE *page, Run *run, AsError *error) {
 
 static bool write_config(FILE *page, const Run *run, AsError *error) {
     html_element(page, "h2", NULL, "Config");
-    html_element(page, "p", NULL, "To repeat the run, save this as scene.ini and use");
+    html_element(page, "p", NULL,
+                 "To repeat the run, save this as scene.ini where the config was, and use");
     html_element(page, "pre", "command", "aerosol_sim --config scene.ini --frames %" PRIu64,
                  run->frames);
     if (run->live) {
         html_element(
             page, "p", "note",
             "This is the scene as the window closed. Strokes by hand and earlier edits are "
-            "not in it; --record keeps strokes.");
+            "not in it; the window's take has them.");
     }
     return html_config(page, run->live ? run->live->loaded : run->scene, error);
 }

@@ -17,11 +17,13 @@ typedef struct Section {
 
 ChartBand report_specification(const FilmSpec *spec) {
     const ReadingSums limits = readings_start(spec);
-    return (ChartBand){spec->target_um > 0 ? "specification" : NULL, limits.low_um, limits.high_um};
+    return (ChartBand){spec->target_um > 0 ? "specification" : NULL, limits.levels.low_um,
+                       limits.levels.high_um};
 }
 
 Histogram histogram_start(const FilmSpec *spec, const Readings *readings) {
-    return (Histogram){.bin_um = thickness_scale_top(spec, readings->max_um) / HISTOGRAM_BINS};
+    return (Histogram){.bin_um =
+                           thickness_scale_top(spec, readings->sampled.max_um) / HISTOGRAM_BINS};
 }
 
 void histogram_add(Histogram *histogram, double film_um, double area) {
@@ -47,7 +49,7 @@ void report_histogram(FILE *page, const FilmSpec *spec, const Histogram *histogr
                     FAINT * edges_um[HISTOGRAM_BINS]);
     }
     const Series bars = {name, edges_um, shares, HISTOGRAM_BINS, SERIES_BARS, NULL};
-    chart_write(page, &(Chart){.title = "Histogram of the readings",
+    chart_write(page, &(Chart){.title = "Histogram of the readings, with their noise",
                                .x = {.label = "dry film, µm", .band = report_specification(spec)},
                                .y = {.label = "share of the area, %", .from_zero = true},
                                .series = &bars,
@@ -61,20 +63,20 @@ static void write_row(HtmlTable *table, const char *name, double value, const ch
 
 void report_reading_rows(HtmlTable *table, const FilmSpec *spec, const Readings *readings) {
     write_row(table, "Mean", readings->mean_um, "µm");
-    write_row(table, "Spread (standard deviation)", readings->std_um, "µm");
+    write_row(table, "Spread (standard deviation)", readings->film.std_um, "µm");
     html_cell(table, "Lowest and highest");
-    html_cell(table, "%s to %s µm", figure(readings->min_um, 3).text,
-              figure(readings->max_um, 3).text);
+    html_cell(table, "%s to %s µm", figure(readings->film.min_um, 3).text,
+              figure(readings->film.max_um, 3).text);
     html_cell(table, "Sampling noise of a reading of %s µm", figure(readings->typical_um, 3).text);
     html_cell(table, "± %s µm", figure(readings->noise_um, 2).text);
     if (spec->target_um > 0) {
         const ChartBand band = report_specification(spec);
         html_cell(table, "Area under %.4g µm", band.low);
-        html_cell(table, "%s %%", percent(readings->under).text);
+        html_cell(table, "%s %%", percent(readings->film.under).text);
         html_cell(table, "Area in the specification");
-        html_cell(table, "%s %%", percent(readings->within).text);
+        html_cell(table, "%s %%", percent(readings->film.within).text);
         html_cell(table, "Area over %.4g µm", band.high);
-        html_cell(table, "%s %%", percent(readings->over).text);
+        html_cell(table, "%s %%", percent(readings->film.over).text);
     }
     write_row(table, "Dry coat weight", readings->dry_g_m2, "g/m²");
     write_row(table, "Wet film, at most", readings->wet_max_um, "µm");
@@ -146,7 +148,7 @@ static void count_readings(void *context, int row, const double *cells_um, int c
 
 bool report_film(FILE *page, Run *run, AsError *error) {
     const FilmSpec *spec = &run->scene->film;
-    if (!(run->film.readings.max_um > 0)) {
+    if (!(run->film.readings.mean_um > 0)) {
         html_element(page, "p", NULL, "No paint has landed where the film is measured.");
         return true;
     }

@@ -7,6 +7,7 @@
 #include "app/text.h"
 #include "sim/vector.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #define VIEW_WIDTH 880
@@ -52,7 +53,7 @@ static bool write_view(FILE *page, AsRenderer *renderer, const AsViewStyle *styl
 static bool write_views(FILE *page, Run *run, AsError *error) {
     double highest_um = 0;
     for (int i = 0; i < run->scene->def.part_count; i++) {
-        highest_um = fmax(highest_um, run->parts[i].readings.max_um);
+        highest_um = fmax(highest_um, run->parts[i].readings.sampled.max_um);
     }
     const AsViewStyle paint = {.hides_cans = true};
     const AsViewStyle heat = {.heat_map = true,
@@ -82,7 +83,7 @@ static void count_reading(void *context, const PartReading *reading) {
 
 static void write_side(FILE *page, const FilmSpec *spec, const char *side, const Readings *readings,
                        const Histogram *histogram) {
-    if (!(readings->max_um > 0)) {
+    if (!(readings->sampled.max_um > 0)) {
         html_element(page, "p", NULL, "No paint has landed on the %s.", side);
         return;
     }
@@ -143,20 +144,21 @@ static bool write_part(FILE *page, Run *run, int part, AsError *error) {
     part_gauge_visit(gauge, count_reading, &histograms);
     const bool closed = stats->info.closed;
     html_element(page, "h2", NULL, "Part %s", run->scene->part_names[part]);
-    html_element(
-        page, "p", NULL,
-        "It has caught %s %% of the solids, on %s m²%s. The gauge is %s mm, and the film's "
-        "cells are %s mm.",
-        percent(stats->transfer_efficiency).text, figure(stats->info.area_m2, 3).text,
-        closed ? "" : " of front and back", figure(stats->gauge_mm, 2).text,
-        figure(1000 * stats->info.cell_size, 2).text);
+    html_element(page, "p", NULL,
+                 "It is %s, with %" PRIu64 " triangles, and has caught %s %% of the solids, on %s "
+                 "m²%s. The gauge is %s mm, and the film's "
+                 "cells are %s mm.",
+                 closed ? "solid" : "open", stats->info.triangles,
+                 percent(stats->transfer_efficiency).text, figure(stats->info.area_m2, 3).text,
+                 closed ? "" : " of front and back", figure(stats->gauge_mm, 2).text,
+                 figure(1000 * stats->info.cell_size, 2).text);
     write_region(page, &run->scene->parts[part].region, &area, stats);
     write_side(page, spec, stats->has_sides ? "front" : "surface", first, &histograms.front);
     if (stats->has_sides) {
         write_side(page, spec, "back", &stats->back, &histograms.back);
     }
     bool ok = true;
-    if (stats->readings.max_um > 0) {
+    if (stats->readings.sampled.max_um > 0) {
         write_pattern(page, &stats->pattern);
         ok = report_sections(page, spec, &area, gauge, stats, error);
     }

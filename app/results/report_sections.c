@@ -218,7 +218,7 @@ static bool write_section(FILE *page, const FilmSpec *spec, const PartSection *s
 bool report_sections(FILE *page, const FilmSpec *spec, const PartArea *area, const PartGauge *gauge,
                      const PartStats *stats, AsError *error) {
     const PartReading middle = part_section_middle(area, gauge, stats);
-    const double top_um = thickness_scale_top(spec, stats->readings.max_um);
+    const double top_um = thickness_scale_top(spec, stats->readings.sampled.max_um);
     bool ok = true;
     for (int axis = 0; ok && axis < 3; axis++) {
         if (axis != as_nearest_axis(middle.normal)) { // that plane would graze the surface

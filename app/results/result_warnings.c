@@ -14,7 +14,7 @@
 #define LEAST_EFFICIENCY 0.02
 
 double rate_needed(const Readings *readings, const FilmSpec *spec) {
-    if (!(readings->max_um > 0)) {
+    if (!(readings->sampled.max_um > 0)) {
         return 0;
     }
     // A reading's variance is its thickness times what one particle adds.

@@ -67,5 +67,6 @@ bool write_thickness_vti(Run *run, FILE *stream, AsError *error) {
     const bool ok = write_rows(run->sim, false, stream, error);
     (void)fputs("\n</AppendedData>\n", stream);
     vtk_end_file(stream);
+    vtk_note_if_incomplete(stream, run);
     return ok;
 }

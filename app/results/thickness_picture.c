@@ -69,7 +69,7 @@ bool thickness_find_top(Run *run, double *top_um, AsError *error) {
             return false;
         }
     }
-    *top_um = thickness_scale_top(&run->scene->film, film.readings.max_um);
+    *top_um = thickness_scale_top(&run->scene->film, film.readings.sampled.max_um);
     return true;
 }
 

@@ -17,6 +17,12 @@ void vtk_end_file(FILE *stream) {
     (void)fputs("</VTKFile>\n", stream);
 }
 
+void vtk_note_if_incomplete(FILE *stream, const Run *run) {
+    if (run_why_incomplete(run)) {
+        (void)fputs("<!-- " RUN_INCOMPLETE_NOTE " -->\n", stream);
+    }
+}
+
 void vtk_write_array(FILE *stream, const char *type, const char *name, int components,
                      const void *values, size_t bytes) {
     (void)fprintf(stream,

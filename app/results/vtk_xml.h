@@ -2,7 +2,7 @@
 #ifndef APP_RESULTS_VTK_XML_H
 #define APP_RESULTS_VTK_XML_H
 
-#include "sim/sim.h"
+#include "app/run.h"
 
 #include <stdio.h>
 
@@ -14,6 +14,7 @@ static inline void vtk_store_vector(float to[3], AsVector from) {
 
 void vtk_begin_file(FILE *stream, const char *type); // "ImageData", say
 void vtk_end_file(FILE *stream);
+void vtk_note_if_incomplete(FILE *stream, const Run *run); // as a comment, after the end
 
 // `type` is VTK's name, such as "Float32".
 void vtk_write_array(FILE *stream, const char *type, const char *name, int components,

@@ -1,5 +1,6 @@
 #include "app/study/sweep_curves.h"
 
+#include "app/input_file.h"
 #include "app/results/chart.h"
 #include "app/results/html.h"
 #include "app/text.h"
@@ -23,9 +24,9 @@ static const Plot plots[] = {
     {SWEEP_MEAN, "Mean dry film", "µm", 1},
     {SWEEP_WITHIN, "Area in specification", "%", 100},
     {SWEEP_STD, "Spread of the readings", "µm", 1},
-    {SWEEP_EFFICIENCY, "Transfer efficiency", "%", 100},
+    {SWEEP_JOB_EFFICIENCY, "Transfer efficiency", "%", 100},
     {SWEEP_ON_PART, "Paint on the part", "%", 100},
-    {SWEEP_WASTED, "Paint wasted", "g", 1},
+    {SWEEP_JOB_WASTED, "Paint wasted", "g", 1},
     {SWEEP_WIDTH, "Pattern width", "cm", 1},
 };
 
@@ -193,7 +194,7 @@ static void write_caption(const Curves *curves, FILE *page) {
     for (int axis = 0; axis < plan->axis_count; axis++) {
         if (axis != curves->axis && axis != curves->family) {
             text_append(caption, sizeof caption, "%s is %s. ", plan->axes[axis].key,
-                        sweep_value(plan, curves->reference->run, axis));
+                        input_name_to_show(sweep_value(plan, curves->reference->run, axis)));
         }
     }
     if (*caption) {

@@ -1,5 +1,6 @@
 #include "app/study/sweep_report.h"
 
+#include "app/input_file.h"
 #include "app/results/html.h"
 #include "app/study/sweep_curves.h"
 #include "app/text.h"
@@ -24,9 +25,9 @@ static const Column columns[] = {
     {"Max, µm", SWEEP_MAX, -1, 1},
     {"Width, cm", SWEEP_WIDTH, -1, 1},
     {"Overlap, %", SWEEP_OVERLAP, 0, 100},
-    {"Transfer, %", SWEEP_EFFICIENCY, 1, 100},
+    {"Transfer, %", SWEEP_JOB_EFFICIENCY, 1, 100},
     {"Used, g", SWEEP_USED, -1, 1},
-    {"Wasted, g", SWEEP_WASTED, -1, 1},
+    {"Wasted, g", SWEEP_JOB_WASTED, -1, 1},
     {"Outside, g", SWEEP_OUTSIDE, -1, 1},
 };
 
@@ -77,9 +78,9 @@ static HtmlTable begin_rows(const SweepPlan *plan, FILE *page) {
 }
 
 static void write_row(const SweepPlan *plan, const SweepRow *row, HtmlTable *table) {
-    html_cell(table, "%d%s", row->run + 1, *row->warnings ? "*" : "");
+    html_cell(table, "%d%s", row->run + 1, *row->warnings || row->why_incomplete ? "*" : "");
     for (int axis = 0; axis < plan->axis_count; axis++) {
-        html_cell(table, "%s", sweep_value(plan, row->run, axis));
+        html_cell(table, "%s", input_name_to_show(sweep_value(plan, row->run, axis)));
     }
     for (const Column *column = columns; column < columns + COUNT_OF(columns); column++) {
         const double value = column->scale * row->figures[column->figure];
@@ -92,8 +93,8 @@ static void write_row(const SweepPlan *plan, const SweepRow *row, HtmlTable *tab
 }
 
 static const char *advice_on(const SweepRow *best) {
-    const bool is_noise = best && best->figures[SWEEP_NOISE] > 0.5 * best->figures[SWEEP_STD];
-    return is_noise ? "Much of the best run's spread is sampling noise: raise the rate."
+    const bool is_noise = best && best->figures[SWEEP_NOISE] > best->figures[SWEEP_STD];
+    return is_noise ? "The best run's readings are noisier than its film is uneven: raise the rate."
                     : "Try other values, or measure less: film.size on the paper, or a part's "
                       "film_facing and film_size, can leave out edges and hidden faces.";
 }
@@ -135,12 +136,16 @@ static void write_row_warnings(const SweepResults *results, FILE *page) {
     const SweepRow *end = results->rows + results->count;
     for (const SweepRow *row = results->rows; row < end; row++) {
         const SweepRow *first = row;
-        while (row + 1 < end && strcmp(row[1].warnings, first->warnings) == 0) {
+        while (row + 1 < end && strcmp(row[1].warnings, first->warnings) == 0 &&
+               row[1].why_incomplete == first->why_incomplete) {
             row++;
         }
         char runs[64] = "";
         text_append(runs, sizeof runs, row == first ? "Run %d" : "Runs %d to %d", first->run + 1,
                     row->run + 1);
+        if (first->why_incomplete) {
+            html_element(page, "p", "note", "* %s: incomplete, as %s", runs, first->why_incomplete);
+        }
         for (const char *line = first->warnings; *line; line += strspn(line, "\n")) {
             const size_t length = strcspn(line, "\n");
             html_element(page, "p", "note", "* %s: %.*s", runs, (int)length, line);

@@ -29,6 +29,8 @@ static const char *const column_names[SWEEP_FIGURES] = {
     [SWEEP_OVERLAP] = "overlap",
     [SWEEP_ON_PART] = "part_efficiency",
     [SWEEP_TIME] = "time_s",
+    [SWEEP_JOB_EFFICIENCY] = "job_efficiency",
+    [SWEEP_JOB_WASTED] = "job_wasted_g",
 };
 
 static void take_figures(const Run *run, double *figures) {
@@ -40,13 +42,13 @@ static void take_figures(const Run *run, double *figures) {
     figures[SWEEP_EFFICIENCY] = totals.transfer_efficiency;
     figures[SWEEP_EFFICIENCY_ERROR] = totals.transfer_efficiency_error;
     figures[SWEEP_MEAN] = readings->mean_um;
-    figures[SWEEP_STD] = readings->std_um;
-    figures[SWEEP_MIN] = readings->min_um;
-    figures[SWEEP_MAX] = readings->max_um;
+    figures[SWEEP_STD] = readings->film.std_um;
+    figures[SWEEP_MIN] = readings->film.min_um;
+    figures[SWEEP_MAX] = readings->film.max_um;
     figures[SWEEP_NOISE] = readings->noise_um;
-    figures[SWEEP_UNDER] = readings->under;
-    figures[SWEEP_WITHIN] = readings->within;
-    figures[SWEEP_OVER] = readings->over;
+    figures[SWEEP_UNDER] = readings->film.under;
+    figures[SWEEP_WITHIN] = readings->film.within;
+    figures[SWEEP_OVER] = readings->film.over;
     figures[SWEEP_WIDTH] = 100 * (of_part ? part->pattern.width : film->pattern.width);
     figures[SWEEP_LENGTH] = 100 * (of_part ? part->pattern.length : film->pattern.length);
     figures[SWEEP_USED] = film->used_g;
@@ -57,6 +59,8 @@ static void take_figures(const Run *run, double *figures) {
     figures[SWEEP_DRY_PER_AREA] = readings->dry_g_m2;
     figures[SWEEP_OVERLAP] = of_part ? part->pattern.overlap : film->overlap;
     figures[SWEEP_ON_PART] = run->scene->def.part_count > 0 ? part->transfer_efficiency : NAN;
+    figures[SWEEP_JOB_EFFICIENCY] = film->job.efficiency;
+    figures[SWEEP_JOB_WASTED] = film->job.wasted_g;
     figures[SWEEP_TIME] = run_time_s(run);
 }
 

@@ -29,6 +29,8 @@ typedef enum SweepFigure {
     SWEEP_OVERLAP,
     SWEEP_ON_PART,
     SWEEP_TIME,
+    SWEEP_JOB_EFFICIENCY,
+    SWEEP_JOB_WASTED,
     SWEEP_FIGURES
 } SweepFigure;
 

@@ -1,6 +1,7 @@
 #include "app/svg/reader.h"
 
 #include "app/config.h"
+#include "app/input_file.h"
 #include "app/svg/clip.h"
 #include "app/svg/shapes.h"
 #include "app/svg/style.h"
@@ -364,18 +365,20 @@ static bool report(const Reader *reader, Warnings *warnings) {
     if (flaws->count > 0) {
         warnings_add(warnings,
                      "%.250s:%ld: %s; the rest is traced as a browser draws it (flaws: %zu)",
-                     reader->file, flaws->line, flaws->message, flaws->count);
+                     input_name_to_show(reader->file), flaws->line, flaws->message, flaws->count);
     }
     for (int i = 0; i < OMISSIONS; i++) {
         if (reader->omitted_on[i]) {
-            warnings_add(warnings, "%.300s:%ld: %s", reader->file, reader->omitted_on[i],
-                         omission_notes[i]);
+            char text[512] = "";
+            text_append(text, sizeof text, "%.300s:%ld: %s", input_name_to_show(reader->file),
+                        reader->omitted_on[i], omission_notes[i]);
+            warnings_add_of_kind(warnings, omission_notes[i], text);
         }
     }
     if (reader->sheet.has_ignored_rules) {
         warnings_add(warnings,
                      "%.300s: CSS rules are ignored unless they select one name, class or id",
-                     reader->file);
+                     input_name_to_show(reader->file));
     }
     return true;
 }

@@ -49,8 +49,10 @@ bool as_mesh_add_columns(const AsMeshWork *work, uint32_t first_cell, AsError *e
     AsTriangle *begin = meshes->triangles + work->first_triangle;
     AsTriangle *end = begin + as_mesh_triangle_count(work);
     const double edges = edges_length(begin, end);
-    const double asked = work->scene->parts[work->number].cell_size;
-    const double size = asked > 0 ? asked : automatic_cell_size(info, edges);
+    const AsPartDef *def = &work->scene->parts[work->number];
+    const double size = def->cell_size > 0
+                            ? def->cell_size
+                            : fmin(automatic_cell_size(info, edges), def->largest_cell);
     const double most_cells =
         2 * (info->area_m2 / (size * size) + edges / size + as_mesh_triangle_count(work));
     if (first_cell + most_cells > MOST_CELLS) {

@@ -170,9 +170,9 @@ uint64_t as_parts_fingerprint(const AsSimDef *def) {
     uint64_t hash = AS_EMPTY_HASH;
     for (int i = 0; i < def->part_count; i++) {
         const AsPartDef *part = &def->parts[i];
-        const double settings[] = {part->color.r,   part->color.g,    part->color.b,
-                                   part->cell_size, part->position.x, part->position.y,
-                                   part->position.z};
+        const double settings[] = {part->color.r,    part->color.g,     part->color.b,
+                                   part->cell_size,  part->position.x,  part->position.y,
+                                   part->position.z, part->largest_cell};
         as_hash_words(&hash, settings, sizeof settings);
         as_hash_words(&hash, part->vertices, 3 * part->vertex_count * sizeof(float));
         as_hash_words(&hash, part->triangles, 3 * part->triangle_count * sizeof(uint32_t));

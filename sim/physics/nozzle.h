@@ -6,8 +6,6 @@
 #include "sim/physics/jet.h"
 #include "sim/physics/random.h"
 
-#define AS_SMALLEST_DROPLET_UM 1.0
-#define AS_LARGEST_DROPLET_UM 300.0
 #define AS_SIZE_CLASSES 16384 // 0.035 % apart, so that a parcel's fits 14 bits
 
 // What each of a parcel's random draws decides.

@@ -53,17 +53,19 @@ def test_readings(program: Program, rectangle: list[str], left: int, top: int, w
     readings = inside.reshape(height // 5, 5, width // 5, 5).mean(axis=(1, 3))
     gauge = stats["gauge"]
     expected = {"readings": readings.size, "gauge_mm": 5, "mean_um": readings.mean(),
-                "std_um": readings.std(), "min_um": readings.min(), "max_um": readings.max(),
                 "dry_g_m2": 1.4 * readings.mean(),
-                "wet_max_um": readings.max() * (1 + (0.5 / 830) / (0.2 / 1400))}
+                "wet_max_um": gauge["max_um"] * (1 + (0.5 / 830) / (0.2 / 1400))}
     assert {key: gauge[key] for key in expected} == pytest.approx(expected)
+    sampled = gauge["sampled"]
+    assert [sampled[key] for key in ("std_um", "min_um", "max_um")] == pytest.approx(
+        [readings.std(), readings.min(), readings.max()])
     assert gauge["size"] == pytest.approx([width / 1000, height / 1000])
     assert gauge["center"] == pytest.approx(
         [(left + width / 2 - 300) / 1000, (200 - top - height / 2) / 1000])
     under, over = (readings < 2.1).mean(), (readings > 3.9).mean()
     assert min(under, over, 1 - under - over) > 0
-    assert gauge["spec"] == pytest.approx({"target_um": 3, "tolerance_percent": 30, "under": under,
-                                           "within": 1 - under - over, "over": over})
+    assert sampled["spec"] == pytest.approx({"target_um": 3, "tolerance_percent": 30, "over": over,
+                                             "under": under, "within": 1 - under - over})
     assert stats["paint"]["used_g_m2"] == pytest.approx(0.16e6 / width / height)
 
 
@@ -144,7 +146,7 @@ def test_the_rate_advised_does(program: Program, pairs: list[str]) -> None:
 @pytest.mark.parametrize("setting, warning", [
     ("can.a.fan_deg=130", "can a has a fan of 130 degrees"),
     ("can.a.cone_deg=130", "can a has a cone of 130 degrees"),
-    ("can.a.dv50_um=300", "50 % of its paint in droplets outside 1 to 300 µm"),
+    ("can.a.dv50_um=1", "50 % of its paint in droplets outside 1 to 700 µm"),
     ("can.a.size_table=sizes.csv", "25 % of its paint in droplets outside 1 to 700 µm")])
 def test_cans_outside_the_model(program: Program, setting: str, warning: str) -> None:
     program.write("sizes.csv",

@@ -10,6 +10,7 @@ from conftest import Program
 from test_exports import read_vtk
 from test_report import report
 from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.vtkIOPLY import vtkPLYReader
 from vtkmodules.vtkIOXML import vtkXMLPolyDataReader
 
 NAME = "=<b>,lid"
@@ -120,6 +121,17 @@ def test_part_thickness_holds_the_film(program: Program) -> None:
     assert np.average(middles, axis=0, weights=film * areas) == pytest.approx(
         [0.02, 0.01, 0], abs=1e-3)
     assert mesh.GetFieldData().GetAbstractArray("part_names").GetValue(0) == NAME
+
+    # Readers such as trimesh take a PLY's faces as records of one length.
+    program.run("--headless", "--part-thickness", "a.ply")
+    ply = read_vtk(vtkPLYReader(), program.folder / "a.ply")
+    body = (program.folder / "a.ply").read_bytes().split(b"end_header\n", 1)[1]
+    vertices = np.frombuffer(body, "3f4, f4, 3u1", ply.GetNumberOfPoints())
+    faces = np.frombuffer(body[vertices.nbytes:], "u1, 3i4, u1, u1")
+    assert len(faces) == ply.GetNumberOfCells() and (faces["f0"] == 3).all()
+    a, b, c = vertices["f0"][faces["f1"]].transpose(1, 0, 2)
+    assert 500 * vertices["f1"][faces["f1"][:, 0]] @ np.cross(b - a, c - a)[:, 2] == pytest.approx(
+        part["solids_mm3"], rel=1e-4)
 
 
 def test_sweep_reads_the_first_parts_thicker_side(program: Program) -> None:

@@ -34,7 +34,7 @@ static void check_printed_config(const Scene *scene) {
     size_t size = 0;
     FILE *stream = open_memstream(&text, &size);
     fuzz_require(stream != NULL, "out of memory");
-    config_write(scene, stream);
+    config_write(scene, NAMES_ABSOLUTE, stream);
     fuzz_require(fclose(stream) == 0, "out of memory");
 
     AsError error = {0};

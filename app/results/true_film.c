@@ -1,0 +1,162 @@
+// The blur is undone by expectation maximisation, known in optics as Richardson-Lucy: share out
+// each level's readings among the thicknesses that could have given them, add the shares up, and
+// repeat.
+#include "app/results/true_film.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define FIRST_STEP 1e-6
+#define ROUNDS 400        // leaves an even film a twentieth of the noise wide
+#define LEAST_LOG (-18.0) // of a likelihood that counts: six standard deviations
+#define NO_SHARE 1e-30    // keeps products clear of denormal numbers, which are slow
+#define BARE 0.1          // of a particle in a reading
+
+static void add_level(FilmLevel *to, FilmLevel from) {
+    *to = (FilmLevel){to->count + from.count, to->area + from.area, to->film + from.film,
+                      to->area_under + from.area_under, to->area_over + from.area_over};
+}
+
+void film_levels_add(FilmLevels *levels, double film_um, double area_mm2) {
+    const double root = sqrt(film_um);
+    levels->step = levels->step > 0 ? levels->step : FIRST_STEP;
+    while (root >= FILM_LEVELS * levels->step && isfinite(levels->step)) {
+        levels->step *= 2;
+        for (int i = 1; i < FILM_LEVELS; i++) {
+            add_level(&levels->at[i / 2], levels->at[i]);
+            levels->at[i] = (FilmLevel){0};
+        }
+    }
+    add_level(&levels->at[(int)fmin(root / levels->step, FILM_LEVELS - 1)],
+              (FilmLevel){1, area_mm2, area_mm2 * film_um, film_um < levels->low_um ? area_mm2 : 0,
+                          film_um > levels->high_um ? area_mm2 : 0});
+}
+
+typedef struct Estimate {
+    const FilmLevels *levels;
+    int count;                                // of the levels, up to the highest reading's
+    double film_um[FILM_LEVELS];              // that each stands for
+    double shares[FILM_LEVELS];               // of the true film's area
+    int first[FILM_LEVELS], end[FILM_LEVELS]; // the true levels that could give a level's readings
+    float likelihoods[FILM_LEVELS][FILM_LEVELS]; // that they do
+} Estimate;
+
+// Poisson's law, over its value for a film just as thick as the reading.
+static double log_likelihood(double read, double truth) {
+    return read > 0 ? read * log(truth / read) + read - truth : -truth;
+}
+
+static void list_likelihoods(Estimate *estimate, int level, double parcel) {
+    const FilmLevel *readings = &estimate->levels->at[level];
+    const double particles_per_um = readings->area / readings->count / parcel;
+    for (int i = 0; i < estimate->count; i++) {
+        const double log_odds = log_likelihood(particles_per_um * estimate->film_um[level],
+                                               particles_per_um * estimate->film_um[i]);
+        if (log_odds > LEAST_LOG || i == level) {
+            estimate->likelihoods[level][i] = (float)exp(log_odds);
+            estimate->first[level] = estimate->end[level] == 0 ? i : estimate->first[level];
+            estimate->end[level] = i + 1;
+        }
+    }
+}
+
+// Of a level's readings under the present shares, weighted by `values` unless that is NULL.
+static double expect(const Estimate *estimate, int level, const double *values) {
+    double sum = 0;
+    for (int i = estimate->first[level]; i < estimate->end[level]; i++) {
+        sum += estimate->shares[i] * estimate->likelihoods[level][i] * (values ? values[i] : 1);
+    }
+    return sum;
+}
+
+static void share_out(Estimate *estimate, double area) {
+    double gains[FILM_LEVELS] = {0};
+    for (int level = 0; level < estimate->count; level++) {
+        const double weight =
+            estimate->levels->at[level].area / area / fmax(expect(estimate, level, NULL), NO_SHARE);
+        for (int i = estimate->first[level]; i < estimate->end[level]; i++) {
+            gains[i] += weight * estimate->likelihoods[level][i];
+        }
+    }
+    for (int i = 0; i < estimate->count; i++) {
+        estimate->shares[i] = fmax(estimate->shares[i] * gains[i], NO_SHARE);
+    }
+}
+
+// A level's own mean would blunt the extremes, so the outermost readings move by what their levels
+// do.
+static void find_extremes(const Estimate *estimate, double parcel, FilmRange *range) {
+    double lowest = INFINITY, highest = 0;
+    for (int level = 0; level < estimate->count; level++) {
+        if (estimate->levels->at[level].count > 0) {
+            const double truth =
+                expect(estimate, level, estimate->film_um) / expect(estimate, level, NULL);
+            const double shift = truth - estimate->film_um[level];
+            lowest = fmin(lowest, isinf(lowest) ? range->min_um + shift : truth);
+            highest = fmax(highest, level + 1 == estimate->count ? range->max_um + shift : truth);
+        }
+    }
+    const FilmLevel *first = estimate->levels->at;
+    const bool is_bare = range->min_um == 0 && lowest * first->area / first->count < BARE * parcel;
+    range->min_um = is_bare ? 0 : lowest;
+    range->max_um = highest;
+}
+
+static void find_shares(const Estimate *estimate, FilmRange *range) {
+    const FilmLevels *levels = estimate->levels;
+    double under = 0, over = 0, all = 0;
+    for (int i = 0; i < estimate->count; i++) {
+        const FilmLevel *level = &levels->at[i];
+        const double film_um = estimate->film_um[i], share = estimate->shares[i];
+        under +=
+            share * (level->count > 0 ? level->area_under / level->area : film_um < levels->low_um);
+        over +=
+            share * (level->count > 0 ? level->area_over / level->area : film_um > levels->high_um);
+        all += share;
+    }
+    // Less than half a reading, or than the estimate can tell, is none.
+    double readings = 0;
+    for (int i = 0; i < estimate->count; i++) {
+        readings += levels->at[i].count;
+    }
+    const double least = fmin(0.5 / readings, 1e-4);
+    const double shares[] = {under / all, 1 - (under + over) / all, over / all};
+    double kept[3], sum = 0;
+    for (int i = 0; i < 3; i++) {
+        sum += kept[i] = shares[i] < least ? 0 : shares[i];
+    }
+    range->under = kept[0] / sum;
+    range->within = kept[1] / sum;
+    range->over = kept[2] / sum;
+}
+
+bool true_film_estimate(const FilmLevels *levels, double parcel, FilmRange *range) {
+    Estimate *estimate = calloc(1, sizeof *estimate);
+    if (!estimate) {
+        return false;
+    }
+    estimate->levels = levels;
+    double area = 0;
+    for (int i = 0; i < FILM_LEVELS; i++) {
+        const FilmLevel *level = &levels->at[i];
+        area += level->area;
+        estimate->count = level->count > 0 ? i + 1 : estimate->count;
+        estimate->film_um[i] =
+            level->count > 0 ? level->film / level->area : pow((i + 0.5) * levels->step, 2);
+        estimate->shares[i] = 1.0 / FILM_LEVELS;
+    }
+    for (int level = 0; level < estimate->count; level++) {
+        if (levels->at[level].count > 0) {
+            list_likelihoods(estimate, level, parcel);
+        }
+    }
+    for (int round = 0; round < ROUNDS; round++) {
+        share_out(estimate, area);
+    }
+    find_extremes(estimate, parcel, range);
+    if (!isnan(levels->low_um)) {
+        find_shares(estimate, range);
+    }
+    free(estimate);
+    return true;
+}

@@ -1,0 +1,38 @@
+// Takes sampling noise out of a set of readings.
+//
+// A reading counts particles, so it scatters round the film's true thickness by Poisson's law. The
+// readings' histogram is therefore the film's own, blurred in a known way. Undoing the blur gives
+// the shares of area at each thickness, and for each reading the thickness that most likely lies
+// behind it. Where noise is slight, these are the readings themselves.
+#ifndef APP_RESULTS_TRUE_FILM_H
+#define APP_RESULTS_TRUE_FILM_H
+
+#include <stdbool.h>
+
+#define FILM_LEVELS 512
+
+// The readings of about one thickness. Sums but the count are weighted by area.
+typedef struct FilmLevel {
+    double count, area, film, area_under, area_over;
+} FilmLevel;
+
+// Levels are even in the square root of the thickness, and so are equally many noises wide. Start
+// with the specification and zeros.
+typedef struct FilmLevels {
+    double low_um, high_um; // NaN without a specification
+    double step;            // doubles when a reading lies beyond the last level
+    FilmLevel at[FILM_LEVELS];
+} FilmLevels;
+
+void film_levels_add(FilmLevels *levels, double film_um, double area_mm2);
+
+typedef struct FilmRange {
+    double std_um, min_um, max_um;
+    double under, within, over; // shares of the area; NaN without a specification
+} FilmRange;
+
+// Corrects the extremes and shares of the readings. `parcel` is one particle's solids, in µm mm².
+// False if memory runs out.
+bool true_film_estimate(const FilmLevels *levels, double parcel, FilmRange *range);
+
+#endif
