@@ -122,15 +122,8 @@ static bool was_painted_by_hand(const Run *run) {
 
 static void warn_of_film(Run *run) {
     const Scene *scene = run->scene;
-    const bool has_target = scene->film.target_um > 0;
-    if (!has_target && was_painted_by_hand(run)) { // a picture, and not a coating
+    if (scene->film.target_um == 0 && was_painted_by_hand(run)) { // a picture, and not a coating
         return;
-    }
-    if (run->film.is_coarse && !paper_is_backdrop(scene)) {
-        warnings_add(&run->warnings,
-                     "texels of %.3g mm are too wide for the spray, so the figures that they blur "
-                     "are withheld; use paper.resolution = auto, or a smaller paper",
-                     1000 * as_sim_info(run->sim).texel_size);
     }
     warnings_check_wet_film(&run->warnings, &scene->film, &run->film.readings, "the paper");
     double needed = paper_is_backdrop(scene) ? 0 : rate_needed(&run->film.readings, &scene->film);
@@ -147,7 +140,7 @@ static void warn_of_film(Run *run) {
     }
     warnings_check_aim(&run->warnings, run->scene, run->sim);
     // A film that is only begun is thin, and so noisy at any rate that suits the whole.
-    const bool is_begun = !has_target && isfinite(as_sim_stop_time(run->sim)) && !is_finished(run);
+    const bool is_begun = isfinite(as_sim_stop_time(run->sim)) && !is_finished(run);
     if (!is_begun) {
         warnings_check_rate(&run->warnings, scene, run->sim, needed);
     }
@@ -161,9 +154,6 @@ bool run_measure(Run *run, AsError *error) {
     for (int i = 0; ok && i < run->scene->def.part_count; i++) {
         ok = part_stats_measure(run->scene, run->sim, i, &run->parts[i], error) &&
              raster_pass_measure_part(run->scene, &run->parts[i].pattern, error);
-    }
-    if (isnan(run->film.readings.film.max_um)) {
-        run->texels.max_um = NAN;
     }
     warnings_check_result(&run->warnings, run->scene, run->sim);
     if (run->scene->def.model == AS_MODEL_SPRAY) {

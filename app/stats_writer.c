@@ -75,7 +75,7 @@ static json_t *stats_json(const Run *run, uint64_t hash) {
     char hash_text[17];
     (void)snprintf(hash_text, sizeof hash_text, "%016" PRIx64, hash);
     return json_pack("{si sI sf sI ss ss ss ss ss? so so so so sb so so so so so so so so ss so sb "
-                     "sb ss? so}",                                                                //
+                     "sb ss? ss? so}",                                                            //
                      "format", STATS_FORMAT,                                                      //
                      "frames", (json_int_t)run->frames,                                           //
                      "time_s", (double)run->frames / AS_FRAMES_PER_SECOND,                        //
@@ -103,6 +103,7 @@ static json_t *stats_json(const Run *run, uint64_t hash) {
                      "interrupted", interrupt_signal() != 0,                                      //
                      "complete", !run_why_incomplete(run),                                        //
                      "incomplete_because", run_why_incomplete(run),                               //
+                     "withheld_because", run->film.withheld,                                      //
                      "warnings", warnings_json(&run->warnings));
 }
 

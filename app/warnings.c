@@ -213,8 +213,9 @@ static void check_film(Warnings *warnings, const Scene *scene) {
 }
 
 void warnings_check_scene(Warnings *warnings, const Scene *scene) {
-    if (scene->def.can_count == 0 && (scene->def.part_count > 0 || scene->film.target_um > 0 ||
-                                      scene->def.model == AS_MODEL_CLASSIC)) {
+    const bool is_blank_sheet = is_given(scene->config, SECTION_PAPER, "size") &&
+                                scene->def.model == AS_MODEL_SPRAY && scene->film.target_um == 0;
+    if (scene->def.can_count == 0 && !is_blank_sheet) {
         warnings_add(warnings,
                      "the scene has no [can.NAME] section, so nothing is sprayed except by hand");
     }

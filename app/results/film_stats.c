@@ -111,15 +111,17 @@ static Job job_on_parts(const Scene *scene, const AsSim *sim) {
 
 static void withhold_what_texels_blur(const Scene *scene, double texel, FilmStats *stats) {
     const double least = LEAST_TEXELS_ACROSS * texel;
+    static const char reason[] = "the texels are too wide for the spray; use paper.resolution = "
+                                 "auto, or a smaller paper";
     SprayPattern *pattern = &stats->pattern;
     if (1000 * texel > 1.001 * scene->film.gauge_mm && stats->readings.mean_um > 0 &&
         fmin(pattern->width, as_narrowest_spot(&scene->def)) < least) {
         readings_withhold(&stats->readings);
-        stats->is_coarse = true;
+        stats->withheld = reason;
     }
     double *widths[] = {&pattern->width, &pattern->length, &pattern->width_x, &pattern->width_y};
     for (int i = 0; i < COUNT_OF(widths); i++) {
-        stats->is_coarse |= *widths[i] < least;
+        stats->withheld = *widths[i] < least ? reason : stats->withheld;
         *widths[i] = *widths[i] < least ? NAN : *widths[i];
     }
 }
@@ -131,8 +133,8 @@ bool film_stats_measure(const Scene *scene, AsSim *sim, double on_paper_mm3, Fil
     const Readings none = readings_finish(&gauge.sums, paint);
     const AsTotals totals = as_sim_totals(sim);
     const Job all = {totals.transfer_efficiency, totals.transfer_efficiency_error, NAN};
-    *stats = (FilmStats){all, false, {NAN, NAN}, {NAN, NAN}, NAN, none, NO_SPRAY_PATTERN,
-                         NAN, NAN,   NAN,        NAN,        NAN, NAN};
+    *stats = (FilmStats){all, NULL, {NAN, NAN}, {NAN, NAN}, NAN, none, NO_SPRAY_PATTERN,
+                         NAN, NAN,  NAN,        NAN,        NAN, NAN};
     if (scene->def.model != AS_MODEL_SPRAY) {
         return true;
     }

@@ -14,7 +14,7 @@ typedef struct Job {
 
 typedef struct FilmStats {
     Job job;
-    bool is_coarse; // its texels are too wide for the spray, so some figures are withheld
+    const char *withheld;      // why some figures are NaN although there is paint, or NULL
     double center[2], size[2]; // what was measured: the rectangle, cut to the paper
     double gauge_mm;           // as used: a texel at least, and dividing the rectangle evenly
     Readings readings;

@@ -39,7 +39,7 @@ static FilmRange sampled_range(const ReadingSums *sums, double mean_um) {
 }
 
 Readings readings_finish(const ReadingSums *sums, LandedPaint paint) {
-    Readings readings = {sums->count, NAN, NO_RANGE, NO_RANGE, NAN, NAN, NAN, NAN, NAN};
+    Readings readings = {sums->count, NAN, NO_RANGE, NO_RANGE, NAN, NAN, NAN, NAN, NAN, NAN};
     if (sums->count == 0) {
         return readings;
     }
@@ -56,7 +56,7 @@ Readings readings_finish(const ReadingSums *sums, LandedPaint paint) {
         if (!true_film_estimate(&sums->levels, 1000 * paint.parcel_mm3, &readings.film)) {
             readings.film = NO_RANGE;
         }
-        readings.wet_max_um = readings.film.max_um * paint.wet_per_dry;
+        readings.wet_at_least_um = readings.wet_max_um = readings.film.max_um * paint.wet_per_dry;
     }
     return readings;
 }

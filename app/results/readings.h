@@ -35,7 +35,8 @@ typedef struct Readings {
     double parcel_um; // what one particle adds to a reading
 
     double dry_g_m2;
-    double wet_max_um; // the thickest film, if no solvent had left it
+    double wet_max_um;      // the thickest film, if no solvent had left it
+    double wet_at_least_um; // the same, which coarse readings can only make too low
 } Readings;
 
 ReadingSums readings_start(const FilmSpec *spec);

@@ -164,6 +164,9 @@ bool report_film(FILE *page, Run *run, AsError *error) {
     if (!film_scan(run->sim, scans, COUNT_OF(scans), error)) {
         return false;
     }
+    if (run->film.withheld) {
+        html_element(page, "p", "warnings", "Some figures are withheld: %s.", run->film.withheld);
+    }
     html_begin_box(page, "columns");
     write_table(page, spec, &run->film);
     report_histogram(page, spec, &histogram);

@@ -29,12 +29,12 @@ double rate_needed(const Readings *readings, const FilmSpec *spec) {
 
 void warnings_check_wet_film(Warnings *warnings, const FilmSpec *spec, const Readings *readings,
                              const char *surface) {
-    if (readings->wet_max_um > spec->run_limit_um) {
+    if (readings->wet_at_least_um > spec->run_limit_um) {
         warnings_add(
             warnings,
             "the paint may run: unless it dries between passes, the wet film on %s reaches "
             "%.0f µm, and film.run_limit_um is %g",
-            surface, readings->wet_max_um, spec->run_limit_um);
+            surface, readings->wet_at_least_um, spec->run_limit_um);
     }
 }
 

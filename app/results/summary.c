@@ -118,6 +118,10 @@ static void write_paper_summary(const Run *run, FILE *stream) {
     (void)fprintf(stream, "Gauge       readings of %s mm over %.4g × %.4g cm\n",
                   figure(film->gauge_mm, 2).text, 100 * film->size[0], 100 * film->size[1]);
     write_readings("", &run->scene->film, &film->readings, stream);
+    if (film->withheld) {
+        (void)fprintf(stream, "Withheld    the figures that would be blurred: %s\n",
+                      film->withheld);
+    }
     write_pattern("Pattern", film->pattern.width, film->pattern.length, film->overlap, stream);
 }
 

@@ -7,10 +7,11 @@
 #include <stdlib.h>
 
 #define FIRST_STEP 1e-6
-#define ROUNDS 400        // leaves an even film a twentieth of the noise wide
-#define LEAST_LOG (-18.0) // of a likelihood that counts: six standard deviations
-#define NO_SHARE 1e-30    // keeps products clear of denormal numbers, which are slow
-#define BARE 0.1          // of a particle in a reading
+#define ROUNDS 400         // leaves an even film a twentieth of the noise wide
+#define LEAST_LOG (-18.0)  // of a likelihood that counts: six standard deviations
+#define NO_SHARE 1e-30     // keeps products clear of denormal numbers, which are slow
+#define ODDS_OF_A_FLAW 0.1 // in readings; see truth_behind
+#define BARE 0.1           // of a particle in a reading
 
 static void add_level(FilmLevel *to, FilmLevel from) {
     *to = (FilmLevel){to->count + from.count, to->area + from.area, to->film + from.film,
@@ -34,6 +35,7 @@ void film_levels_add(FilmLevels *levels, double film_um, double area_mm2) {
 
 typedef struct Estimate {
     const FilmLevels *levels;
+    double area, readings;
     int count;                                // of the levels, up to the highest reading's
     double film_um[FILM_LEVELS];              // that each stands for
     double shares[FILM_LEVELS];               // of the true film's area
@@ -60,20 +62,20 @@ static void list_likelihoods(Estimate *estimate, int level, double parcel) {
     }
 }
 
-// Of a level's readings under the present shares, weighted by `values` unless that is NULL.
-static double expect(const Estimate *estimate, int level, const double *values) {
+// Of a level's readings, under the present shares.
+static double chance(const Estimate *estimate, int level) {
     double sum = 0;
     for (int i = estimate->first[level]; i < estimate->end[level]; i++) {
-        sum += estimate->shares[i] * estimate->likelihoods[level][i] * (values ? values[i] : 1);
+        sum += estimate->shares[i] * estimate->likelihoods[level][i];
     }
     return sum;
 }
 
-static void share_out(Estimate *estimate, double area) {
+static void share_out(Estimate *estimate) {
     double gains[FILM_LEVELS] = {0};
     for (int level = 0; level < estimate->count; level++) {
-        const double weight =
-            estimate->levels->at[level].area / area / fmax(expect(estimate, level, NULL), NO_SHARE);
+        const double weight = estimate->levels->at[level].area / estimate->area /
+                              fmax(chance(estimate, level), NO_SHARE);
         for (int i = estimate->first[level]; i < estimate->end[level]; i++) {
             gains[i] += weight * estimate->likelihoods[level][i];
         }
@@ -83,14 +85,29 @@ static void share_out(Estimate *estimate, double area) {
     }
 }
 
+// The mean thickness behind one of a level's readings, as the other readings see it: with a say of
+// its own, any stray reading would vouch for itself. One that nothing else explains is a real flaw.
+static double truth_behind(const Estimate *estimate, int level) {
+    const FilmLevel *readings = &estimate->levels->at[level];
+    const double own_share = readings->area / readings->count / estimate->area;
+    const double whole = chance(estimate, level);
+    double weights = ODDS_OF_A_FLAW * own_share, sum = weights * estimate->film_um[level];
+    for (int i = estimate->first[level]; i < estimate->end[level]; i++) {
+        const double likelihood = estimate->likelihoods[level][i];
+        const double others = estimate->shares[i] * fmax(1 - own_share * likelihood / whole, 0);
+        weights += others * likelihood;
+        sum += others * likelihood * estimate->film_um[i];
+    }
+    return sum / weights;
+}
+
 // A level's own mean would blunt the extremes, so the outermost readings move by what their levels
 // do.
 static void find_extremes(const Estimate *estimate, double parcel, FilmRange *range) {
     double lowest = INFINITY, highest = 0;
     for (int level = 0; level < estimate->count; level++) {
         if (estimate->levels->at[level].count > 0) {
-            const double truth =
-                expect(estimate, level, estimate->film_um) / expect(estimate, level, NULL);
+            const double truth = truth_behind(estimate, level);
             const double shift = truth - estimate->film_um[level];
             lowest = fmin(lowest, isinf(lowest) ? range->min_um + shift : truth);
             highest = fmax(highest, level + 1 == estimate->count ? range->max_um + shift : truth);
@@ -115,11 +132,7 @@ static void find_shares(const Estimate *estimate, FilmRange *range) {
         all += share;
     }
     // Less than half a reading, or than the estimate can tell, is none.
-    double readings = 0;
-    for (int i = 0; i < estimate->count; i++) {
-        readings += levels->at[i].count;
-    }
-    const double least = fmin(0.5 / readings, 1e-4);
+    const double least = fmin(0.5 / estimate->readings, 1e-4);
     const double shares[] = {under / all, 1 - (under + over) / all, over / all};
     double kept[3], sum = 0;
     for (int i = 0; i < 3; i++) {
@@ -136,10 +149,10 @@ bool true_film_estimate(const FilmLevels *levels, double parcel, FilmRange *rang
         return false;
     }
     estimate->levels = levels;
-    double area = 0;
     for (int i = 0; i < FILM_LEVELS; i++) {
         const FilmLevel *level = &levels->at[i];
-        area += level->area;
+        estimate->area += level->area;
+        estimate->readings += level->count;
         estimate->count = level->count > 0 ? i + 1 : estimate->count;
         estimate->film_um[i] =
             level->count > 0 ? level->film / level->area : pow((i + 0.5) * levels->step, 2);
@@ -151,7 +164,7 @@ bool true_film_estimate(const FilmLevels *levels, double parcel, FilmRange *rang
         }
     }
     for (int round = 0; round < ROUNDS; round++) {
-        share_out(estimate, area);
+        share_out(estimate);
     }
     find_extremes(estimate, parcel, range);
     if (!isnan(levels->low_um)) {

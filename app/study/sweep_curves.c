@@ -87,7 +87,7 @@ static ChartAxis lay_out(Curves *curves) {
     const bool has_numbers = place_by_number(axis, curves->points);
     for (int i = 0; !has_numbers && i < axis->count; i++) {
         curves->points[i] = (Place){i, i};
-        curves->names[i] = sweep_axis_value(axis, i);
+        curves->names[i] = input_name_to_show(sweep_axis_value(axis, i));
     }
     qsort(curves->points, (size_t)axis->count, sizeof *curves->points, by_place);
     for (int i = 0; i < axis->count; i++) {
@@ -163,10 +163,10 @@ static void write_plot(Curves *curves, const Plot *plot, ChartAxis x, FILE *page
     Chart chart = {plot->title, x, {.label = plot->unit, .from_zero = true}, series, 0};
     for (int line = 0; line < curves->line_count; line++) {
         if (trace(curves, plot, line)) {
-            const char *name =
-                curves->family == NO_AXIS
-                    ? NULL
-                    : sweep_axis_value(&axes[curves->family], curves->line_values[line]);
+            const char *name = curves->family == NO_AXIS
+                                   ? NULL
+                                   : input_name_to_show(sweep_axis_value(
+                                         &axes[curves->family], curves->line_values[line]));
             series[chart.series_count++] = (Series){
                 name, curves->x, curves->y[line], axes[curves->axis].count, SERIES_DOTS, NULL};
         }

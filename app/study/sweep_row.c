@@ -72,6 +72,9 @@ bool sweep_row_take(Run *run, SweepRow *row, AsError *error) {
     if (!as_sim_hash(run->sim, &row->hash, error)) {
         return false;
     }
+    if (run->film.withheld && !paper_is_backdrop(run->scene)) {
+        warnings_add(&run->warnings, "some figures are withheld: %s", run->film.withheld);
+    }
     char lines[sizeof run->warnings.messages] = "";
     for (int i = 0; i < run->warnings.count; i++) {
         text_append(lines, sizeof lines, "%s%s", i > 0 ? "\n" : "", run->warnings.messages[i]);

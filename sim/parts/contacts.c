@@ -106,7 +106,10 @@ static void offer_edge(Search *search, AsVec3 a, AsVec3 b, float reach) {
 
 static bool lie_on_each_other(const Search *search, const AsTriangle *other,
                               const AsVec3 local[3]) {
-    const float tolerance = (float)search->contacts->faces->tolerance;
+    const AsFaces *faces = search->contacts->faces;
+    const bool are_loose =
+        faces->at[other->number].has_rim && faces->at[search->triangle->number].has_rim;
+    const float tolerance = (float)(are_loose ? faces->loose_tolerance : faces->tolerance);
     if (fabsf(as_dot(as_front_normal(search->triangle), as_front_normal(other))) <
         PARALLEL_COSINE) {
         return false;

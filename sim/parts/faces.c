@@ -73,6 +73,7 @@ static void measure(AsFaces *faces, const AsMeshWork *work, const AsFrame *frame
         fmin(DROPLET, MOST_SHARE_OF_TRIANGLE * sqrt(extent.area / faces->count));
     faces->tolerance = fmax(fmax(by_size, by_paint), fmax(skin, rounding));
     faces->crack = fmax(fmin(CRACK_SHARE * extent.size, MOST_CRACK), faces->tolerance);
+    faces->loose_tolerance = fmax(fmin(faces->crack, MOST_TOLERANCE), faces->tolerance);
 }
 
 // Makes the part's triangles anew from its faces.

@@ -36,8 +36,9 @@ typedef struct AsFaces {
     const AsPartDef *def;
     AsFace *at;
     uint32_t count;
-    double tolerance; // what is nearer together than this is in one place
-    double crack;     // a narrower gap beside a rim lets no paint through
+    double tolerance;       // what is nearer together than this is in one place
+    double loose_tolerance; // the same for faces with rims, whose errors were too large to weld
+    double crack;           // a narrower gap beside a rim lets no paint through
 } AsFaces;
 
 // From the part's position.

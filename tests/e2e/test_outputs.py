@@ -73,8 +73,8 @@ def test_no_frames_give_nulls(program: Program) -> None:
 def test_summary(program: Program) -> None:
     result = program.run("--headless")
     assert "300 emitted: 300 on paper, 0 on the wall, 0 in the air, 0 expired" in result.stdout
-    assert "12.5 µm mean, 100 µm at most, 1000 mm³ in all" in result.stdout
-    assert "12.5 µm mean, 33.1 spread, 0 to 100; 17.5 g/m² dry" in result.stdout
+    assert "12.5 µm mean and 1000 mm³ in all" in result.stdout
+    assert "12.5 µm mean; 17.5 g/m² dry" in result.stdout
     assert "7.00 g used (87.5 g/m²), 3.50 g of solvent released" in result.stdout
     assert "700/700/700 µm emitted" in result.stdout
     assert "illustrative" in result.stdout

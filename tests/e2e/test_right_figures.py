@@ -65,9 +65,9 @@ def test_what_given_texels_cannot_hold_is_withheld(program: Program) -> None:
     result = program.run("--headless", "--stats", "-", "--report", "a.html")
     stats = json.loads(result.stdout)
     assert stats["pattern"]["width_cm"] is stats["gauge"]["max_um"] is None
-    assert stats["film"]["max_um"] is stats["gauge"]["std_um"] is None
-    assert stats["gauge"]["mean_um"] > 0 and "are withheld" in stats["warnings"][0]
-    assert "nan" not in result.stderr
+    assert stats["gauge"]["wet_max_um"] is stats["gauge"]["std_um"] is None
+    assert stats["gauge"]["mean_um"] > 0 and "too wide" in stats["withheld_because"]
+    assert "nan" not in result.stderr and "Withheld" in result.stderr
     wide = run(program, "can.a.cap=fat", "can.a.position=0 0 0.25")
     assert wide["pattern"]["width_cm"] > 8 and wide["gauge"]["max_um"] > 0
 

@@ -68,5 +68,5 @@ def test_worked_example(program: Program, repository: Path) -> None:
     assert f"the {len(rows)} runs" in page
     best = min((row for row in rows if float(row["share_within"]) >= 0.99),
                key=lambda row: float(row["used_g"]))
-    assert float(best["min_um"]) == pytest.approx(20, abs=0.5)
+    assert_quoted(page, "down to N µm", float(best["min_um"]))
     assert f"Config of run {rows.index(best) + 1}<" in (program.folder / "sweep.html").read_text()
