@@ -7,11 +7,12 @@
 #include <stdlib.h>
 
 #define FIRST_STEP 1e-6
-#define ROUNDS 400         // leaves an even film a twentieth of the noise wide
-#define LEAST_LOG (-18.0)  // of a likelihood that counts: six standard deviations
-#define NO_SHARE 1e-30     // keeps products clear of denormal numbers, which are slow
-#define ODDS_OF_A_FLAW 0.1 // in readings; see truth_behind
-#define BARE 0.1           // of a particle in a reading
+#define ROUNDS 400           // leaves an even film a twentieth of the noise wide
+#define LEAST_LOG (-18.0)    // of a likelihood that counts: six standard deviations
+#define NO_SHARE 1e-30       // keeps products clear of denormal numbers, which are slow
+#define ODDS_OF_A_FLAW 0.1   // in readings; see truth_behind
+#define LEAST_BARE_SHARE 0.2 // of the readings of 0, for the film to be bare in places
+#define BARE 0.1             // of a particle in a reading
 
 static void add_level(FilmLevel *to, FilmLevel from) {
     *to = (FilmLevel){to->count + from.count, to->area + from.area, to->film + from.film,
@@ -35,7 +36,7 @@ void film_levels_add(FilmLevels *levels, double film_um, double area_mm2) {
 
 typedef struct Estimate {
     const FilmLevels *levels;
-    double area, readings;
+    double area;
     int count;                                // of the levels, up to the highest reading's
     double film_um[FILM_LEVELS];              // that each stands for
     double shares[FILM_LEVELS];               // of the true film's area
@@ -101,6 +102,17 @@ static double truth_behind(const Estimate *estimate, int level) {
     return sum / weights;
 }
 
+// A thin film gives readings of 0 too.
+static bool has_bare_places(const Estimate *estimate, double parcel) {
+    const FilmLevel *zeros = estimate->levels->at;
+    double share = 0;
+    for (int i = 0; i < estimate->count; i++) {
+        const bool is_bare = estimate->film_um[i] * zeros->area / zeros->count < BARE * parcel;
+        share += is_bare ? estimate->shares[i] : 0;
+    }
+    return share > LEAST_BARE_SHARE * zeros->area / estimate->area;
+}
+
 // A level's own mean would blunt the extremes, so the outermost readings move by what their levels
 // do.
 static void find_extremes(const Estimate *estimate, double parcel, FilmRange *range) {
@@ -113,34 +125,32 @@ static void find_extremes(const Estimate *estimate, double parcel, FilmRange *ra
             highest = fmax(highest, level + 1 == estimate->count ? range->max_um + shift : truth);
         }
     }
-    const FilmLevel *first = estimate->levels->at;
-    const bool is_bare = range->min_um == 0 && lowest * first->area / first->count < BARE * parcel;
-    range->min_um = is_bare ? 0 : lowest;
+    range->min_um = range->min_um == 0 && has_bare_places(estimate, parcel) ? 0 : lowest;
     range->max_um = highest;
 }
 
 static void find_shares(const Estimate *estimate, FilmRange *range) {
     const FilmLevels *levels = estimate->levels;
-    double under = 0, over = 0, all = 0;
+    double under = 0, within = 0, over = 0;
     for (int i = 0; i < estimate->count; i++) {
         const FilmLevel *level = &levels->at[i];
-        const double film_um = estimate->film_um[i], share = estimate->shares[i];
-        under +=
-            share * (level->count > 0 ? level->area_under / level->area : film_um < levels->low_um);
-        over +=
-            share * (level->count > 0 ? level->area_over / level->area : film_um > levels->high_um);
-        all += share;
+        const double film_um = estimate->film_um[i];
+        const double below =
+            level->count > 0 ? level->area_under / level->area : film_um < levels->low_um;
+        const double above =
+            level->count > 0 ? level->area_over / level->area : film_um > levels->high_um;
+        under += estimate->shares[i] * below;
+        within += estimate->shares[i] * fmax(1 - below - above, 0);
+        over += estimate->shares[i] * above;
     }
-    // Less than half a reading, or than the estimate can tell, is none.
-    const double least = fmin(0.5 / estimate->readings, 1e-4);
-    const double shares[] = {under / all, 1 - (under + over) / all, over / all};
-    double kept[3], sum = 0;
-    for (int i = 0; i < 3; i++) {
-        sum += kept[i] = shares[i] < least ? 0 : shares[i];
-    }
-    range->under = kept[0] / sum;
-    range->within = kept[1] / sum;
-    range->over = kept[2] / sum;
+    // Beyond the extremes lies only what stray readings have vouched for.
+    under = range->min_um < levels->low_um ? under : 0;
+    over = range->max_um > levels->high_um ? over : 0;
+    within = range->min_um <= levels->high_um && range->max_um >= levels->low_um ? within : 0;
+    const double all = under + within + over;
+    range->under = under / all;
+    range->within = within / all;
+    range->over = over / all;
 }
 
 bool true_film_estimate(const FilmLevels *levels, double parcel, FilmRange *range) {
@@ -152,7 +162,6 @@ bool true_film_estimate(const FilmLevels *levels, double parcel, FilmRange *rang
     for (int i = 0; i < FILM_LEVELS; i++) {
         const FilmLevel *level = &levels->at[i];
         estimate->area += level->area;
-        estimate->readings += level->count;
         estimate->count = level->count > 0 ? i + 1 : estimate->count;
         estimate->film_um[i] =
             level->count > 0 ? level->film / level->area : pow((i + 0.5) * levels->step, 2);

@@ -10,7 +10,7 @@
 
 // These bound the work on a tangle in which everything crosses everything. What lies past them is
 // left uncut, and so is judged by the whole triangle.
-#define MOST_LEAF_VISITS 2e8 // shared out by count, and as many again by area
+#define MOST_LEAF_VISITS 5e7 // shared out by count, and as many again by area
 #define MOST_EXTRA_TRIANGLES 1000000
 
 typedef struct Contacts {

@@ -16,6 +16,7 @@
 #define MOST_TOLERANCE 1e-4
 #define CRACK_SHARE 2e-3
 #define MOST_CRACK 1e-3
+#define MOST_CRACK_IN_TRIANGLES 0.25
 
 // Nothing finer than a small droplet matters to paint, unless the triangles are nearly that fine.
 #define DROPLET 2e-5
@@ -69,10 +70,11 @@ static void measure(AsFaces *faces, const AsMeshWork *work, const AsFrame *frame
     const double rounding = FLT_EPSILON * fmax(as_vector_length(low), as_vector_length(high));
     const Extent extent = extent_of(def);
     const double by_size = fmin(TOLERANCE_SHARE * extent.size, MOST_TOLERANCE);
-    const double by_paint =
-        fmin(DROPLET, MOST_SHARE_OF_TRIANGLE * sqrt(extent.area / faces->count));
+    const double triangle = sqrt(extent.area / faces->count);
+    const double by_paint = fmin(DROPLET, MOST_SHARE_OF_TRIANGLE * triangle);
     faces->tolerance = fmax(fmax(by_size, by_paint), fmax(skin, rounding));
-    faces->crack = fmax(fmin(CRACK_SHARE * extent.size, MOST_CRACK), faces->tolerance);
+    const double widest = fmin(MOST_CRACK, MOST_CRACK_IN_TRIANGLES * triangle);
+    faces->crack = fmax(fmin(CRACK_SHARE * extent.size, widest), faces->tolerance);
     faces->loose_tolerance = fmax(fmin(faces->crack, MOST_TOLERANCE), faces->tolerance);
 }
 

@@ -10,13 +10,13 @@
 
 // Places that rays start from, one to each side.
 #define STARTS_BY_AREA 32768
-#define STARTS_FOR_SMALL_PANELS 262144.0 // shared among all, but within these two bounds for each
-#define LEAST_PANEL_STARTS 4
+#define STARTS_FOR_SMALL_PANELS 524288.0 // shared among all, but within these two bounds for each
+#define LEAST_PANEL_STARTS 1
 #define MOST_PANEL_STARTS 32
 
-// What a ray that passes close by a rim counts for. If it were nothing, a panel that is narrower
-// than a crack would have no rays.
-#define WEIGHT_IN_CRACK 0.01f
+// What a ray that starts, passes or ends close by a rim counts for. If it were nothing, a panel
+// that is narrower than a crack would have no rays.
+#define WEIGHT_IN_CRACK 0.001f
 
 typedef struct Survey {
     const AsFaces *faces;
@@ -120,11 +120,18 @@ static bool is_within(const AsTriangle *triangle, AsVec3 local, float margin) {
            local.x <= triangle->length + margin && local.y <= triangle->apex_y + margin;
 }
 
+// Faces that could not be welded overlap there, so what is seen may belong to the other side.
+static bool is_at_rim(const Survey *survey, const AsTriangle *triangle, AsVec3 local) {
+    return survey->faces->at[triangle->number].has_rim &&
+           !is_within(triangle, local, -(float)survey->faces->loose_tolerance);
+}
+
 // Shares are of the path.
 typedef struct Sight {
     uint32_t wall;
     float share;
     float crack_share; // where it first passes close by a rim
+    bool is_at_rim;    // where it ends
 } Sight;
 
 static void look_at(const Survey *survey, uint32_t index, Path path, Sight *sight) {
@@ -142,6 +149,7 @@ static void look_at(const Survey *survey, uint32_t index, Path path, Sight *sigh
     if (is_within(triangle, crossing, survey->work->part->skin / 2)) {
         sight->share = share;
         sight->wall = wall_of(survey, index, (a.z < 0) != triangle->flipped);
+        sight->is_at_rim = is_at_rim(survey, triangle, crossing);
     } else if (survey->faces->at[triangle->number].has_rim) {
         sight->crack_share = as_min(sight->crack_share, share);
     }
@@ -151,9 +159,10 @@ static void follow_ray(const Survey *survey, uint32_t number) {
     const AsMeshWork *work = survey->work;
     const AsPart *part = work->part;
     AsRay *ray = &survey->rays[number];
-    const Path path = random_path(part, &survey->triangles[ray->to], number % 2, number);
+    const AsTriangle *start = &survey->triangles[ray->to];
+    const Path path = random_path(part, start, number % 2, number);
     const AsVec3 inverse_path = as_inverse_path(path.from, path.to);
-    Sight sight = {AS_OPEN_AIR, 1, 1};
+    Sight sight = {AS_OPEN_AIR, 1, 1, false};
     for (uint32_t at = part->first_box; at < part->end_box;) {
         AsBox box = work->meshes->boxes[at];
         const float width = survey->margins[at - part->first_box];
@@ -167,7 +176,10 @@ static void follow_ray(const Survey *survey, uint32_t number) {
         at = is_crossed ? at + 1 : box.next;
     }
     ray->to = sight.wall;
-    ray->weight *= sight.crack_share < sight.share ? WEIGHT_IN_CRACK : 1;
+    if (sight.crack_share < sight.share || sight.is_at_rim ||
+        is_at_rim(survey, start, as_in_triangle_frame(start, path.from))) {
+        ray->weight *= WEIGHT_IN_CRACK;
+    }
 }
 
 // Returns how many triangles are left.

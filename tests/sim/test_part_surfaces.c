@@ -276,7 +276,7 @@ TEST(rounding_to_six_decimals_changes_no_surface) {
 static void shake(Soup *soup) {
     soup_turn(soup);
     soup_split(soup);
-    soup_jitter(soup, 3e-5);
+    soup_jitter(soup, 2e-5);
 }
 
 TEST(errors_too_large_to_weld_change_no_surface) {
