@@ -9,3 +9,6 @@ add_test(NAME toolchain COMMAND ${AEROSOL_PYTHON} -B -m pytest -q -p no:cachepro
                                 ${CMAKE_CURRENT_SOURCE_DIR}/test_toolchain.py)
 set_tests_properties(toolchain PROPERTIES DISABLED ${AEROSOL_SANITIZE} # it runs none of our C
                      ENVIRONMENT "AEROSOL_CMAKE=${CMAKE_COMMAND};AEROSOL_NVCC=${nvcc}")
+
+add_test(NAME oldest_sdl COMMAND ${AEROSOL_PYTHON} -B -m pytest -q -p no:cacheprovider
+                                 ${CMAKE_CURRENT_SOURCE_DIR}/test_oldest_sdl.py)
