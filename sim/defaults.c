@@ -47,5 +47,5 @@ AsCanDef as_can_def_default(AsModel model) {
 }
 
 AsPartDef as_part_def_default(void) {
-    return (AsPartDef){.color = {190, 190, 190}, .largest_cell = INFINITY};
+    return (AsPartDef){.color = {190, 190, 190}};
 }

@@ -22,18 +22,23 @@ static double spot_width(const AsFrame *paper, const AsCanDef *can, AsVector pos
     return width >= finest ? width : INFINITY;
 }
 
-static double narrowest_spot_of(const AsFrame *paper, const AsCanDef *can, double finest) {
+// Along a path the width is a mean, weighted by time and by how fast the film grows: as
+// 1 / width². So close passes count most, but a moment's dip does not decide.
+static double spot_of(const AsFrame *paper, const AsCanDef *can, double finest) {
     if (can->path_rows == 0) {
         return spot_width(paper, can, can->position, can->direction, finest);
     }
-    double narrowest = INFINITY;
+    double weights = 0, sum = 0;
     for (const AsPathRow *row = can->path; row + 1 < can->path + can->path_rows; row++) {
         for (int end = 0; end < 2 && row->trigger; end++) {
-            narrowest = fmin(narrowest,
-                             spot_width(paper, can, row[end].position, row[end].direction, finest));
+            const double width =
+                spot_width(paper, can, row[end].position, row[end].direction, finest);
+            const double weight = (row[1].time_s - row[0].time_s) / (width * width);
+            weights += weight;
+            sum += isfinite(width) ? weight * width : 0;
         }
     }
-    return narrowest;
+    return weights > 0 ? sum / weights : INFINITY;
 }
 
 // A scene without a can is there to be painted by hand.
@@ -41,7 +46,7 @@ static double narrowest_spot(const AsSimDef *def, double finest) {
     const AsFrame paper = as_paper_frame(&def->paper);
     double narrowest = def->can_count == 0 && HAND_SPOT_M >= finest ? HAND_SPOT_M : INFINITY;
     for (int can = 0; can < def->can_count; can++) {
-        narrowest = fmin(narrowest, narrowest_spot_of(&paper, &def->cans[can], finest));
+        narrowest = fmin(narrowest, spot_of(&paper, &def->cans[can], finest));
     }
     return narrowest;
 }

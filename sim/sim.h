@@ -161,7 +161,7 @@ typedef struct AsPartDef {
     AsColor color;
     double cell_size;  // of its film; 0 is 1 mm, or coarser where that would take millions of cells
     AsVector position; // in the world; it keeps a far part's vertices small, and so exact
-    double largest_cell; // that a cell_size of 0 may stand for; INFINITY is any
+    double largest_cell; // that a cell_size of 0 may stand for, unless this is 0 too
 } AsPartDef;
 
 typedef void AsProgress(void *context, double done); // from 0 to 1

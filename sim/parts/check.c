@@ -16,7 +16,7 @@ static bool check_part(const AsPartDef *part, int index, AsError *error) {
         return as_refuse(error, "part", index, "cell_size",
                          "cell_size is %g; allowed is 1e-6 to 1e6", part->cell_size);
     }
-    if (!(part->largest_cell >= 1e-6)) {
+    if (part->largest_cell != 0 && !(part->largest_cell >= 1e-6)) {
         return as_refuse(error, "part", index, "largest_cell",
                          "largest_cell is %g; allowed is 1e-6 or more", part->largest_cell);
     }

@@ -52,7 +52,8 @@ bool as_mesh_add_columns(const AsMeshWork *work, uint32_t first_cell, AsError *e
     const AsPartDef *def = &work->scene->parts[work->number];
     const double size = def->cell_size > 0
                             ? def->cell_size
-                            : fmin(automatic_cell_size(info, edges), def->largest_cell);
+                            : fmin(automatic_cell_size(info, edges),
+                                   def->largest_cell > 0 ? def->largest_cell : INFINITY);
     const double most_cells =
         2 * (info->area_m2 / (size * size) + edges / size + as_mesh_triangle_count(work));
     if (first_cell + most_cells > MOST_CELLS) {
