@@ -38,6 +38,7 @@ typedef struct PathBuilder {
     AsPathRow *rows;
     double *rolls; // NULL without that column
     size_t count, capacity;
+    bool has_other_unit, has_no_unit; // among x, y and z
 } PathBuilder;
 
 static bool check_cells(const TableRow *row, AsError *error) {
@@ -97,6 +98,10 @@ static bool add_row(void *context, const TableRow *row, AsError *error) {
                        text_from_real(path->rows[path->count - 1].time_s).text,
                        text_from_real(values[TIME]).text);
     }
+    for (int axis = X; axis <= Z; axis++) {
+        path->has_no_unit |= row->written_in[axis] == NO_UNIT && values[axis] != 0;
+        path->has_other_unit |= row->written_in[axis] != NO_UNIT && row->written_in[axis] != UNIT_M;
+    }
     if (path->rolls) {
         path->rolls[path->count] = values[ROLL];
     }
@@ -117,6 +122,10 @@ bool path_read(FILE *stream, const char *file, AsCanDef *can, Warnings *warnings
         free(path.rows);
         free(path.rolls);
         return false;
+    }
+    if (path.has_other_unit && path.has_no_unit) {
+        warnings_add(warnings, "%s: only some of x, y and z state a unit; the others are in metres",
+                     input_name_to_show(file));
     }
     can->path = path.rows;
     can->path_roll_deg = path.rolls;

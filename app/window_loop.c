@@ -155,6 +155,31 @@ static bool run_frame(Studio *studio, AsError *error) {
     return advance(studio, steps_for(studio, ticks), error);
 }
 
+static double first_spray_s(const AsCanDef *can) {
+    size_t row = 0;
+    while (row + 1 < can->path_rows && !can->path[row].trigger) {
+        row++;
+    }
+    return can->path_rows > 0 ? fmax(can->start_s, can->path[row].time_s) : can->start_s;
+}
+
+// A take that followed a clear may begin many minutes into its scene.
+static void skip_opening_wait(Run *run) {
+    const double longest_wait_s = 10, shown_wait_s = 1;
+    const Scene *scene = run->scene;
+    double first_s = scene->has_changes_ahead
+                         ? (double)scene->next_change_frame / AS_FRAMES_PER_SECOND
+                         : INFINITY;
+    for (int i = 0; i < scene->def.can_count; i++) {
+        first_s = fmin(first_s, first_spray_s(&scene->cans[i]));
+    }
+    if (isfinite(first_s) && first_s > longest_wait_s &&
+        run->def.frame_limit == RUN_NO_FRAME_LIMIT) {
+        run->frames +=
+            as_sim_skip(run->sim, (uint64_t)((first_s - shown_wait_s) * AS_FRAMES_PER_SECOND));
+    }
+}
+
 static bool open_studio(Studio *studio, AsError *error) {
     Run *run = studio->run;
     const int *size = run->scene->window_size;
@@ -168,6 +193,7 @@ static bool open_studio(Studio *studio, AsError *error) {
     if (!live_scene_start(run, error)) {
         return false;
     }
+    skip_opening_wait(run);
     hand_init(&studio->hand);
     studio->overlay.slow_motion = 1;
     return recording_start(&studio->recording, studio->def.record_folder, run, &studio->messages,

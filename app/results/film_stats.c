@@ -83,10 +83,30 @@ static bool scan_paper(AsSim *sim, FilmScan patches, SprayPattern *pattern, AsEr
     return ok;
 }
 
+// Those of each can, and after the last one those of all the cans that have been removed.
+static AsTotals totals_of(const Scene *scene, const AsSim *sim, int can) {
+    if (can < scene->def.can_count) {
+        return as_sim_can_totals(sim, can);
+    }
+    AsTotals rest = as_sim_totals(sim);
+    for (int i = 0; i < scene->def.can_count; i++) {
+        const AsTotals own = as_sim_can_totals(sim, i);
+        rest.particles.emitted -= own.particles.emitted;
+        rest.particles.on_parts -= own.particles.on_parts;
+        rest.solids_emitted_mm3 -= own.solids_emitted_mm3;
+        rest.solids_landed_mm3 -= own.solids_landed_mm3;
+        rest.solids_g -= own.solids_g;
+        rest.solvent_g -= own.solvent_g;
+        rest.propellant_g -= own.propellant_g;
+    }
+    rest.transfer_efficiency = rest.solids_landed_mm3 / rest.solids_emitted_mm3;
+    return rest;
+}
+
 static double wasted_g(const Scene *scene, const AsSim *sim) {
     double wasted = 0;
-    for (int i = 0; i < scene->def.can_count; i++) {
-        const AsTotals can = as_sim_can_totals(sim, i);
+    for (int i = 0; i <= scene->def.can_count; i++) {
+        const AsTotals can = totals_of(scene, sim, i);
         if (can.particles.emitted > 0) {
             wasted += paint_used_g(&can) * (1 - can.transfer_efficiency);
         }
@@ -94,16 +114,27 @@ static double wasted_g(const Scene *scene, const AsSim *sim) {
     return wasted;
 }
 
+bool has_backdrop(const Scene *scene) {
+    return paper_is_backdrop(scene) && scene->def.paper.enabled;
+}
+
 // A can's particles all carry the same, so their count gives its share.
+double job_share(const Scene *scene, const AsTotals *can) {
+    return has_backdrop(scene) ? (double)can->particles.on_parts / (double)can->particles.emitted
+                               : can->transfer_efficiency;
+}
+
 static Job job_on_parts(const Scene *scene, const AsSim *sim) {
     double landed_mm3 = 0, variance = 0, wasted = 0;
-    for (int i = 0; i < scene->def.can_count; i++) {
-        const AsTotals can = as_sim_can_totals(sim, i);
-        const double emitted = fmax((double)can.particles.emitted, 1);
-        const double share = (double)can.particles.on_parts / emitted;
-        landed_mm3 += can.solids_emitted_mm3 * share;
-        variance += pow(can.solids_emitted_mm3, 2) * share * (1 - share) / emitted;
-        wasted += paint_used_g(&can) * (1 - share);
+    for (int i = 0; i <= scene->def.can_count; i++) {
+        const AsTotals can = totals_of(scene, sim, i);
+        if (can.particles.emitted > 0) {
+            const double share = job_share(scene, &can);
+            landed_mm3 += can.solids_emitted_mm3 * share;
+            variance += pow(can.solids_emitted_mm3, 2) * share * (1 - share) /
+                        (double)can.particles.emitted;
+            wasted += paint_used_g(&can) * (1 - share);
+        }
     }
     const double emitted_mm3 = as_sim_totals(sim).solids_emitted_mm3;
     return (Job){landed_mm3 / emitted_mm3, sqrt(variance) / emitted_mm3, wasted};
@@ -141,7 +172,7 @@ bool film_stats_measure(const Scene *scene, AsSim *sim, double on_paper_mm3, Fil
     stats->used_g = paint_used_g(&totals);
     stats->solvent_g = totals.solvent_g;
     stats->wasted_g = stats->job.wasted_g = wasted_g(scene, sim);
-    if (paper_is_backdrop(scene) && scene->def.paper.enabled) {
+    if (has_backdrop(scene)) {
         stats->job = job_on_parts(scene, sim);
     }
 

@@ -29,6 +29,9 @@ typedef struct FilmStats {
 
 // Behind parts it is, unless a [film] rectangle says otherwise.
 bool paper_is_backdrop(const Scene *scene);
+bool has_backdrop(const Scene *scene); // the same, unless the paper is off
+double job_share(const Scene *scene,
+                 const AsTotals *can); // of its paint; NaN if it has sprayed none
 
 LandedPaint landed_paint(const Scene *scene, const AsSim *sim);
 double paint_used_g(const AsTotals *totals);

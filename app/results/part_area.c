@@ -44,14 +44,20 @@ AsVector facet_middle(const AsFacet *facet) {
     return middle;
 }
 
+static bool is_against_wall(const PartArea *area, const AsFacet *facet) {
+    const double height =
+        as_vector_dot(as_vector_sub(facet_middle(facet), area->wall_point), area->wall_normal);
+    const bool faces_wall = as_vector_dot(facet->normal, area->wall_normal) < -0.5;
+    return height < (faces_wall ? ON_THE_WALL : -ON_THE_WALL);
+}
+
 static bool is_in_box(const PartArea *area, const AsFacet *facet) {
     const AsVector middle = facet_middle(facet);
     const AsVector inside =
         as_vector_min(as_vector_sub(middle, area->low), as_vector_sub(area->high, middle));
     const double least = -area->rounding;
     return inside.x >= least && inside.y >= least && inside.z >= least &&
-           as_vector_dot(as_vector_sub(middle, area->wall_point), area->wall_normal) >=
-               -ON_THE_WALL;
+           !is_against_wall(area, facet);
 }
 
 bool part_area_holds(const PartArea *area, const AsFacet *facet) {

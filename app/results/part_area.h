@@ -1,5 +1,5 @@
 // The surface of a part that is measured: what lies in its box, faces the right way, and is not
-// sunk into the wall.
+// in or against the wall.
 #ifndef APP_RESULTS_PART_AREA_H
 #define APP_RESULTS_PART_AREA_H
 

@@ -17,8 +17,15 @@ typedef struct Share {
 
 void report_balance(FILE *page, const Run *run) {
     const PaintBalance balance = paint_balance(run->scene, run->sim);
+    double backdrop_g = 0;
+    for (int i = 0; has_backdrop(run->scene) && i < run->scene->def.can_count; i++) {
+        const AsTotals can = as_sim_can_totals(run->sim, i);
+        backdrop_g +=
+            can.solids_g * (double)can.particles.on_paper / fmax((double)can.particles.emitted, 1);
+    }
     const Share shares[] = {
-        {"Solids in the film", "#0b63b0", balance.landed},
+        {"Solids in the film", "#0b63b0", fmax(balance.landed - backdrop_g, 0)},
+        {"Solids on the backdrop", "#7a5230", backdrop_g},
         {"Solids on the stencil", "#b8549a", balance.masked},
         {"Solids on the wall", "#d55e00", balance.missed},
         {"Solids that drifted away", "#e8a33d", balance.expired},
@@ -83,6 +90,9 @@ static void write_size_charts(FILE *page, const AsSizes *sizes) {
 void report_sizes(FILE *page, const Run *run) {
     const AsSizes sizes = as_sim_sizes(run->sim, AS_ALL_CANS);
     html_element(page, "h2", NULL, "Droplet sizes");
+    if (has_backdrop(run->scene)) {
+        html_element(page, "p", "note", "Here, paint on the backdrop counts as landed.");
+    }
     write_size_charts(page, &sizes);
     static const char *const headings[] = {"Diameter at the nozzle", "Dv10", "Dv50", "Dv90"};
     HtmlTable table = html_begin_table(page, headings, COUNT_OF(headings));
@@ -110,7 +120,7 @@ void report_cans(FILE *page, const Run *run) {
         table.swatch = swatch;
         html_cell(&table, "%s", scene->can_names[i]);
         html_cell(&table, "%" PRIu64, totals.particles.emitted);
-        html_cell(&table, "%s %%", figure(100 * totals.transfer_efficiency, 3).text);
+        html_cell(&table, "%s %%", figure(100 * job_share(scene, &totals), 3).text);
         if (is_spray) {
             html_cell(&table, "%s g", figure(paint_used_g(&totals), 3).text);
             html_cell(&table, scene->calibrated[i] ? "yes" : "no");

@@ -16,10 +16,6 @@ static const char *surfaces_of(const Scene *scene) {
     return paper_is_backdrop(scene) ? "parts" : "parts and the paper";
 }
 
-static bool has_backdrop(const Scene *scene) {
-    return paper_is_backdrop(scene) && scene->def.paper.enabled;
-}
-
 static void write_particle_summary(const Run *run, FILE *stream) {
     const AsTotals totals = as_sim_totals(run->sim);
     const AsLedger ledger = totals.particles;
@@ -43,9 +39,7 @@ static void write_particle_summary(const Run *run, FILE *stream) {
     const int can_count = run->scene->def.can_count;
     for (int i = 0; can_count > 1 && i < can_count; i++) {
         const AsTotals can = as_sim_can_totals(run->sim, i);
-        const double efficiency = has_backdrop(run->scene) ? (double)can.particles.on_parts /
-                                                                 (double)can.particles.emitted
-                                                           : can.transfer_efficiency;
+        const double efficiency = job_share(run->scene, &can);
         if (!isnan(efficiency)) {
             (void)fprintf(stream, INDENT "%.1f %% from %s\n", 100 * efficiency,
                           run->scene->can_names[i]);
@@ -57,7 +51,8 @@ static void write_size_summary(const Run *run, FILE *stream) {
     const AsSizes sizes = as_sim_sizes(run->sim, AS_ALL_CANS);
     SizeClass classes[AS_SIZE_BINS];
     const int count = size_classes(&sizes, AS_SIZE_BINS_PER_OCTAVE, classes);
-    const char *joint = "By size     landing: ";
+    const char *joint = has_backdrop(run->scene) ? "By size     landing, on the backdrop too: "
+                                                 : "By size     landing: ";
     for (const SizeClass *at = classes; at < classes + count; at++) {
         if (at->emitted_share >= LEAST_SHARE_SHOWN) {
             (void)fprintf(stream, "%s%.0f %% of %.4g-%.4g µm", joint, 100 * at->efficiency,
@@ -132,7 +127,7 @@ static void write_part_summary(const Run *run, int index, FILE *stream) {
                   figure(part->info.area_m2, 3).text, figure(part->gauge_mm, 2).text);
     (void)fprintf(stream, INDENT "%" PRIu64 " triangles, %s\n", part->info.triangles,
                   part->info.closed ? "solid" : "open: not solid, so both sides take paint");
-    if (!part_region_is_all(&run->scene->parts[index].region)) {
+    if (part->measured_m2 < 0.999 * part->info.area_m2) {
         (void)fprintf(stream, INDENT "measured on %s m² of it\n",
                       figure(part->measured_m2, 3).text);
     }
@@ -154,7 +149,9 @@ static void write_spray_summary(const Run *run, FILE *stream) {
             (void)fprintf(stream, " (%s g/m²)", figure(film->used_g_m2, 3).text);
         }
         (void)fprintf(stream, ", %s g of solvent released\n", figure(film->solvent_g, 3).text);
-        (void)fprintf(stream, "Waste       %s g did not land%s", figure(film->job.wasted_g, 3).text,
+        (void)fprintf(stream, "Waste       %s g %s%s", figure(film->job.wasted_g, 3).text,
+                      as_sim_totals(run->sim).particles.airborne > 0 ? "has not landed so far"
+                                                                     : "did not land",
                       has_backdrop(run->scene) ? " on the parts" : "");
         if (film->outside_g > 0) {
             (void)fprintf(stream, ", and %s g more landed outside the [film] rectangle",

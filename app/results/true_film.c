@@ -7,10 +7,15 @@
 #include <stdlib.h>
 
 #define FIRST_STEP 1e-6
-#define ROUNDS 400           // leaves an even film a twentieth of the noise wide
-#define LEAST_LOG (-18.0)    // of a likelihood that counts: six standard deviations
-#define NO_SHARE 1e-30       // keeps products clear of denormal numbers, which are slow
-#define ODDS_OF_A_FLAW 0.1   // in readings; see truth_behind
+#define ROUNDS 400        // leaves an even film a twentieth of the noise wide
+#define LEAST_LOG (-18.0) // of a likelihood that counts: six standard deviations
+#define NO_SHARE 1e-30    // keeps products clear of denormal numbers, which are slow
+
+// A thickness that only a few readings speak for is taken for chance, unless the odds of that are
+// lower still.
+#define FEW_READINGS 4
+#define ODDS_OF_A_FLAW 0.003
+
 #define LEAST_BARE_SHARE 0.2 // of the readings of 0, for the film to be bare in places
 #define BARE 0.1             // of a particle in a reading
 
@@ -87,7 +92,8 @@ static void share_out(Estimate *estimate) {
 }
 
 // The mean thickness behind one of a level's readings, as the other readings see it: with a say of
-// its own, any stray reading would vouch for itself. One that nothing else explains is a real flaw.
+// their own, a few stray readings would vouch for themselves. One that nothing else explains is a
+// real flaw.
 static double truth_behind(const Estimate *estimate, int level) {
     const FilmLevel *readings = &estimate->levels->at[level];
     const double own_share = readings->area / readings->count / estimate->area;
@@ -95,7 +101,8 @@ static double truth_behind(const Estimate *estimate, int level) {
     double weights = ODDS_OF_A_FLAW * own_share, sum = weights * estimate->film_um[level];
     for (int i = estimate->first[level]; i < estimate->end[level]; i++) {
         const double likelihood = estimate->likelihoods[level][i];
-        const double others = estimate->shares[i] * fmax(1 - own_share * likelihood / whole, 0);
+        const double others =
+            estimate->shares[i] * fmax(1 - FEW_READINGS * own_share * likelihood / whole, 0);
         weights += others * likelihood;
         sum += others * likelihood * estimate->film_um[i];
     }
@@ -110,7 +117,8 @@ static bool has_bare_places(const Estimate *estimate, double parcel) {
         const bool is_bare = estimate->film_um[i] * zeros->area / zeros->count < BARE * parcel;
         share += is_bare ? estimate->shares[i] : 0;
     }
-    return share > LEAST_BARE_SHARE * zeros->area / estimate->area;
+    const double vouched = FEW_READINGS * zeros->area / zeros->count;
+    return share * estimate->area > LEAST_BARE_SHARE * zeros->area + vouched;
 }
 
 // A level's own mean would blunt the extremes, so the outermost readings move by what their levels

@@ -1,4 +1,4 @@
-"""Defaults that follow the scene: a particle's life, the paper's texels, the origin and the clock."""
+"""Defaults that follow the scene: a particle's life, the texels, the origin and the clock."""
 
 import numpy as np
 import pytest
@@ -66,7 +66,8 @@ def test_a_far_part_catches_what_a_near_one_does(program, x, z, paper):
 
 def test_a_part_that_is_not_sprayed_does_not_draw_the_origin_away(program):
     program.write("plate.obj", PLATE)
-    stats = stats_of(program, plate_scene(2000, 0, "enabled = off") + "[part.q]\nmesh = plate.obj\n")
+    stats = stats_of(program, plate_scene(2000, 0, "enabled = off")
+                     + "[part.q]\nmesh = plate.obj\n")
     assert stats["transfer_efficiency"] == pytest.approx(0.783, abs=0.008)
 
 
@@ -85,7 +86,8 @@ def test_a_far_scene_looks_like_a_near_one(program, paper):
 
 def test_hits_on_a_far_part_and_its_wall_are_where_they_happened(program):
     program.write("plate.obj", PLATE)
-    scene = plate_scene(5000.5, 0.05, "enabled = on") + "cone_deg = 90\nrate = 3000\ndv50_um = 200\n"
+    scene = plate_scene(5000.5, 0.05, "enabled = on")
+    scene += "cone_deg = 90\nrate = 3000\ndv50_um = 200\n"
     stats_of(program, scene, "--hits", "hits.csv")
     hits = np.genfromtxt(program.folder / "hits.csv", delimiter=",", names=True, dtype=None,
                          encoding="utf-8")

@@ -38,7 +38,8 @@ SAME_AS_CLEAN: dict[str, str | bytes] = {
     "trailing separators": CLEAN.replace("\n", ",\n"),
     "units": CLEAN.replace("t,x,y,z", "Time (s),x [m],y_m,z"),
     "other units": "t/ms,x_mm,Y (cm),z [in],trigger\n" + "".join(
-        f"{t},{x},50,{1 / 0.0254},{on}\n" for t, x, on in [(0, 0, 1), (500, 2e3, 0), (1e3, 4e3, 0)]),
+        f"{t},{x},50,{1 / 0.0254},{on}\n"
+        for t, x, on in [(0, 0, 1), (500, 2e3, 0), (1e3, 4e3, 0)]),
     "units in words": 'time in seconds,x in mm,"y, millimetres",Z position (mm),trigger\n' + MM,
     "row of units": "t,x,y,z,trigger\n[s],[mm],[mm],[mm],[-]\n" + MM,
     "row of units, spaced out": "Run 3\n\nt,x,y,z,trigger\n\n# note\ns,mm,mm,mm,1\n\n" + MM,
@@ -149,3 +150,9 @@ def test_bad_path_is_explained(program: Program, path: str, message: str) -> Non
     program.write("config.ini", SCENE)
     program.write("path.csv", path)
     assert f"aerosol_sim: path.csv:{message}" in program.refusal("--frames", "1")
+
+
+def test_units_on_only_some_axes_are_pointed_out(program: Program) -> None:
+    particles(program, "t,x (mm),y,z\n0,0,0,1\n1,5,0,1\n")
+    assert "the others are in metres" in program.run("--config=scenes/scene.ini",
+                                                     "--print-config").stderr

@@ -85,9 +85,11 @@ def test_a_backdrop_is_not_the_job(program: Program) -> None:
     assert f"Efficiency  {100 * share:.1f} % of the paint is on the parts," in result.stderr
     assert f"Waste       {0.16 * (1 - share):.3f} g" in result.stderr
     assert "2 triangles, open" in result.stderr and stats["parts"]["p"]["triangles"] == 2
-    tiles = (program.folder / "a.html").read_text().split("<h2")[0]
-    assert f"{100 * share:.1f}" in tiles
-    assert f"{100 * stats['transfer_efficiency']:.1f}" not in tiles
+    page = (program.folder / "a.html").read_text()
+    for section in (page.split("<h2")[0], page.split(">Cans<")[1].split("<h2")[0]):
+        assert f"{100 * share:.1f}" in section
+        assert f"{100 * stats['transfer_efficiency']:.1f}" not in section
+    assert "Solids on the backdrop" in page
 
 
 def test_a_gauge_that_is_given_is_used(program: Program) -> None:
@@ -116,6 +118,8 @@ def test_a_part_is_not_measured_inside_the_wall(program: Program) -> None:
     program.write("config.ini", "[part.p]\nmesh = plate.obj\nrotation_deg = 30 0 0\n")
     part = program.stats("--frames=0")["parts"]["p"]
     assert part["gauge"]["area_m2"] == pytest.approx(part["area_m2"] / 2, rel=0.03)
+    flat = program.stats("--frames=0", "--set=part.p.rotation_deg=0 0 0")["parts"]["p"]
+    assert flat["gauge"]["area_m2"] == pytest.approx(0.01)
 
 
 @pytest.mark.parametrize("dv50", [3, 250])

@@ -209,7 +209,8 @@ def test_doubts_are_told(program: Program, text: str, setting: str, warning: str
     ("", "1: the header must name the sizes with their unit"),
     ("10,0.5\n20,0.5\n", "1: the header must name"),
     ("title\nd_um,percent\n10,100\n", '2: cannot tell whether "percent" is by volume or by number'),
-    ("Distribution Base: Area\nd_um,q(%)\n10,100\n", "2: the file says that its shares are neither"),
+    ("Distribution Base: Area\nd_um,q(%)\n10,100\n",
+     "2: the file says that its shares are neither"),
     ("Radius,Volume\num,%\n10,100\n", "1: cannot tell what is meant by Radius"),
     ("Size (yd),volume\n10,100\n", "1: cannot tell what is meant by Size (yd);"),
     ("diameter_um,volume\n10,\n20,20\n40,35\n", " cannot tell whether the sizes are the bins' lower"

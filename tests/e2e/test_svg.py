@@ -114,7 +114,8 @@ SHAPES = {
                   'preserveAspectRatio="none"><path d="M0 0H1V1"/></svg>', CORNER),
     "fills": ('<g fill="red"><path d="M10 10H60V40M9 60H50M70 70h9v9z"/>'
               '<polyline stroke="none" points="9 80 9 90 30 90"/></g>',
-              [[*CORNER[0], 10 + 10j], [9 + 60j, 50 + 60j], [70 + 70j, 79 + 70j, 79 + 79j, 70 + 70j],
+              [[*CORNER[0], 10 + 10j], [9 + 60j, 50 + 60j],
+               [70 + 70j, 79 + 70j, 79 + 79j, 70 + 70j],
                [9 + 80j, 9 + 90j, 30 + 90j, 9 + 80j]]),
     "fonts": ('<g style="font: bold 700 20px/2 serif"><g font-size="50%">'
               '<line x1="1em" y1="2ex" x2="6em" y2="0.625rem"/>'

@@ -54,7 +54,8 @@ def test_each_row_is_the_single_run(program: Program) -> None:
         spec, paint = stats["gauge"]["spec"], stats["paint"]
         expected = stats | stats["gauge"] | stats["pattern"] | paint
         expected |= {f"share_{side}": spec[side] for side in ("under", "within", "over")}
-        expected |= {"job_efficiency": stats["transfer_efficiency"], "job_wasted_g": paint["wasted_g"]}
+        expected |= {"job_efficiency": stats["transfer_efficiency"],
+                     "job_wasted_g": paint["wasted_g"]}
         assert row.pop("overlap") == row.pop("part_efficiency") == ""
         assert row.pop("complete") == "1"
         for column in list(row)[2:-2]:

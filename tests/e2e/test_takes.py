@@ -211,3 +211,17 @@ def test_keys_work_on_any_layout(program: Program, display: str, layout: str, un
         set_layout("us")
     blank, painted, undone = (colors(program, f"painting-00{n}.png") for n in (1, 2, 3))
     assert painted[..., RED].max() > 100 and (undone == blank).all()
+
+
+def test_a_late_take_is_not_waited_for(program: Program, display: str) -> None:
+    with open_window(program, display, BLANK + "[can.a]\nrate = 6000\nstart_s = 1200\n") as window:
+        window.step(70)
+        assert window.quit()["particles"]["emitted"] > 0
+
+
+def test_waste_counts_the_cans_that_are_gone(program: Program) -> None:
+    program.write("changes.txt", "0.2 can.a = removed\n")
+    program.write("config.ini", "[simulation]\nchanges = changes.txt\n[can.a]\nstop_s = 0.2\n"
+                                "[can.b]\nstop_s = 0.1\n")
+    stats = program.stats("--headless")
+    assert stats["paint"]["wasted_g"] == pytest.approx(0.24 * (1 - stats["transfer_efficiency"]))

@@ -6,8 +6,8 @@ from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 
-# SDL's headers date their functions, but not their constants, macros, types or fields. These are the
-# releases of 2.0 that brought those in, by SDL's change log. A new name must be added here.
+# SDL's headers date their functions, but not their constants, macros, types or fields. These are
+# the releases of 2.0 that brought those in, by SDL's change log. A new name must be added here.
 RELEASES = {
     0: r"""KMOD_\w+ SDLK_\w+ SDL_SCANCODE_([A-Z0-9]|UP|DOWN|LEFT|RIGHT|UNKNOWN|(LEFT|RIGHT)BRACKET)
         SDL_BUTTON_(LEFT|RMASK) SDL_(Color|Event|Rect|Renderer|Scancode|Surface|Texture|Window)
