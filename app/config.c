@@ -163,7 +163,7 @@ static bool check_name(Named named, const char *name, AsError *error) {
     if (strlen(name) > MAX_NAME_BYTES) {
         return as_fail(error, AS_BAD_INPUT, "a name may have at most %d bytes", MAX_NAME_BYTES);
     }
-    if (!text_is_utf8(name)) {
+    if (!text_is_utf8(name) || strstr(name, UNREADABLE)) {
         return as_fail(error, AS_BAD_INPUT, "the name is not UTF-8; save the file as UTF-8");
     }
     for (const char *at = name; *at; at++) {

@@ -6,6 +6,7 @@
 #include "app/file_place.h"
 #include "app/input_file.h"
 #include "app/text.h"
+#include "sim/array.h"
 #include "sim/error.h"
 
 #include <dirent.h>
@@ -29,13 +30,8 @@ static bool add_claim(Claims *claims, const char *flag, const char *name, AsErro
     if (!file_place_find(name, &claim.place)) {
         return true;
     }
-    if (claims->count == claims->capacity) {
-        claims->capacity = 2 * claims->capacity + 16;
-        Claim *grown = realloc(claims->at, claims->capacity * sizeof *grown);
-        if (!grown) {
-            return as_fail(error, AS_FAILED, "out of memory");
-        }
-        claims->at = grown;
+    if (!AS_MAKE_ROOM(claims->at, claims->capacity, claims->count + 1) || !claims->at) {
+        return as_fail(error, AS_FAILED, "out of memory");
     }
     claim.name = strdup(name);
     claims->at[claims->count++] = claim;

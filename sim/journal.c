@@ -221,7 +221,7 @@ bool as_journal_undo(AsJournal *journal, const AsDevice *device, AsCoating coati
         ((texels && AS_MAKE_ROOM(journal->layers, journal->layer_room, end + count + 1)) ||
          out_of_memory(error)) &&
         exchange(journal, device, coating, texels, count, error);
-    if (done) {
+    if (done && texels) {
         memcpy(journal->layers + end, texels, count * sizeof *texels);
         journal->layer_count += count;
         link_layers(journal, end);

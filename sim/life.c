@@ -47,12 +47,14 @@ static bool sample_poses(AsSchedule schedule, const AsFrame *frame, bool steered
         schedule.rate = POSES / as_schedule_sprayed_s(&dry_run, until_s);
         births.count = 0;
     }
-    for (int i = 0; i < POSES; i++, births.count--, births.first_s += births.interval_s) {
+    for (int i = 0; i < POSES; i++) {
         if (births.count == 0 &&
             !(isfinite(schedule.rate) && as_schedule_next(&schedule, until_s, &births))) {
             return false;
         }
         const AsPose pose = as_schedule_pose(&schedule, births.leg, births.first_s);
+        births.count--;
+        births.first_s += births.interval_s;
         const double back = steered ? STEERED_REACH_M * i / POSES : 0;
         const AsVector position = as_vector_mix(pose.position, 1, pose.direction, -back);
         poses[i] = (Pose){as_narrow(as_point_in(frame, position)),

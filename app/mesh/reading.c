@@ -92,7 +92,7 @@ bool reading_add_vertex(Reading *reading, const double xyz[3]) {
 }
 
 bool reading_add_typed_vertex(Reading *reading, char **rest) {
-    double xyz[3];
+    double xyz[3] = {0};
     for (int axis = 0; axis < 3; axis++) {
         if (!reading_coordinate(reading, reading_next_word(rest), &xyz[axis])) {
             return false;

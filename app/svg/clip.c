@@ -73,7 +73,8 @@ static Place place_of(const Clip *clip, Point point, double slack) {
     Place place = OUTSIDE;
     int winding = 0;
     bool is_on_border = false;
-    for (const Edge *edge = clip->edges; edge < clip->edges + clip->edge_count; edge++) {
+    for (size_t i = 0; i < clip->edge_count; i++) {
+        const Edge *edge = &clip->edges[i];
         const bool rises = edge->to.y > point.y;
         if ((edge->from.y > point.y) != rises &&
             (leftness(edge->from, edge->to, point) > 0) == rises) {
@@ -120,7 +121,8 @@ static double next_crossing(const Cutting *cutting, Point a, Point b, double sha
     for (const Clip *clip = cutting->areas; clip; clip = clip->outer) {
         const size_t count = clip == cutting->own ? 0 : clip->edge_count;
         *cutting->clipping->work += (double)count;
-        for (const Edge *edge = clip->edges; edge < clip->edges + count; edge++) {
+        for (size_t i = 0; i < count; i++) {
+            const Edge *edge = &clip->edges[i];
             if (leftness(a, b, edge->from) * leftness(a, b, edge->to) <= 0) {
                 const double at_a = leftness(edge->from, edge->to, a);
                 const double crossing = at_a / (at_a - leftness(edge->from, edge->to, b));

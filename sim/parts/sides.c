@@ -72,7 +72,7 @@ static bool plan_rays(Survey *survey) {
                    MOST_PANEL_STARTS));
     const size_t most_starts = STARTS_BY_AREA + (size_t)(least + 1) * survey->panel_count;
     survey->rays = calloc(2 * most_starts, sizeof *survey->rays);
-    Panel *panels = calloc(survey->panel_count, sizeof *panels);
+    Panel *panels = calloc((size_t)survey->panel_count + 1, sizeof *panels);
     const bool ok = survey->rays && panels;
     for (uint32_t i = 0; ok && i < survey->count; i++) {
         panels[survey->panels[i]].area += as_triangle_area(&survey->triangles[i]);

@@ -82,7 +82,7 @@ TEST(random_skylines_and_stars) {
         const uint32_t stream = as_mix(seed), columns = 2 + seed % 9;
         for (uint32_t i = 0; i < 2 * columns; i++) {
             const bool is_top = i >= columns;
-            const double height = floor(3 * as_random_unit(stream, i)) + is_top;
+            const double height = floor(3.0 * as_random_unit(stream, i)) + is_top;
             const double left = is_top ? 2 * columns - i : i;
             add(left, is_top ? height : -height);
             add(is_top ? left - 1 : left + 1, is_top ? height : -height);

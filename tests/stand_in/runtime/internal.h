@@ -34,9 +34,9 @@ typedef struct Allocation {
     size_t bytes;
     MemoryKind kind;
     bool read_mostly;
+    bool touched;         // by the host, since the pages were last handed over
     bool is_global;       // managed memory that every stream may use
     cudaStream_t stream;  // that managed memory is attached to, or that last copied pinned memory
-    bool touched;         // by the host, since the pages were last handed over
     uint8_t *page_sides;  // a set of Sides for each page; NULL unless pages migrate
     uint64_t checked_for; // the number of the last view that was checked against it
     char *pages;          // between two guard pages
