@@ -2,6 +2,7 @@
 
 #include "app/config_writer.h"
 #include "app/input_file.h"
+#include "app/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,6 +37,10 @@ static void check_printed_config(const Scene *scene) {
     fuzz_require(stream != NULL, "out of memory");
     config_write(scene, NAMES_ABSOLUTE, stream);
     fuzz_require(fclose(stream) == 0, "out of memory");
+    if (!text_is_utf8(text) || strstr(text, UNREADABLE)) { // a file name that only --set can give
+        free(text);
+        return;
+    }
 
     AsError error = {0};
     Scene *again =
