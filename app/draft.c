@@ -21,14 +21,6 @@ static bool name_hidden_sibling(const char *target, char *hidden) {
     return file_name_sibling(target, base, hidden);
 }
 
-static FILE *stream_of(int descriptor, const char *mode) {
-    FILE *stream = descriptor >= 0 ? fdopen(descriptor, mode) : NULL;
-    if (descriptor >= 0 && !stream) {
-        close(descriptor);
-    }
-    return stream;
-}
-
 static bool can_create_beside(const char *target) {
     char hidden[PATH_MAX];
     const int trial = name_hidden_sibling(target, hidden)
@@ -57,7 +49,7 @@ FILE *draft_open(const char *target) {
     if (descriptor < 0 && can_create_beside(target)) {
         descriptor = open_in_temporary_folder();
     }
-    return stream_of(descriptor, "w+");
+    return file_stream_of(descriptor, "w+");
 }
 
 static bool copy_range(FILE *draft, off_t start, off_t end, FILE *to) {
@@ -106,7 +98,7 @@ static bool link_as(FILE *draft, const char *name) {
 
 // Closes the descriptor, which may be that of a failed open.
 static bool copy_into(FILE *draft, int descriptor) {
-    FILE *copy = stream_of(descriptor, "w");
+    FILE *copy = file_stream_of(descriptor, "w");
     if (!copy) {
         return false;
     }

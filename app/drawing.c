@@ -28,11 +28,15 @@ Transform transform_chain(Transform outer, Transform inner) {
                        origin.y};
 }
 
-Point curve_point(const Curve *curve, double t) {
+Point curve_blossom(const Curve *curve, double r, double s, double t) {
     const Point *p = curve->points;
-    const Point middle = point_between(p[1], p[2], t);
-    return point_between(point_between(point_between(p[0], p[1], t), middle, t),
-                         point_between(middle, point_between(p[2], p[3], t), t), t);
+    const Point middle = point_between(p[1], p[2], r);
+    return point_between(point_between(point_between(p[0], p[1], r), middle, s),
+                         point_between(middle, point_between(p[2], p[3], r), s), t);
+}
+
+Point curve_point(const Curve *curve, double t) {
+    return curve_blossom(curve, t, t, t);
 }
 
 static double bend(const Point *p) {

@@ -38,6 +38,8 @@ Transform transform_shift(Point by);
 Transform transform_chain(Transform outer, Transform inner);
 Point transform_point(Transform transform, Point point);
 Point curve_point(const Curve *curve, double t);
+// The piece from a to b has the control points (a, a, a), (a, a, b), (a, b, b) and (b, b, b).
+Point curve_blossom(const Curve *curve, double r, double s, double t);
 double curve_steps(const Curve *curve, double tolerance); // even ones, whose chords stray no more
 
 bool drawing_add(Drawing *drawing, Curve curve, AsError *error);

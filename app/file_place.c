@@ -27,6 +27,14 @@ bool file_is_open_as(const char *name, int descriptor) {
            compare_ids(id_of(&named), id_of(&opened)) == 0;
 }
 
+FILE *file_stream_of(int descriptor, const char *mode) {
+    FILE *stream = descriptor >= 0 ? fdopen(descriptor, mode) : NULL;
+    if (descriptor >= 0 && !stream) {
+        close(descriptor);
+    }
+    return stream;
+}
+
 const char *file_base_name(const char *name) {
     const char *slash = strrchr(name, '/');
     return slash ? slash + 1 : name;

@@ -5,6 +5,7 @@
 
 #include <limits.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <sys/stat.h>
 
 typedef struct FileId {
@@ -26,6 +27,7 @@ bool file_place_is_in(const FilePlace *place, const char *folder);
 
 bool file_status(const char *name, struct stat *status);
 bool file_is_open_as(const char *name, int descriptor);
+FILE *file_stream_of(int descriptor, const char *mode); // takes the result of an open, even -1
 const char *file_base_name(const char *name);
 
 // These two fill a buffer of PATH_MAX bytes, or set errno. Unlike realpath, the first also follows

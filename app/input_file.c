@@ -1,5 +1,6 @@
 #include "app/input_file.h"
 
+#include "app/file_place.h"
 #include "app/text.h"
 #include "sim/error.h"
 
@@ -61,7 +62,7 @@ uint64_t input_stamp(uint64_t stamp, const struct stat *status) {
 }
 
 const char *input_name_to_show(const char *name) {
-    return *name == '/' ? strrchr(name, '/') + 1 : name;
+    return *name == '/' ? file_base_name(name) : name;
 }
 
 static char *refuse_line(LineReader *reader, const char *reason, AsError *error) {

@@ -47,11 +47,7 @@ static FILE *open_directly(const char *name) {
         is_stdout || file_is_open_as(name, STDERR_FILENO)
             ? fcntl(is_stdout ? STDOUT_FILENO : STDERR_FILENO, F_DUPFD_CLOEXEC, 0)
             : open(name, O_WRONLY | O_APPEND | O_CLOEXEC);
-    FILE *stream = descriptor >= 0 ? fdopen(descriptor, "w") : NULL;
-    if (descriptor >= 0 && !stream) {
-        close(descriptor);
-    }
-    return stream;
+    return file_stream_of(descriptor, "w");
 }
 
 bool output_file_open(OutputFile *file, const char *name, AsError *error) {

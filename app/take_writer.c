@@ -1,5 +1,6 @@
 #include "app/take_writer.h"
 
+#include "app/file_place.h"
 #include "app/take_store.h"
 #include "app/text.h"
 #include "sim/error.h"
@@ -40,7 +41,7 @@ static void free_data(const TakeFile *file) {
 
 // Takes the descriptor. Returns 0 or the cause of the failure.
 static int write_data(int descriptor, const TakeFile *file) {
-    FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    FILE *stream = file_stream_of(descriptor, "w");
     if (!stream) {
         return errno;
     }

@@ -46,7 +46,7 @@ bool part_stats_measure(const Scene *scene, AsSim *sim, int part, PartStats *sta
     stats->measured_m2 = 1e-6 * sides.both.area;
     stats->gauge_mm = part_gauge_mm(&scene->film, &stats->info);
     stats->readings = readings_finish(&sides.both, paint);
-    stats->front = readings_finish(&sides.front, paint);
+    stats->front = sides.back.count > 0 ? readings_finish(&sides.front, paint) : stats->readings;
     stats->back = readings_finish(&sides.back, paint);
     stats->transfer_efficiency = stats->solids_mm3 / as_sim_totals(sim).solids_emitted_mm3;
     return ok;

@@ -17,8 +17,6 @@ void readings_add(ReadingSums *sums, double film_um, double area_mm2) {
     sums->area += area_mm2;
     sums->film += area_mm2 * film_um;
     sums->squared_film += area_mm2 * film_um * film_um;
-    sums->area_under += film_um < sums->levels.low_um ? area_mm2 : 0;
-    sums->area_over += film_um > sums->levels.high_um ? area_mm2 : 0;
     sums->min_um = film_um < sums->min_um ? film_um : sums->min_um;
     sums->max_um = film_um > sums->max_um ? film_um : sums->max_um;
 }
@@ -31,9 +29,10 @@ static FilmRange sampled_range(const ReadingSums *sums, double mean_um) {
                        NAN,
                        NAN};
     if (!isnan(sums->levels.low_um)) {
-        range.under = sums->area_under / sums->area;
-        range.over = sums->area_over / sums->area;
-        range.within = fmax(0, sums->area - sums->area_under - sums->area_over) / sums->area;
+        const FilmLevel all = film_levels_total(&sums->levels);
+        range.under = all.area_under / all.area;
+        range.over = all.area_over / all.area;
+        range.within = fmax(0, all.area - all.area_under - all.area_over) / all.area;
     }
     return range;
 }

@@ -17,7 +17,7 @@ typedef struct LandedPaint {
 typedef struct ReadingSums {
     FilmLevels levels;
     uint64_t count;
-    double area, film, squared_film, area_under, area_over;
+    double area, film, squared_film;
     double min_um, max_um;
 } ReadingSums;
 

@@ -39,6 +39,14 @@ void film_levels_add(FilmLevels *levels, double film_um, double area_mm2) {
                           film_um > levels->high_um ? area_mm2 : 0});
 }
 
+FilmLevel film_levels_total(const FilmLevels *levels) {
+    FilmLevel total = {0};
+    for (int i = 0; i < FILM_LEVELS; i++) {
+        add_level(&total, levels->at[i]);
+    }
+    return total;
+}
+
 typedef struct Estimate {
     const FilmLevels *levels;
     double area;
@@ -167,9 +175,9 @@ bool true_film_estimate(const FilmLevels *levels, double parcel, FilmRange *rang
         return false;
     }
     estimate->levels = levels;
+    estimate->area = film_levels_total(levels).area;
     for (int i = 0; i < FILM_LEVELS; i++) {
         const FilmLevel *level = &levels->at[i];
-        estimate->area += level->area;
         estimate->count = level->count > 0 ? i + 1 : estimate->count;
         estimate->film_um[i] =
             level->count > 0 ? level->film / level->area : pow((i + 0.5) * levels->step, 2);

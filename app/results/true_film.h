@@ -25,6 +25,7 @@ typedef struct FilmLevels {
 } FilmLevels;
 
 void film_levels_add(FilmLevels *levels, double film_um, double area_mm2);
+FilmLevel film_levels_total(const FilmLevels *levels);
 
 typedef struct FilmRange {
     double std_um, min_um, max_um;

@@ -133,17 +133,10 @@ static double next_crossing(const Cutting *cutting, Point a, Point b, double sha
     return next;
 }
 
-// The curve's blossom, from which any piece's control points follow.
-static Point blossom(const Curve *curve, double r, double s, double t) {
-    const Point *p = curve->points;
-    const Point middle = point_between(p[1], p[2], r);
-    return point_between(point_between(point_between(p[0], p[1], r), middle, s),
-                         point_between(middle, point_between(p[2], p[3], r), s), t);
-}
-
 static bool keep(const Cutting *cutting, const Curve *curve, double a, double b) {
-    const Curve piece = {{blossom(curve, a, a, a), blossom(curve, a, a, b), blossom(curve, a, b, b),
-                          b == 1 ? curve->points[3] : blossom(curve, b, b, b)},
+    const Curve piece = {{curve_blossom(curve, a, a, a), curve_blossom(curve, a, a, b),
+                          curve_blossom(curve, a, b, b),
+                          b == 1 ? curve->points[3] : curve_blossom(curve, b, b, b)},
                          curve->dot_width};
     return a == b || drawing_add(cutting->result, a == 0 && b == 1 ? *curve : piece,
                                  cutting->clipping->error);

@@ -5,17 +5,9 @@ from typing import Any
 import pytest
 
 from conftest import Program
+from replaying import BLANK
 from window_driver import BLUE, RED, Window, open_window, wait_for
 
-PAPER = """
-[simulation]
-max_age_s = 0.15
-[window]
-size = 640 400
-[paper]
-resolution = 128
-color = #00ff00
-"""
 RED_CAN = "[can.red]\ncolor = #ff0000\nrate = 6000\nhiding_um = 1\ncone_deg = 40\n"
 BLUE_CAN = "[can.blue]\ncolor = #0000ff\nrate = 6000\nhiding_um = 0.1\npath = line.csv\n"
 LINE = "t,x,y,z\n0,-0.4,0.35,0.2\n0.1,0.4,0.35,0.2\n"
@@ -34,13 +26,13 @@ def assert_ledger_closes(stats: dict[str, Any]) -> None:
 
 def test_cans_come_and_go_and_the_painting_stays(program: Program, display: str) -> None:
     program.write("line.csv", LINE)
-    with open_window(program, display, PAPER + RED_CAN, "--particles", "air.csv") as window:
+    with open_window(program, display, BLANK + RED_CAN, "--particles", "air.csv") as window:
         wait_for(lambda: window.area(RED) > 3000)
         blue = window.area(BLUE)
-        save(window, PAPER + BLUE_CAN + RED_CAN)
+        save(window, BLANK + BLUE_CAN + RED_CAN)
         wait_for(lambda: window.area(BLUE) > blue + 500)
         window.step(20)
-        window.until_logged("Applied", lambda: program.write("config.ini", PAPER + BLUE_CAN))
+        window.until_logged("Applied", lambda: program.write("config.ini", BLANK + BLUE_CAN))
         stats = window.quit()
     assert list(stats["cans"]) == ["blue"] and stats["film"]["max_um"] > 1
     assert stats["cans"]["blue"]["particles"]["emitted"] == 600
@@ -52,48 +44,48 @@ def test_cans_come_and_go_and_the_painting_stays(program: Program, display: str)
 
 def test_only_a_new_path_or_timing_plays_again(program: Program, display: str) -> None:
     program.write("line.csv", LINE)
-    with open_window(program, display, PAPER + BLUE_CAN) as window:
+    with open_window(program, display, BLANK + BLUE_CAN) as window:
         window.step(10)
         save(window, LINE.replace("0.35", "0"), name="line.csv")
         window.step(3)
-        save(window, PAPER + BLUE_CAN + "flow_g_s = 2\n")
+        save(window, BLANK + BLUE_CAN + "flow_g_s = 2\n")
         window.step(10)
         assert window.quit()["particles"]["emitted"] == pytest.approx(1200, abs=1)
 
 
 def test_overrides_stay_in_force(program: Program, display: str) -> None:
-    with open_window(program, display, PAPER + RED_CAN, "--set", "can.*.rate=60") as window:
-        save(window, PAPER + RED_CAN.replace("6000", "9000"))
+    with open_window(program, display, BLANK + RED_CAN, "--set", "can.*.rate=60") as window:
+        save(window, BLANK + RED_CAN.replace("6000", "9000"))
         window.step(10)
         stats = window.quit()
     assert stats["particles"]["emitted"] == stats["frames"]
 
 
 @pytest.mark.parametrize("edit, cause", [
-    (PAPER + RED_CAN + "speed = fast\n", "config.ini:14: can.red.speed"),
-    (PAPER + RED_CAN + "max_particles = 1e15\n", "are free"),
-    (PAPER.replace("128", "64") + RED_CAN, "paper"),
+    (BLANK + RED_CAN + "speed = fast\n", "config.ini:14: can.red.speed"),
+    (BLANK + RED_CAN + "max_particles = 1e15\n", "are free"),
+    (BLANK.replace("128", "64") + RED_CAN, "paper"),
 ], ids=["typo", "too large", "paper"])
 def test_a_bad_edit_is_shown_and_the_old_scene_runs_on(program: Program, display: str, edit: str,
                                                        cause: str) -> None:
     def shows_fault() -> bool:
         return bool((window.grab() == (255, 110, 100)).all(axis=2).sum() > 50)
 
-    with open_window(program, display, PAPER + RED_CAN) as window:
+    with open_window(program, display, BLANK + RED_CAN) as window:
         assert not shows_fault()
         save(window, edit, "The old scene runs on")
         assert cause in window.log()
         wait_for(shows_fault)
         window.step(10)
-        save(window, PAPER + RED_CAN)
+        save(window, BLANK + RED_CAN)
         wait_for(lambda: not shows_fault())
         stats = window.quit()
     assert stats["particles"]["emitted"] == 100 * stats["frames"]
 
 
 def test_a_missing_path_is_picked_up_when_it_appears(program: Program, display: str) -> None:
-    with open_window(program, display, PAPER) as window:
-        save(window, PAPER + BLUE_CAN, "cannot open line.csv")
+    with open_window(program, display, BLANK) as window:
+        save(window, BLANK + BLUE_CAN, "cannot open line.csv")
         save(window, LINE, name="line.csv")
         window.step(10)
         assert window.quit()["particles"]["emitted"] == 600
