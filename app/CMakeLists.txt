@@ -1,18 +1,20 @@
 pkg_check_modules(APP_LIBRARIES REQUIRED IMPORTED_TARGET expat icu-uc inih jansson libpng)
 find_library(CSV_LIBRARY csv REQUIRED) # libcsv has no pkg-config file
 
-include(BuiltInScene.cmake)
+include(../cmake/BuiltInScene.cmake)
 aerosol_built_in_scene(${CMAKE_CURRENT_BINARY_DIR}/built_in_scene.c)
 
 # Everything but main, so that tests, benchmarks and fuzzers can link it.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/(main|thread_waiting)\\.c$")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c ../sim/io/*.c ../sim/formats/*.c ../sim/paths/*.c
+     ../sim/scene/*.c ../sim/measure/*.c ../sim/export/*.c ../sim/study/*.c ../render/encode/*.c
+     ../render/annotate/*.c)
+list(FILTER sources EXCLUDE REGEX "/(main|thread_waiting|annotate/text)\\.c$")
 add_library(aerosol_app STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/built_in_scene.c)
 target_compile_definitions(aerosol_app PUBLIC AEROSOL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(aerosol_app PUBLIC aerosol_render aerosol
                       PRIVATE PkgConfig::APP_LIBRARIES ${CSV_LIBRARY} m)
 
-add_executable(aerosol_sim main.c)
+add_executable(aerosol_sim cli/main.c)
 target_link_libraries(aerosol_sim PRIVATE aerosol_app)
 
 # For programs that run frames on OpenMP threads; thread_waiting.c says why.
@@ -20,7 +22,7 @@ add_library(aerosol_thread_waiting INTERFACE)
 execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libgomp.a
                 OUTPUT_VARIABLE static_libgomp OUTPUT_STRIP_TRAILING_WHITESPACE)
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND IS_ABSOLUTE "${static_libgomp}") # not every gcc has one
-  target_sources(aerosol_thread_waiting INTERFACE thread_waiting.c)
+  target_sources(aerosol_thread_waiting INTERFACE cli/thread_waiting.c)
   target_link_options(aerosol_thread_waiting INTERFACE
                       LINKER:--whole-archive,${static_libgomp},--no-whole-archive)
 endif()

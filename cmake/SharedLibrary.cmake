@@ -11,7 +11,7 @@ file(CONFIGURE OUTPUT ${exports} CONTENT "{ global: @public_functions@; local: *
 list(TRANSFORM public_functions PREPEND "LINKER:--undefined=" OUTPUT_VARIABLE pull_from_archives)
 
 # CMake wants one source; the rest comes from the static libraries.
-add_library(aerosol_shared SHARED sim/defaults.c)
+add_library(aerosol_shared SHARED sim/def/defaults.c)
 target_link_libraries(aerosol_shared PRIVATE aerosol)
 target_link_options(aerosol_shared PRIVATE LINKER:--version-script=${exports} ${pull_from_archives})
 # Definition structs grow between minor versions, so each of those is a new binary interface.

@@ -1,5 +1,5 @@
 # aerosol_simd_sources(TARGET SOURCE...) compiles the sources into TARGET once for each instruction
-# set. AS_FOR_SIMD and AS_PICK_SIMD in sim/device.h name the copies and choose between them.
+# set. AS_FOR_SIMD and AS_PICK_SIMD in sim/device/device.h name the copies and choose between them.
 
 set(AEROSOL_SIMD_NAMES portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

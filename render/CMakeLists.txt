@@ -22,9 +22,9 @@ find_file(AEROSOL_FONT DejaVuSansMono.ttf REQUIRED
           DOC "DejaVu Sans Mono, from the package fonts-dejavu-core")
 file(READ ${AEROSOL_FONT} font_bytes HEX)
 string(REGEX REPLACE "(..)" "0x\\1," font_bytes "${font_bytes}")
-configure_file(font_data.c.in font_data.c @ONLY)
+configure_file(annotate/font_data.c.in font_data.c @ONLY)
 configure_file(FONT-LICENSE ${PROJECT_BINARY_DIR}/FONT-LICENSE COPYONLY)
 
-add_library(aerosol_window STATIC text.c window.c ${CMAKE_CURRENT_BINARY_DIR}/font_data.c)
+add_library(aerosol_window STATIC annotate/text.c ${CMAKE_CURRENT_BINARY_DIR}/font_data.c)
 target_link_libraries(aerosol_window PUBLIC PkgConfig::SDL2)
 target_link_libraries(aerosol_render INTERFACE aerosol_window aerosol)

@@ -2,9 +2,9 @@
 #include "render/cans.h"
 #include "render/shading/can.h"
 #include "render/shading/wall.h"
-#include "sim/model_frame.h"
-#include "sim/paper.h"
-#include "sim/parts/corners.h"
+#include "sim/def/corners.h"
+#include "sim/def/model_frame.h"
+#include "sim/film/paper.h"
 
 static const float frame_fill = 0.9f; // of the picture, leaving room for the HUD
 static const float steepest_pitch = 1.55f;

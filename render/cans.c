@@ -1,8 +1,8 @@
 #include "render/cans.h"
 
 #include "render/shading/can.h"
-#include "sim/color.h"
-#include "sim/vector.h"
+#include "sim/base/color.h"
+#include "sim/base/vector.h"
 
 // A can's own frame in the world. The axes are unit vectors.
 typedef struct Pose {

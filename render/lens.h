@@ -5,7 +5,7 @@
 
 #include "render/render.h"
 #include "render/view.h"
-#include "sim/vector.h"
+#include "sim/base/vector.h"
 
 #include <cglm/struct.h>
 

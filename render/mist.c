@@ -5,7 +5,7 @@
 #include "render/mist.h"
 
 #include "render/shading/light.h"
-#include "sim/color.h"
+#include "sim/base/color.h"
 
 static const float reference_weight = 16.0f;
 static const double opaque_thickness = 8.0;

@@ -5,8 +5,8 @@
 #include "render/mist.h"
 #include "render/parts/parts.h"
 #include "render/ring.h"
-#include "sim/error.h"
-#include "sim/memory.h"
+#include "sim/base/error.h"
+#include "sim/device/memory.h"
 
 #include <stdlib.h>
 

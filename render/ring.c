@@ -1,7 +1,7 @@
 #include "render/ring.h"
 
 #include "render/shading/light.h"
-#include "sim/color.h"
+#include "sim/base/color.h"
 
 static AsRect widened(AsRect rect, int margin) {
     return (AsRect){rect.left - margin, rect.top - margin, rect.right + margin,

@@ -1,7 +1,7 @@
 #include "render/scales.h"
 
 #include "render/shading/heat.h"
-#include "sim/color.h"
+#include "sim/base/color.h"
 
 // Violet through blue and green to yellow. It starts light enough to show against the dark wall.
 static const AsColor mist_colors[AS_MIST_SCALE_STEPS] = {

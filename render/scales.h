@@ -3,7 +3,7 @@
 #ifndef AS_SCALES_H
 #define AS_SCALES_H
 
-#include "sim/drawing.h"
+#include "sim/device_view.h"
 
 // `share` is the thickness over the top of the scale. Beyond 0 to 1 it gives the nearer end.
 AsColor as_heat_color(double share);

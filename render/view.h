@@ -2,7 +2,7 @@
 #ifndef AS_VIEW_H
 #define AS_VIEW_H
 
-#include "sim/drawing.h"
+#include "sim/device_view.h"
 
 #define AS_MAX_MIST_LAYERS 8
 

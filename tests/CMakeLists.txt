@@ -39,6 +39,7 @@ function(aerosol_test name)
   endif()
 endfunction()
 
+add_subdirectory(app)
 add_subdirectory(bench)
 add_subdirectory(e2e)
 add_subdirectory(fuzz)

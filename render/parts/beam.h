@@ -5,7 +5,7 @@
 
 #include "render/parts/views.h"
 #include "render/shading/part.h"
-#include "sim/parts/touch.h"
+#include "sim/geometry/touch.h"
 
 // Pixels by which a triangle is grown, so that rounding leaves no crack beside it.
 #define AS_OVERLAP (1.0f / 64)

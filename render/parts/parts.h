@@ -4,7 +4,7 @@
 
 #include "render/lens.h"
 #include "render/parts/views.h"
-#include "sim/memory.h"
+#include "sim/device/memory.h"
 
 // All zero in a scene without parts.
 typedef struct AsPartsCanvas {

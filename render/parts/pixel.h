@@ -3,7 +3,7 @@
 #define AS_RENDER_PARTS_PIXEL_H
 
 #include "render/parts/beam.h"
-#include "sim/parts/cells.h"
+#include "sim/geometry/cells.h"
 
 // A sample this much farther than the pixel's nearest is on another surface.
 #define AS_SAME_SURFACE 0.995f

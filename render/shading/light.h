@@ -2,7 +2,7 @@
 #ifndef AS_SHADING_LIGHT_H
 #define AS_SHADING_LIGHT_H
 
-#include "sim/physics/maths.h"
+#include "sim/base/maths.h"
 
 AS_INLINE float as_saturate(float x) {
     return as_clamp(x, 0.0f, 1.0f);

@@ -4,7 +4,7 @@
 
 #include "render/shading/light.h"
 #include "render/view.h"
-#include "sim/physics/swatch.h"
+#include "sim/base/swatch.h"
 
 // Rays that miss the wall end this near, so far away that it has faded into the dark.
 #define AS_HORIZON_NEARNESS 1e-7f

@@ -1,4 +1,4 @@
-#include "sim/kernel/batch.h"
+#include "sim/flight/batch.h"
 #include "tests/bench/baselines.h"
 
 #include <initializer_list>

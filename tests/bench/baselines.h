@@ -3,7 +3,7 @@
 #ifndef BENCH_BASELINES_H
 #define BENCH_BASELINES_H
 
-#include "sim/kernel/views.h"
+#include "sim/flight/views.h"
 #include "tests/bench/checks.h"
 
 #ifdef __cplusplus

@@ -1,7 +1,7 @@
 // The benchmark's rows for the CUDA back end. Targets in absolute units are for an H100.
 #include "render/lens.h"
-#include "sim/paint.h"
-#include "sim/paper.h"
+#include "sim/cans/paint.h"
+#include "sim/film/paper.h"
 #include "tests/bench/baselines.h"
 #include "tests/bench/workload.h"
 

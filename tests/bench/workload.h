@@ -2,8 +2,8 @@
 #ifndef BENCH_WORKLOAD_H
 #define BENCH_WORKLOAD_H
 
-#include "app/scene.h"
 #include "render/render.h"
+#include "sim/scene/state.h"
 #include "tests/bench/report.h"
 
 #include <math.h>

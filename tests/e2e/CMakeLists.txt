@@ -3,7 +3,7 @@
 # The system's Python comes first: it is the one that the set-up script gives pytest to.
 find_program(AEROSOL_PYTHON python3 HINTS /usr/bin)
 
-file(GLOB test_files CONFIGURE_DEPENDS test_*.py)
+file(GLOB_RECURSE test_files CONFIGURE_DEPENDS test_*.py)
 foreach(file IN LISTS test_files)
   get_filename_component(name ${file} NAME_WE)
   string(REPLACE "test_" "e2e_" name ${name})

@@ -1,4 +1,4 @@
-"""Measures the caps' line widths, and fits how they grow with distance, for app/cap.c:
+"""Measures the caps' line widths, and fits how they grow with distance, for sim/scene/cap.c:
 
     python3 tests/e2e/fit_caps.py build/aerosol_sim
 """
@@ -18,9 +18,9 @@ DISTANCES = (0.03, 0.06, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4)
 
 
 def presets() -> dict[str, tuple[float, float]]:
-    """Each cap's usual distance and line width in metres, as app/cap.c has them."""
+    """Each cap's usual distance and line width in metres, as sim/scene/cap.c has them."""
     rows = re.findall(r"\[CAP_(\w+)\] = \{.*, (\S+), (\S+)\}",
-                      (REPOSITORY / "app/cap.c").read_text())
+                      (REPOSITORY / "sim/scene/cap.c").read_text())
     return {cap.lower(): (float(distance), float(width)) for cap, distance, width in rows}
 
 

@@ -1,8 +1,8 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "app/config_writer.h"
-#include "app/input_file.h"
-#include "app/text.h"
+#include "sim/io/input_file.h"
+#include "sim/io/text.h"
+#include "sim/scene/config_writer.h"
 
 #include <stdlib.h>
 #include <string.h>

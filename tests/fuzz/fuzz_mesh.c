@@ -1,7 +1,7 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "app/input_file.h"
-#include "app/mesh/reader.h"
+#include "sim/formats/mesh/reader.h"
+#include "sim/io/input_file.h"
 
 #include <math.h>
 

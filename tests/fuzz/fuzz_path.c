@@ -1,7 +1,7 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "app/input_file.h"
-#include "app/path_reader.h"
+#include "sim/io/input_file.h"
+#include "sim/paths/path_reader.h"
 
 #include <math.h>
 #include <stdlib.h>

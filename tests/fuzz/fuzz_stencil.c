@@ -1,7 +1,7 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "app/input_file.h"
-#include "app/stencil_reader.h"
+#include "sim/formats/stencil_reader.h"
+#include "sim/io/input_file.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "app/input_file.h"
-#include "app/study/measurements.h"
-#include "app/study/sweep_plan.h"
+#include "sim/io/input_file.h"
+#include "sim/study/measurements.h"
+#include "sim/study/sweep_plan.h"
 
 #include <math.h>
 #include <stdlib.h>

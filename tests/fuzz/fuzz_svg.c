@@ -1,8 +1,8 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "app/input_file.h"
-#include "app/svg/reader.h"
-#include "app/tracing.h"
+#include "sim/formats/svg/reader.h"
+#include "sim/io/input_file.h"
+#include "sim/paths/tracing.h"
 
 #include <math.h>
 #include <stdlib.h>

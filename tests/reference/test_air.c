@@ -1,5 +1,5 @@
 // The air field and the drag step against theory: the reference's and the product's alike.
-#include "sim/physics/spray.h"
+#include "sim/flight/spray.h"
 #include "tests/reference/model.h"
 #include "tests/support/backend.h"
 #include "tests/support/check.h"

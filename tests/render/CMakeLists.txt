@@ -1,5 +1,3 @@
-aerosol_test(frame_clock SOURCES test_frame_clock.c ${PROJECT_SOURCE_DIR}/app/frame_clock.c)
-aerosol_test(stroke_queue SOURCES test_stroke_queue.c ${PROJECT_SOURCE_DIR}/app/stroke_queue.c)
 aerosol_test(render_camera SOURCES test_camera.c stage.c LIBRARIES aerosol_render)
 aerosol_test(render_text SOURCES test_text.c LIBRARIES aerosol_render)
 aerosol_test(render_picture BOTH_BACKENDS SOURCES test_picture.c stage.c LIBRARIES aerosol_render)
@@ -7,6 +5,3 @@ aerosol_test(render_mist BOTH_BACKENDS SOURCES test_mist.c stage.c LIBRARIES aer
 aerosol_test(render_views BOTH_BACKENDS SOURCES test_views.c stage.c LIBRARIES aerosol_render)
 aerosol_test(render_changes BOTH_BACKENDS SOURCES test_changes.c stage.c LIBRARIES aerosol_render)
 aerosol_test(render_parts BOTH_BACKENDS SOURCES test_parts.c stage.c LIBRARIES aerosol_render)
-aerosol_test(video SOURCES test_video.c LIBRARIES aerosol_app)
-aerosol_test(draft SOURCES test_draft.c LIBRARIES aerosol_app -Wl,--wrap=open,--wrap=rename)
-aerosol_test(polygon SOURCES test_polygon.c LIBRARIES aerosol_app)

@@ -1,6 +1,6 @@
 #include "tests/render/stage.h"
 
-#include "sim/physics/maths.h"
+#include "sim/base/maths.h"
 #include "tests/support/check.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
-#include "sim/color.h"
-#include "sim/vector.h"
+#include "sim/base/color.h"
+#include "sim/base/vector.h"
 #include "tests/render/stage.h"
 #include "tests/support/backend.h"
 #include "tests/support/check.h"

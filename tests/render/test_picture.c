@@ -1,5 +1,5 @@
 #include "render/shading/light.h"
-#include "sim/color.h"
+#include "sim/base/color.h"
 #include "tests/render/stage.h"
 #include "tests/support/backend.h"
 #include "tests/support/check.h"

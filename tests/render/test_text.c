@@ -1,4 +1,4 @@
-#include "render/text.h"
+#include "render/annotate/text.h"
 #include "tests/support/check.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "sim/color.h"
+#include "sim/base/color.h"
 #include "tests/render/stage.h"
 #include "tests/support/backend.h"
 #include "tests/support/check.h"

@@ -1,5 +1,5 @@
 // The CPU's own elementary functions against the C library's, in float64.
-#include "sim/physics/maths.h"
+#include "sim/base/maths.h"
 #include "tests/support/backend.h"
 #include "tests/support/check.h"
 #include "tests/support/numbers.h"

@@ -1,5 +1,5 @@
 // No result depends on what a slot held before a particle was born in it.
-#include "sim/state.h"
+#include "sim/world/state.h"
 #include "tests/support/backend.h"
 #include "tests/support/check.h"
 #include "tests/support/scene.h"

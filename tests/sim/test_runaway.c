@@ -1,6 +1,6 @@
 // Positions that are huge, NaN or exactly on an edge write nothing outside paper or picture.
-#include "sim/drawing.h"
-#include "sim/memory.h"
+#include "sim/device/memory.h"
+#include "sim/device_view.h"
 #include "tests/support/backend.h"
 #include "tests/support/check.h"
 #include "tests/support/scene.h"

@@ -18,7 +18,7 @@ list(FILTER definitions EXCLUDE REGEX "^AEROSOL_(HAS_CUDA|MANAGED_MEMORY)=")
 set_directory_properties(PROPERTIES COMPILE_DEFINITIONS "${definitions}")
 
 # The product's sources that change with those two definitions or with the CUDA header.
-set(cuda_host sim/cuda/driver.c sim/cuda/find.c sim/cuda/memory.c sim/device.c
+set(cuda_host sim/device/cuda/driver.c sim/device/cuda/find.c sim/device/cuda/memory.c sim/device/device.c
               render/parts/parts.c render/render.c)
 list(TRANSFORM cuda_host PREPEND ${PROJECT_SOURCE_DIR}/)
 set(runtime allocate.c environment.c hints.c launchers.c machine.c migration.c pages.c stream.c
@@ -68,7 +68,7 @@ add_executable(test_stand_in_render_parts ../render/test_parts.c ../render/stage
 target_link_libraries(test_stand_in_render_parts PRIVATE ${stand_in} aerosol_render test_support)
 add_test(NAME stand_in_render_parts COMMAND test_stand_in_render_parts cuda)
 
-add_executable(aerosol_sim_on_stand_in ${PROJECT_SOURCE_DIR}/app/main.c)
+add_executable(aerosol_sim_on_stand_in ${PROJECT_SOURCE_DIR}/app/cli/main.c)
 target_link_libraries(aerosol_sim_on_stand_in PRIVATE ${stand_in} aerosol_app)
 set_target_properties(test_stand_in_managed test_stand_in_render_parts aerosol_sim_on_stand_in
                       PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

@@ -1,6 +1,6 @@
 // Managed pages are prefetched to each side before it needs them, so frames take no page faults.
-#include "sim/cuda/hints.h"
-#include "sim/state.h"
+#include "sim/device/cuda/hints.h"
+#include "sim/world/state.h"
 #include "tests/stand_in/runtime/stand_in.h"
 #include "tests/stand_in/tour.h"
 #include "tests/support/check.h"

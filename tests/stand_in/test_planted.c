@@ -1,8 +1,8 @@
 // The other tests can fail: each mistake here is planted in a working simulation, in a process of
 // its own, and the stand-in has to name it.
-#include "sim/cuda/hints.h"
-#include "sim/driver.h"
-#include "sim/state.h"
+#include "sim/device/cuda/hints.h"
+#include "sim/device/driver.h"
+#include "sim/world/state.h"
 #include "tests/stand_in/runtime/stand_in.h"
 #include "tests/stand_in/tour.h"
 #include "tests/support/check.h"

@@ -1,5 +1,5 @@
 // Every kind of machine gives the CPU's results, in either kind of memory.
-#include "sim/state.h"
+#include "sim/world/state.h"
 #include "tests/stand_in/runtime/stand_in.h"
 #include "tests/stand_in/tour.h"
 #include "tests/support/check.h"

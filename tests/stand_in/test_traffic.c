@@ -1,5 +1,5 @@
 // Hints and transfers are those of docs/unified-memory.md. Built for each version of CUDA.
-#include "sim/state.h"
+#include "sim/world/state.h"
 #include "tests/stand_in/runtime/stand_in.h"
 #include "tests/stand_in/tour.h"
 #include "tests/support/check.h"

@@ -1,6 +1,6 @@
 #include "tests/stand_in/tour.h"
 
-#include "sim/state.h"
+#include "sim/world/state.h"
 #include "tests/support/check.h"
 
 AsSimDef tour_def(AsModel model, AsBackend backend, AsMemory memory) {

@@ -1,8 +1,8 @@
 #include "tests/support/meshes.h"
 
-#include "sim/array.h"
-#include "sim/physics/random.h"
-#include "sim/vector.h"
+#include "sim/base/array.h"
+#include "sim/base/random.h"
+#include "sim/base/vector.h"
 
 #include <math.h>
 #include <stdlib.h>

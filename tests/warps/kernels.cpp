@@ -63,8 +63,8 @@ template <typename Word> static Word shuffle(Word value, unsigned from, int line
     return value;
 }
 
-#include "sim/cuda/fly_parcels.cuh"
-#include "sim/cuda/fly_points.cuh"
+#include "sim/flight/cuda/fly_parcels.cuh"
+#include "sim/flight/cuda/fly_points.cuh"
 
 template <void (*kernel)(AsFlight)> static void launch(const AsFlight *flight) {
     gridDim.x = blocks_for_warps(flight->tiles);

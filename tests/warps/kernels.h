@@ -2,7 +2,7 @@
 #ifndef WARPS_KERNELS_H
 #define WARPS_KERNELS_H
 
-#include "sim/kernel/launch.h"
+#include "sim/flight/launch.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -1,5 +1,5 @@
 // The driver and the device: what they say of themselves, and how errors linger.
-#include "sim/kernel/launch.h"
+#include "sim/flight/launch.h"
 #include "tests/stand_in/runtime/internal.h"
 
 #include <stdarg.h>

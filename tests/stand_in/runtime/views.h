@@ -4,7 +4,7 @@
 #define STAND_IN_VIEWS_H
 
 #include "render/parts/views.h"
-#include "sim/kernel/launch.h"
+#include "sim/flight/launch.h"
 
 void check_flight(AsParticlePass pass, const AsFlight *flight);
 void check_coating(AsPaperPass pass, const AsCoating *coating);

@@ -1,0 +1,297 @@
+#include "app/cli/options.h"
+
+#include "sim/base/error.h"
+#include "sim/io/text.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define DEFAULT_CONFIG "config.ini"
+#define FIRST_FLAG_CODE 256 // getopt's codes below this are letters
+
+typedef enum Action {
+    SET_CONFIG,
+    SET_SETTING,
+    SET_SIMULATION_KEY,
+    SET_FRAMES,
+    SET_HEADLESS,
+    SET_WINDOW,
+    SET_DRAW,
+    SET_RECORD,
+    SET_OUTPUT,
+    SET_EVERY,
+    SET_SWEEP,
+    SET_SLICE,
+    SET_MEASUREMENTS,
+    SET_CAN,
+    SET_COMMAND
+} Action;
+
+typedef struct Flag {
+    const char *name;
+    const char *argument; // NULL if it takes none
+    Action action;
+    int which; // an OutputKind or a Command
+    const char *help;
+} Flag;
+
+static const Flag flags[] = {
+    {"config", "FILE", SET_CONFIG, 0, "the scene; by default ./config.ini or a built-in one"},
+    {"set", "SECTION.KEY=VALUE", SET_SETTING, 0, "override a setting, as in can.red.rate=1e6"},
+    {"frames", "N", SET_FRAMES, 0, "run N frames of 1/60 s with no window"},
+    {"headless", NULL, SET_HEADLESS, 0, "no window, until the cans stop and the air is clear"},
+    {"window", NULL, SET_WINDOW, 0, "with --frames: show them, at 60 a second"},
+    {"draw", NULL, SET_DRAW, 0, "draw every frame with no window too, for timing"},
+    {"record", "DIR", SET_RECORD, 0, "keep the window's takes in this folder, for good"},
+    {"backend", "auto|cuda|cpu", SET_SIMULATION_KEY, 0, "where to compute"},
+    {"memory", "managed|device", SET_SIMULATION_KEY, 0, "how the CUDA back end allocates"},
+    {"threads", "N", SET_SIMULATION_KEY, 0, "threads of the CPU back end"},
+    {"seed", "N", SET_SIMULATION_KEY, 0, "seed of the random numbers"},
+    {"stats", "FILE", SET_OUTPUT, OUTPUT_STATS, "write statistics as JSON; - is standard output"},
+    {"paper", "FILE.png", SET_OUTPUT, OUTPUT_PAPER, "write the painting, a pixel a texel"},
+    {"thickness", "FILE.csv", SET_OUTPUT, OUTPUT_THICKNESS,
+     "write the dry film in um; also .npy, .vti, .png"},
+    {"part-thickness", "FILE", SET_OUTPUT, OUTPUT_PART_THICKNESS,
+     "write the film on the parts, as .vtp or .ply"},
+    {"particles", "FILE.csv", SET_OUTPUT, OUTPUT_PARTICLES,
+     "write those in the air; also .vtp, or a .pvd series"},
+    {"every", "N", SET_EVERY, 0, "frames between the files of a .pvd series"},
+    {"hits", "FILE.csv", SET_OUTPUT, OUTPUT_HITS, "write every impact"},
+    {"screenshot", "FILE.png", SET_OUTPUT, OUTPUT_SCREENSHOT,
+     "write the last frame as it is shown"},
+    {"video", "FILE", SET_OUTPUT, OUTPUT_VIDEO,
+     "film the run as .mp4, .webm or .gif; needs ffmpeg"},
+    {"report", "FILE.html", SET_OUTPUT, OUTPUT_REPORT, "write the results as one page"},
+    {"sweep", "KEY=A,B,C", SET_SWEEP, 0, "a CSV row for each combination; also FROM:TO:STEP"},
+    {"slice", "I/N", SET_SLICE, 0, "run only part I of a sweep's N parts"},
+    {"calibrate", "FILE.csv", SET_MEASUREMENTS, 0, "fit a can's cone and Dv50 to measurements"},
+    {"can", "NAME", SET_CAN, 0, "the can to calibrate, if there are several"},
+    {"print-config", NULL, SET_COMMAND, COMMAND_PRINT_CONFIG, "print every setting in force"},
+    {"list-settings", NULL, SET_COMMAND, COMMAND_LIST_SETTINGS, "print every key and its range"},
+    {"help", NULL, SET_COMMAND, COMMAND_HELP, "print this"},
+    {"version", NULL, SET_COMMAND, COMMAND_VERSION, "print the version"},
+};
+
+void options_write_help(FILE *stream) {
+    (void)fputs("Usage: aerosol_sim [OPTION]...\n"
+                "Simulates spray paint droplet by droplet, in a window or without one.\n\n",
+                stream);
+    for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
+        (void)fprintf(stream, "  --%s %-*s %s\n", flag->name, 22 - (int)strlen(flag->name),
+                      flag->argument ? flag->argument : "", flag->help);
+    }
+    (void)fputs("\nExample: aerosol_sim --frames 300 --paper painting.png --stats -\n"
+                "Exit status: 0 done, 1 a failure while running, 2 bad usage or input,\n"
+                "128 + the signal when interrupted.\n",
+                stream);
+}
+
+static bool add_override(Options *options, const Flag *flag, const char *argument, AsError *error) {
+    char prefix[32] = "";
+    if (flag->action == SET_SIMULATION_KEY) {
+        text_append(prefix, sizeof prefix, "simulation.%s=", flag->name);
+    }
+    const size_t size = strlen(prefix) + strlen(argument) + 1;
+    char *override = malloc(size);
+    if (!override) {
+        return as_fail(error, AS_FAILED, "out of memory");
+    }
+    (void)snprintf(override, size, "%s%s", prefix, argument);
+    options->overrides[options->override_count++] = override;
+    return true;
+}
+
+static bool set_once(const char **name, const Flag *flag, const char *argument, AsError *error) {
+    if (*name) {
+        return as_fail(error, AS_BAD_INPUT, "--%s may be given only once", flag->name);
+    }
+    *name = argument;
+    return true;
+}
+
+static bool apply_flag(Options *options, const Flag *flag, const char *argument, AsError *error) {
+    if (flag->argument && (!*argument || text_starts_with(argument, "--"))) {
+        return as_fail(error, AS_BAD_INPUT, "--%s needs %s", flag->name, flag->argument);
+    }
+    switch (flag->action) {
+    case SET_CONFIG:
+        return set_once(&options->config, flag, argument, error);
+    case SET_RECORD:
+        return set_once(&options->record, flag, argument, error);
+    case SET_MEASUREMENTS:
+        return set_once(&options->measurements, flag, argument, error);
+    case SET_CAN:
+        return set_once(&options->can, flag, argument, error);
+    case SET_SWEEP:
+        return sweep_plan_add_axis(&options->sweep, argument, error);
+    case SET_SLICE:
+        return sweep_plan_set_slice(&options->sweep, argument, error);
+    case SET_OUTPUT:
+        return set_once(&options->outputs.names[flag->which], flag, argument, error);
+    case SET_SETTING:
+    case SET_SIMULATION_KEY:
+        return add_override(options, flag, argument, error);
+    case SET_FRAMES:
+        return text_to_count(argument, &options->frames) ||
+               as_fail(error, AS_BAD_INPUT, "--frames: got \"%.80s\", expected a whole number",
+                       argument);
+    case SET_EVERY:
+        return (text_to_count(argument, &options->outputs.every) && options->outputs.every > 0) ||
+               as_fail(error, AS_BAD_INPUT, "--every: got \"%.80s\", expected 1 frame or more",
+                       argument);
+    case SET_HEADLESS:
+        options->headless = true;
+        break;
+    case SET_WINDOW:
+        options->window = true;
+        break;
+    case SET_DRAW:
+        options->draw = true;
+        break;
+    case SET_COMMAND:
+        options->command = (Command)flag->which;
+        break;
+    }
+    return true;
+}
+
+static bool refuse_flag(const char *typed, AsError *error) {
+    if (optopt >= FIRST_FLAG_CODE) {
+        const Flag *flag = &flags[optopt - FIRST_FLAG_CODE];
+        return as_fail(error, AS_BAD_INPUT, "--%s %s %s", flag->name,
+                       flag->argument ? "needs" : "takes",
+                       flag->argument ? flag->argument : "no value");
+    }
+    char name[80] = "";
+    text_append(name, sizeof name, "%.*s", (int)strcspn(typed, "="), typed);
+    Suggestion suggestion = {.typed = name + strspn(name, "-")};
+    for (int i = 0; i < COUNT_OF(flags); i++) {
+        suggestion_offer(&suggestion, flags[i].name);
+    }
+    if (suggestion.best) {
+        return as_fail(error, AS_BAD_INPUT, "unknown option %s; did you mean --%s?", name,
+                       suggestion.best);
+    }
+    return as_fail(error, AS_BAD_INPUT, "unknown option %s; see --help", name);
+}
+
+static bool read_flags(int argc, char **argv, Options *options, AsError *error) {
+    struct option known[COUNT_OF(flags) + 1] = {0};
+    for (int i = 0; i < COUNT_OF(flags); i++) {
+        known[i] =
+            (struct option){flags[i].name, flags[i].argument ? required_argument : no_argument,
+                            NULL, FIRST_FLAG_CODE + i};
+    }
+    for (int at = optind, code; (code = getopt_long(argc, argv, "+:h", known, NULL)) != -1;
+         at = optind) {
+        if (code == 'h') {
+            options->command = COMMAND_HELP;
+        } else if (code < FIRST_FLAG_CODE) {
+            return refuse_flag(argv[at], error);
+        } else if (!apply_flag(options, &flags[code - FIRST_FLAG_CODE], optarg ? optarg : "",
+                               error)) {
+            return false;
+        }
+    }
+    return optind >= argc ||
+           as_fail(error, AS_BAD_INPUT,
+                   "unexpected argument \"%.200s\"; give a scene with --config FILE, and quote a "
+                   "value that has spaces",
+                   argv[optind]);
+}
+
+static bool is_given(const Options *options, const Flag *flag) {
+    switch (flag->action) {
+    case SET_FRAMES:
+        return options->frames != RUN_NO_FRAME_LIMIT;
+    case SET_WINDOW:
+        return options->window;
+    case SET_DRAW:
+        return options->draw;
+    case SET_RECORD:
+        return options->record;
+    case SET_EVERY:
+        return options->outputs.every > 0;
+    case SET_OUTPUT:
+        return options->outputs.names[flag->which];
+    case SET_SWEEP:
+        return options->sweep.axis_count > 0;
+    case SET_COMMAND:
+        return flag->which == COMMAND_PRINT_CONFIG && options->command == COMMAND_PRINT_CONFIG;
+    default:
+        return false; // these go with anything
+    }
+}
+
+static bool suits_a_sweep(const Flag *flag) {
+    return flag->action == SET_SWEEP || flag->action == SET_FRAMES ||
+           (flag->action == SET_OUTPUT && flag->which == OUTPUT_REPORT);
+}
+
+static bool check_study_flags(const Options *options, AsError *error) {
+    for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
+        if (options->measurements && is_given(options, flag)) {
+            return as_fail(error, AS_BAD_INPUT,
+                           "--%s cannot go with --calibrate, which only prints its fit",
+                           flag->name);
+        }
+        if (options->sweep.axis_count > 0 && is_given(options, flag) && !suits_a_sweep(flag)) {
+            return as_fail(error, AS_BAD_INPUT,
+                           "--%s cannot go with --sweep, which writes its rows and a --report; run "
+                           "one combination with --set instead",
+                           flag->name);
+        }
+    }
+    const char *page = options->outputs.names[OUTPUT_REPORT];
+    if (options->sweep.axis_count > 0 && page && output_name_is_stdout(page)) {
+        return as_fail(error, AS_BAD_INPUT,
+                       "--report needs a file of its own, as a sweep's rows take standard output");
+    }
+    if (options->sweep.slices > 0 && options->sweep.axis_count == 0) {
+        return as_fail(error, AS_BAD_INPUT, "--slice needs a --sweep");
+    }
+    return !options->can || options->measurements ||
+           as_fail(error, AS_BAD_INPUT,
+                   "--can needs --calibrate; to add a can, use --set can.NAME");
+}
+
+bool options_parse(int argc, char **argv, Options *options, AsError *error) {
+    *options = (Options){.frames = RUN_NO_FRAME_LIMIT,
+                         .overrides = calloc((size_t)argc + 1, sizeof *options->overrides)};
+    if (!options->overrides) {
+        return as_fail(error, AS_FAILED, "out of memory");
+    }
+    if (!read_flags(argc, argv, options, error) || !check_study_flags(options, error)) {
+        return false;
+    }
+    if (options->window && options->headless) {
+        return as_fail(error, AS_BAD_INPUT, "--window and --headless exclude each other");
+    }
+    if (options->command == COMMAND_RUN &&
+        (options->measurements || options->sweep.axis_count > 0)) {
+        options->command = options->measurements ? COMMAND_CALIBRATE : COMMAND_SWEEP;
+    } else if (!options->headless && options->frames == RUN_NO_FRAME_LIMIT) {
+        options->window = true;
+    }
+    if (options->record && !options->window) {
+        return as_fail(error, AS_BAD_INPUT,
+                       "--record needs the window; to replay, use --config DIR/config.ini");
+    }
+    options->outputs.frame_limit = options->frames;
+    options->outputs.take_folder = options->record;
+    struct stat status;
+    if (!options->config && lstat(DEFAULT_CONFIG, &status) == 0) {
+        options->config = DEFAULT_CONFIG;
+    }
+    return true;
+}
+
+void options_free(Options *options) {
+    for (int i = 0; i < options->override_count; i++) {
+        free(options->overrides[i]);
+    }
+    free(options->overrides);
+    sweep_plan_free(&options->sweep);
+}

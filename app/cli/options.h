@@ -1,0 +1,42 @@
+// The command line.
+#ifndef APP_OPTIONS_H
+#define APP_OPTIONS_H
+
+#include "app/run/outputs.h"
+#include "sim/study/sweep_plan.h"
+
+#include <stdio.h>
+
+typedef enum Command {
+    COMMAND_RUN,
+    COMMAND_SWEEP,
+    COMMAND_CALIBRATE,
+    COMMAND_PRINT_CONFIG,
+    COMMAND_LIST_SETTINGS,
+    COMMAND_HELP,
+    COMMAND_VERSION
+} Command;
+
+typedef struct Options {
+    Command command;
+    const char *config; // NULL is the built-in scene
+    char **overrides;   // from --set and its shorthands, in order
+    int override_count;
+    uint64_t frames; // or RUN_NO_FRAME_LIMIT
+    bool headless;
+    bool window; // asked for, or implied by neither --frames nor --headless
+    bool draw;
+    const char *record; // the folder, or NULL
+    Outputs outputs;
+    SweepPlan sweep;
+    const char *measurements; // for --calibrate, or NULL
+    const char *can;          // to calibrate, or NULL
+} Options;
+
+// Free the options whether or not this succeeds.
+bool options_parse(int argc, char **argv, Options *options, AsError *error);
+void options_free(Options *options);
+
+void options_write_help(FILE *stream);
+
+#endif

@@ -1,0 +1,18 @@
+// --sweep: runs every combination, or a slice of them, and prints a row of CSV for each.
+#ifndef APP_STUDY_SWEEP_H
+#define APP_STUDY_SWEEP_H
+
+#include "app/run/outputs.h"
+#include "sim/study/sweep_plan.h"
+
+typedef struct SweepDef {
+    const SweepPlan *plan;
+    const SceneSource *source;
+    uint64_t frames;        // of each run; RUN_NO_FRAME_LIMIT runs it until it is finished
+    const Outputs *outputs; // a report at most
+} SweepDef;
+
+// An interrupt ends it early, and is not a failure.
+bool sweep_run(const SweepDef *def, FILE *out, AsError *error);
+
+#endif

@@ -1,9 +1,0 @@
-// The list of controls that ? brings up.
-#ifndef APP_HELP_H
-#define APP_HELP_H
-
-#include "render/text.h"
-
-void help_draw(AsPicture picture, const AsFont *font);
-
-#endif

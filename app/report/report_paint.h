@@ -1,0 +1,13 @@
+// The report's sections on where the paint went.
+#ifndef APP_RESULTS_REPORT_PAINT_H
+#define APP_RESULTS_REPORT_PAINT_H
+
+#include "app/run/run.h"
+
+#include <stdio.h>
+
+void report_balance(FILE *page, const Run *run);
+void report_sizes(FILE *page, const Run *run);
+void report_cans(FILE *page, const Run *run);
+
+#endif

@@ -1,0 +1,26 @@
+// The outputs that grow as the run goes. If one cannot be written the run ends, and the failure is
+// kept for when that output is finished, so that the others still count.
+#ifndef APP_RESULTS_STREAMS_H
+#define APP_RESULTS_STREAMS_H
+
+#include "render/encode/video.h"
+#include "sim/export/particle_series.h"
+#include "sim/io/output_file.h"
+
+// Start from a zeroed one, and open those that are wanted.
+typedef struct Streams {
+    OutputFile hits;
+    Video *video;
+    ParticleSeries *series;
+    AsError video_error, series_error;
+} Streams;
+
+bool streams_add_frame(Streams *streams, Run *run, AsError *error);
+bool streams_have_failed(const Streams *streams);
+
+bool streams_finish_hits(Run *run, AsError *error);
+bool streams_finish_video(Run *run, AsError *error);
+bool streams_finish_series(Run *run, AsError *error);
+void streams_discard(Streams *streams); // those that were not finished
+
+#endif

@@ -1,0 +1,224 @@
+#include "app/window/hand.h"
+
+#include "sim/base/error.h"
+#include "sim/base/vector.h"
+
+#include <stdio.h>
+
+// Particles a second. Two CPU cores keep up with the first beside a few scripted cans.
+static const double cpu_rate = 3e5;
+static const double cpu_rate_with_parts = 1e5; // flying near a part costs several times more
+static const double gpu_rate = 5e6;
+// A mouse sweeps several times faster than an arm, so this paint hides better than real paint.
+static const double hiding_um = 10;
+static const double reach_per_notch = 1.12;
+static const double least_reach = 0.25;
+static const double most_reach = 4;
+static const double pixels_per_pick = 3;
+static const double steepest_step = 0.99; // the cosine to the line of sight; steeper is an edge
+
+const Swatch palette[PALETTE_SIZE] = {{"red", {235, 35, 45}},     {"orange", {255, 125, 20}},
+                                      {"yellow", {255, 220, 30}}, {"green", {50, 205, 70}},
+                                      {"cyan", {25, 210, 255}},   {"blue", {35, 80, 235}},
+                                      {"violet", {145, 60, 225}}, {"pink", {255, 90, 175}},
+                                      {"white", {250, 250, 250}}, {"black", {15, 15, 18}}};
+
+typedef struct CanName {
+    char text[64];
+} CanName;
+
+static CanName name_of(Tool tool) {
+    CanName name;
+    (void)snprintf(name.text, sizeof name.text, "hand-%s-%s", palette[tool.color].name,
+                   cap_names[tool.cap]);
+    return name;
+}
+
+void hand_init(Hand *hand) {
+    *hand = (Hand){.tool = {0, CAP_STANDARD}, .reach = 1};
+}
+
+double hand_distance(const Hand *hand) {
+    return hand->reach * cap_usual_distance((Cap)hand->tool.cap);
+}
+
+static AsVector nozzle_position(const Hand *hand) {
+    return as_vector_mix(hand->aim.point, 1, hand->aim.approach, hand_distance(hand));
+}
+
+static AsVector nozzle_direction(const Hand *hand) {
+    return as_vector_sub((AsVector){0, 0, 0}, hand->aim.approach);
+}
+
+static void take_sample(Hand *hand, bool jumps) {
+    if (hand->pressed && hand->aim.hit) {
+        hand->undone_strokes = 0;
+        stroke_queue_spray(&hand->queue, (StrokeSample){.position = nozzle_position(hand),
+                                                        .direction = nozzle_direction(hand),
+                                                        .spot = hand->aim.point,
+                                                        .tool = hand->tool,
+                                                        .jumps = jumps});
+    } else {
+        stroke_queue_release(&hand->queue);
+    }
+}
+
+// Past a part's outline, the aim drops to whatever lies behind.
+static bool crosses_outline(AsPick from, AsPick to, AsVector eye) {
+    const AsVector none = {0, 0, 0};
+    const AsVector step = as_vector_unit(as_vector_sub(to.point, from.point), none);
+    const AsVector sight = as_vector_unit(as_vector_sub(to.point, eye), none);
+    return (from.on_part || to.on_part) && fabs(as_vector_dot(step, sight)) > steepest_step;
+}
+
+static void move_aim(Hand *hand, AsPick aim, AsVector eye) {
+    const bool jumps = hand->aim.hit && crosses_outline(hand->aim, aim, eye);
+    hand->aim = aim;
+    // Near the horizon the wall is farther off than a path may go.
+    hand->aim.hit = aim.hit && as_vector_length(aim.point) < MAX_COORDINATE / 2;
+    take_sample(hand, jumps);
+}
+
+bool hand_aim(Hand *hand, const Run *run, double x, double y, AsError *error) {
+    // A straight line on the picture is one on the wall too.
+    const bool may_curve = hand->pressed && run->scene->def.part_count > 0;
+    const double steps = may_curve ? ceil(hypot(x - hand->x, y - hand->y) / pixels_per_pick) : 1;
+    const int count = (int)fmin(fmax(steps, 1), AS_MAX_PICKS);
+    const AsPickLine line = {
+        x, y, (x - hand->x) / count, (y - hand->y) / count, count, hand_distance(hand)};
+    AsPick picks[AS_MAX_PICKS];
+    if (!as_renderer_pick(run->renderer, &run->camera, &line, picks, error)) {
+        return false;
+    }
+    for (int i = 0; i < count; i++) {
+        move_aim(hand, picks[i], run->camera.position);
+    }
+    hand->x = x;
+    hand->y = y;
+    return true;
+}
+
+void hand_aim_at_nothing(Hand *hand) {
+    hand->aim = (AsPick){0};
+    take_sample(hand, false);
+}
+
+void hand_press(Hand *hand, bool pressed) {
+    hand->pressed = pressed;
+    take_sample(hand, false);
+}
+
+void hand_take(Hand *hand, Tool tool) {
+    hand->tool = tool;
+    take_sample(hand, false);
+}
+
+void hand_move_back(Hand *hand, double notches) {
+    hand->reach = fmin(fmax(hand->reach * pow(reach_per_notch, notches), least_reach), most_reach);
+    take_sample(hand, false);
+}
+
+void hand_drop_stroke(Hand *hand) {
+    hand->pressed = false;
+    stroke_queue_forget(&hand->queue);
+}
+
+void hand_show(const Hand *hand, const Run *run, AsViewStyle *style) {
+    const bool aims = hand->aim.hit && run->scene->def.model == AS_MODEL_SPRAY;
+    const int can = live_scene_find_hand_can(run->live, name_of(hand->tool).text);
+    style->ring = (AsRing){.shown = aims,
+                           .center = hand->aim.point,
+                           .normal = hand->aim.normal,
+                           .radius = cap_line_width((Cap)hand->tool.cap, hand_distance(hand)) / 2,
+                           .color = palette[hand->tool.color].color};
+    style->hand = (AsHand){.shown = aims && hand->pressed && can != LIVE_NO_CAN,
+                           .can = can,
+                           .position = nozzle_position(hand),
+                           .direction = nozzle_direction(hand)};
+}
+
+static double rate_for(const AsSim *sim) {
+    const AsInfo info = as_sim_info(sim);
+    if (info.backend == AS_BACKEND_CUDA) {
+        return gpu_rate;
+    }
+    return info.part_count > 0 ? cpu_rate_with_parts : cpu_rate;
+}
+
+static bool add_can(const StrokeRows *stroke, Run *run, Take *take, AsError *error) {
+    AsCanDef can = as_can_def_default(AS_MODEL_SPRAY);
+    cap_apply((Cap)stroke->tool.cap, &can);
+    can.color = palette[stroke->tool.color].color;
+    can.rate = rate_for(run->sim);
+    can.hiding_um = hiding_um;
+    can.position = stroke->rows[0].position;
+    can.direction = stroke->rows[0].direction;
+    can.steered = true;
+    if (!live_scene_add_hand_can(run, name_of(stroke->tool).text, &can, error)) {
+        return false;
+    }
+    take_follow_cans(take);
+    return true;
+}
+
+static bool spray(const StrokeRows *stroke, Run *run, Take *take, AsError *error) {
+    const CanName name = name_of(stroke->tool);
+    if (live_scene_find_hand_can(run->live, name.text) == LIVE_NO_CAN &&
+        !add_can(stroke, run, take, error)) {
+        return false;
+    }
+    const int can = live_scene_find_hand_can(run->live, name.text);
+    if (stroke->begins) {
+        if (!as_sim_begin_stroke(run->sim, can, error)) {
+            return false;
+        }
+        take_begin_stroke(take, can);
+    }
+    if (!as_sim_steer(run->sim, can, stroke->rows, stroke->count, error)) {
+        return false;
+    }
+    take_add_rows(take, stroke->rows, stroke->count);
+    return true;
+}
+
+bool hand_steer(Hand *hand, Run *run, Take *take, int frames_due, AsError *error) {
+    StrokeRows stroke;
+    if (stroke_queue_take(&hand->queue, as_sim_info(run->sim).frame, frames_due, &stroke) &&
+        !spray(&stroke, run, take, error)) {
+        hand_drop_stroke(hand);
+        return false;
+    }
+    return true;
+}
+
+bool hand_undo(Hand *hand, Run *run, Take *take, AsError *error) {
+    hand_press(hand, false);
+    if (stroke_queue_take_back(&hand->queue)) {
+        return true;
+    }
+    if (as_sim_undoable_strokes(run->sim) == 0) {
+        return as_fail(error, AS_BAD_INPUT, "There is no stroke to undo");
+    }
+    if (!as_sim_undo_stroke(run->sim, error)) {
+        return false;
+    }
+    stroke_queue_cut_short(&hand->queue);
+    take_undo_stroke(take);
+    hand->undone_strokes++;
+    return true;
+}
+
+// The strokes that were sprayed came before those that only waited in the queue.
+bool hand_redo(Hand *hand, Run *run, Take *take, AsError *error) {
+    hand_press(hand, false);
+    if (hand->undone_strokes == 0 || as_sim_redoable_strokes(run->sim) == 0) {
+        return stroke_queue_put_back(&hand->queue) ||
+               as_fail(error, AS_BAD_INPUT, "There is no stroke to redo");
+    }
+    if (!as_sim_redo_stroke(run->sim, error)) {
+        return false;
+    }
+    take_redo_stroke(take);
+    hand->undone_strokes--;
+    return true;
+}

@@ -1,0 +1,46 @@
+// The can in the user's hand: its colour, cap and aim, and the steering that follows from them.
+#ifndef APP_HAND_H
+#define APP_HAND_H
+
+#include "app/window/stroke_queue.h"
+#include "app/window/take/take.h"
+
+#define PALETTE_SIZE 10
+
+typedef struct Swatch {
+    const char *name;
+    AsColor color;
+} Swatch;
+
+extern const Swatch palette[PALETTE_SIZE];
+
+typedef struct Hand {
+    Tool tool;
+    double reach; // the distance over the cap's usual one
+    AsPick aim;
+    double x, y; // the pixel aimed at
+    bool pressed;
+    StrokeQueue queue;
+    int undone_strokes; // by the simulation, since the hand last sprayed
+} Hand;
+
+void hand_init(Hand *hand);
+
+// Moves the aim to a pixel of the run's picture, following the surface on the way there.
+bool hand_aim(Hand *hand, const Run *run, double x, double y, AsError *error);
+void hand_aim_at_nothing(Hand *hand);
+void hand_press(Hand *hand, bool pressed);
+void hand_take(Hand *hand, Tool tool);
+void hand_move_back(Hand *hand, double notches); // negative is closer
+void hand_drop_stroke(Hand *hand);               // lets go, and forgets what is not yet sprayed
+
+double hand_distance(const Hand *hand);
+void hand_show(const Hand *hand, const Run *run, AsViewStyle *style); // sets its ring and hand
+
+// Steers the coming frame, the first of `frames_due`. A colour and cap get their can when they are
+// first used.
+bool hand_steer(Hand *hand, Run *run, Take *take, int frames_due, AsError *error);
+bool hand_undo(Hand *hand, Run *run, Take *take, AsError *error);
+bool hand_redo(Hand *hand, Run *run, Take *take, AsError *error);
+
+#endif

@@ -1,0 +1,63 @@
+#include "app/window/scene_watch.h"
+
+#include "sim/io/input_file.h"
+#include "sim/measure/frame_times.h"
+
+#include <math.h>
+#include <sys/stat.h>
+
+#define NO_STAMP 0
+
+static const double look_interval_s = 0.08;
+static const double least_retry_s = 0.3;
+
+// A pipe cannot be read twice, so a scene that has one never seems to change.
+static uint64_t stamp_of(const Scene *scene) {
+    uint64_t stamp = 1;
+    for (int i = 0; i < scene->file_count; i++) {
+        struct stat status = {0};
+        if (stat(scene->files[i], &status) == 0 && !S_ISREG(status.st_mode)) {
+            return NO_STAMP;
+        }
+        stamp = input_stamp(stamp, &status);
+    }
+    return stamp;
+}
+
+SceneWatch scene_watch_start(const SceneSource *source, const Scene *scene) {
+    const uint64_t stamp = stamp_of(scene);
+    return (SceneWatch){
+        .source = *source, .read_stamp = stamp, .seen_stamp = stamp, .retry_s = INFINITY};
+}
+
+bool scene_watch_is_due(SceneWatch *watch, const Scene *scene) {
+    const double now_s = monotonic_seconds();
+    if (now_s < watch->next_look_s) {
+        return false;
+    }
+    watch->next_look_s = now_s + look_interval_s;
+    const uint64_t stamp = stamp_of(scene);
+    // Two looks must agree, because a file that is half written may well be a valid scene.
+    const bool is_at_rest = stamp == watch->seen_stamp && stamp != NO_STAMP;
+    watch->seen_stamp = stamp;
+    return is_at_rest && (stamp != watch->read_stamp || now_s >= watch->retry_s);
+}
+
+Scene *scene_watch_load(SceneWatch *watch, const Scene *scene, AsError *error) {
+    const double start_s = monotonic_seconds();
+    SceneSource source = watch->source;
+    source.earlier = scene;
+    source.changes_before_frame = scene->source.changes_before_frame;
+    Scene *loaded = scene_load(&source, error);
+    const double end_s = monotonic_seconds();
+    // The fault may be in a file that only the new config names, and that nothing watches.
+    watch->retry_s = loaded ? INFINITY : end_s + fmax(least_retry_s, 20 * (end_s - start_s));
+    watch->read_stamp = stamp_of(scene) == watch->seen_stamp ? watch->seen_stamp : NO_STAMP;
+    return loaded;
+}
+
+void scene_watch_follow(SceneWatch *watch, const Scene *scene) {
+    if (watch->read_stamp != NO_STAMP) { // or else it was saved again while being read
+        watch->read_stamp = watch->seen_stamp = stamp_of(scene);
+    }
+}

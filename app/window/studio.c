@@ -1,0 +1,221 @@
+#include "app/window/studio.h"
+
+#include "app/window/toolbar.h"
+#include "sim/base/error.h"
+#include "sim/base/vector.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+void studio_restart_clock(Studio *studio) {
+    const double now_s = monotonic_seconds();
+    studio->clock = frame_clock_start(now_s);
+    studio->rate = frame_rate_start(&studio->clock, now_s);
+}
+
+void studio_set_paused(Studio *studio, bool paused) {
+    studio->overlay.paused = paused;
+    hand_press(&studio->hand, false);
+    studio_restart_clock(studio);
+}
+
+void studio_reset_camera(Studio *studio) {
+    Run *run = studio->run;
+    const AsPicture picture = as_renderer_picture(run->renderer);
+    const double aspect = (double)picture.width / picture.height;
+    const Scene *scene = run->live->loaded; // the hand's cans have no say in the framing
+    run->camera = studio->face_on ? as_camera_face_on(&scene->def, scene->camera.fov_deg, aspect)
+                                  : scene_camera(scene, aspect);
+    studio->camera_moved = false;
+}
+
+void studio_aim(Studio *studio) {
+    const Pointer *pointer = &studio->pointer;
+    const bool aims =
+        studio->hand.pressed || (pointer->is_inside && !toolbar_is_under_pointer(studio));
+    if (!aims || studio->aim_error.status != AS_OK ||
+        !hand_aim(&studio->hand, studio->run, pointer->x, pointer->y, &studio->aim_error)) {
+        hand_aim_at_nothing(&studio->hand);
+    }
+}
+
+void studio_start_spraying(Studio *studio) {
+    if (studio->run->scene->def.model != AS_MODEL_SPRAY) {
+        messages_tell(&studio->messages,
+                      "Painting by hand needs model = spray. The right button orbits.");
+        return;
+    }
+    if (studio->overlay.paused) {
+        studio_set_paused(studio, false);
+    }
+    hand_press(&studio->hand, true);
+    studio->has_sprayed = studio->has_unsaved_strokes = true;
+}
+
+static bool survive(Studio *studio, bool ok, const AsError *error) {
+    if (!ok && error->status == AS_BAD_INPUT) {
+        messages_report(&studio->messages, "%s", error->message);
+        return true;
+    }
+    return ok;
+}
+
+// Unlike a run without a window, the studio outlives a timed change that cannot be made.
+static bool follow_changes(Studio *studio, AsError *error) {
+    Run *run = studio->run;
+    if (!live_scene_has_change_due(run)) {
+        return true;
+    }
+    if (live_scene_apply_changes(run, error)) {
+        scene_watch_follow(&studio->def.watch, run->scene);
+        recording_follow_scene(&studio->recording);
+        return true;
+    }
+    if (error->status == AS_FAILED) {
+        return false;
+    }
+    run->live->scene.has_changes_ahead = false;
+    messages_set_fault(&studio->messages, FAULT_CONFIG, "The old scene runs on", error->message);
+    return true;
+}
+
+bool studio_steer(Studio *studio, int frames_due, AsError *error) {
+    Take *take = studio->recording.take;
+    return survive(studio, hand_steer(&studio->hand, studio->run, take, frames_due, error),
+                   error) &&
+           follow_changes(studio, error);
+}
+
+bool studio_undo(Studio *studio, AsError *error) {
+    return survive(studio, hand_undo(&studio->hand, studio->run, studio->recording.take, error),
+                   error);
+}
+
+bool studio_redo(Studio *studio, AsError *error) {
+    studio->has_unsaved_strokes |= studio->hand.undone_strokes > 0;
+    return survive(studio, hand_redo(&studio->hand, studio->run, studio->recording.take, error),
+                   error);
+}
+
+bool studio_clear(Studio *studio, AsError *error) {
+    recording_update(&studio->recording);
+    const char *question =
+        !recording_has_failed(&studio->recording)
+            ? "Press c again to clear. The take is kept, and a new one begins."
+            : "Clearing cannot be undone. Press c again to clear, or s to save the painting.";
+    if (studio->has_unsaved_strokes && !messages_confirm(&studio->messages, question)) {
+        return true;
+    }
+    hand_drop_stroke(&studio->hand);
+    // New cans start their random numbers afresh, as those of a replay will.
+    if (!live_scene_remove_hand_cans(studio->run, error)) {
+        return survive(studio, false, error);
+    }
+    studio->has_unsaved_strokes = false;
+    return recording_next_take(&studio->recording, error) &&
+           as_sim_clear_paper(studio->run->sim, error);
+}
+
+static bool has_parts(const Studio *studio) {
+    return studio->run->scene->def.part_count > 0;
+}
+
+void studio_quit(Studio *studio) {
+    recording_update(&studio->recording);
+    const bool is_kept =
+        !studio->has_unsaved_strokes || !recording_has_failed(&studio->recording) ||
+        studio->def.outputs->names[has_parts(studio) ? OUTPUT_PART_THICKNESS : OUTPUT_PAPER];
+    studio->closed = is_kept || messages_confirm(&studio->messages,
+                                                 "The painting is not saved. Press s to save it, "
+                                                 "or q again to quit.");
+}
+
+void studio_save_painting(Studio *studio) {
+    char name[32];
+    int descriptor = -1;
+    int number = 0;
+    bool is_reserved = false; // for an output that the run writes when it ends
+    do {                      // creating the file claims its name, even against another window
+        (void)snprintf(name, sizeof name, "painting-%03d.png", ++number);
+        is_reserved = outputs_include(studio->def.outputs, name);
+        descriptor = is_reserved ? -1 : open(name, O_WRONLY | O_CREAT | O_EXCL, 0666);
+    } while (descriptor < 0 && (is_reserved || errno == EEXIST));
+    if (descriptor < 0) {
+        messages_report(&studio->messages, "cannot write %s: %s", name, strerror(errno));
+        return;
+    }
+    close(descriptor);
+    const OutputKind kind = has_parts(studio) ? OUTPUT_SCREENSHOT : OUTPUT_PAPER;
+    Outputs outputs = {0};
+    outputs.names[kind] = name;
+    AsError error;
+    // Without the ring and the hand, which the next frame brings back.
+    if (as_renderer_set_style(studio->run->renderer, &studio->run->style, &error) &&
+        outputs_write(&outputs, kind, studio->run, &error)) {
+        studio->has_unsaved_strokes = studio->hand.pressed;
+        messages_report(&studio->messages, "Saved %s%s", name,
+                        has_parts(studio) ? ", a picture of this view" : "");
+    } else {
+        unlink(name);
+        messages_report(&studio->messages, "%s", error.message);
+    }
+}
+
+static bool same_place(AsVector a, AsVector b) {
+    return (isnan(a.x) && isnan(b.x)) || as_vector_same(a, b);
+}
+
+static void announce_scene(Studio *studio) {
+    const Run *run = studio->run;
+    const bool warns = run->warnings.count > 0;
+    messages_clear_fault(&studio->messages, FAULT_CONFIG);
+    messages_report(&studio->messages, "Applied %s%s%s", run->scene->config->file,
+                    warns ? "; warning: " : "", warns ? run->warnings.messages[0] : "");
+    warnings_print(&run->warnings, 1);
+}
+
+// Takes the scene if it succeeds.
+static bool apply_scene(Studio *studio, Scene *scene, AsError *error) {
+    Run *run = studio->run;
+    const AsCamera camera = run->scene->camera;
+    const bool resizes =
+        memcmp(scene->window_size, run->scene->window_size, sizeof scene->window_size) != 0;
+    if (!outputs_check(studio->def.outputs, scene, error) ||
+        !live_scene_replace(run, scene, error)) {
+        return false;
+    }
+    scene_watch_follow(&studio->def.watch, scene);
+    if (resizes) {
+        as_window_set_size(studio->window, scene->window_size[0], scene->window_size[1]);
+    }
+    if (!same_place(camera.position, scene->camera.position) ||
+        !same_place(camera.target, scene->camera.target) ||
+        camera.fov_deg != scene->camera.fov_deg) {
+        studio_reset_camera(studio);
+    }
+    recording_follow_scene(&studio->recording);
+    announce_scene(studio);
+    return true;
+}
+
+bool studio_follow_files(Studio *studio, AsError *error) {
+    if (!scene_watch_is_due(&studio->def.watch, studio->run->scene)) {
+        return true;
+    }
+    studio->needs_drawing = true;
+    Scene *scene = scene_watch_load(&studio->def.watch, studio->run->scene, error);
+    if (scene && apply_scene(studio, scene, error)) {
+        return true;
+    }
+    const bool is_fatal = scene && error->status == AS_FAILED;
+    scene_destroy(scene);
+    if (!is_fatal) {
+        messages_set_fault(&studio->messages, FAULT_CONFIG, "The old scene runs on",
+                           error->message);
+    }
+    return !is_fatal;
+}

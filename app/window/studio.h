@@ -1,0 +1,64 @@
+// What an open window holds, and what its user can do to the painting.
+#ifndef APP_STUDIO_H
+#define APP_STUDIO_H
+
+#include "app/run/outputs.h"
+#include "app/window/frame_clock.h"
+#include "app/window/hand.h"
+#include "app/window/messages.h"
+#include "app/window/scene_watch.h"
+#include "app/window/sdl_window.h"
+#include "app/window/take/recording.h"
+#include "render/annotate/overlay.h"
+
+typedef struct StudioDef {
+    SceneWatch watch;
+    const Outputs *outputs;
+    const char *record_folder; // prepared, or NULL
+} StudioDef;
+
+typedef struct Pointer {
+    bool is_inside;
+    double x, y; // in the picture's pixels
+} Pointer;
+
+typedef struct Studio {
+    StudioDef def;
+    Run *run;
+    AsWindow *window;
+    Recording recording;
+    Hand hand;
+    Pointer pointer;
+    bool ctrl_held, alt_held; // as of the event being handled
+    int last_scancode;        // of the key that types the next character
+    AsError aim_error;        // a failure of the GPU, which handling the next events reports
+    Overlay overlay;
+    Messages messages;
+
+    FrameClock clock;
+    FrameRate rate;
+    bool wants_one_step; // while paused
+    int spare_ticks;     // towards the next step of slow motion
+    double next_heat_scale_s;
+
+    bool face_on, camera_moved, heat_scale_fixed;
+    bool has_sprayed, has_unsaved_strokes;
+    bool overlay_hidden, help_shown, needs_drawing, closed;
+} Studio;
+
+void studio_restart_clock(Studio *studio);
+void studio_set_paused(Studio *studio, bool paused);
+void studio_reset_camera(Studio *studio);
+void studio_aim(Studio *studio); // the hand, at whatever is now under the pointer
+void studio_start_spraying(Studio *studio);
+void studio_save_painting(Studio *studio);
+void studio_quit(Studio *studio);
+
+// These show bad input in the window, and fail only when the simulation cannot go on.
+bool studio_steer(Studio *studio, int frames_due, AsError *error);
+bool studio_undo(Studio *studio, AsError *error);
+bool studio_redo(Studio *studio, AsError *error);
+bool studio_clear(Studio *studio, AsError *error);
+bool studio_follow_files(Studio *studio, AsError *error);
+
+#endif

@@ -1,0 +1,42 @@
+// The files that a take's config names. All are made from what is in memory, so the take does not
+// mind what becomes of the originals.
+#ifndef APP_TAKE_FILES_H
+#define APP_TAKE_FILES_H
+
+#include "app/window/take/writer.h"
+#include "sim/scene/state.h"
+#include "sim/scene/value.h"
+
+// A part's file, byte for byte.
+typedef struct MeshCopy {
+    char name[32];
+    char *bytes; // NULL if an earlier part has the same file
+    size_t size;
+} MeshCopy;
+
+// Text that is printed in memory. Close it even if it did not open: the file then has no data.
+typedef struct TakeText {
+    FILE *stream;
+    char *bytes;
+    size_t size;
+} TakeText;
+
+bool take_text_open(TakeText *text);
+TakeFile take_text_close(TakeText *text, const char *name);
+
+// Call straight after loading the scene. Free the bytes after a failure too.
+bool take_files_copy_meshes(const Scene *scene, MeshCopy copies[AS_MAX_PARTS], AsError *error);
+void take_files_add_mesh(TakeWriter *writer, const MeshCopy *copy); // lends the bytes
+
+// These return a name that is made from the contents, and write nothing if it is `known`.
+ValueText take_files_add_stencil(TakeWriter *writer, const AsStencil *stencil, const char *known);
+ValueText take_files_add_sizes(TakeWriter *writer, const AsCanDef *can, const char *known);
+
+ValueText take_files_path_name(int number);
+void take_files_add_path(TakeWriter *writer, int number, const AsCanDef *can);
+
+// Replaces a path's rows from `offset` on, where 0 begins the file. Returns where they end.
+off_t take_files_add_rows(TakeWriter *writer, int number, off_t offset, const AsPathRow *rows,
+                          size_t count);
+
+#endif

@@ -1,0 +1,318 @@
+#include "app/window/take/take.h"
+
+#include "app/window/take/settings.h"
+#include "sim/base/array.h"
+#include "sim/base/error.h"
+#include "sim/io/text.h"
+
+#include <math.h>
+#include <string.h>
+
+// What the take knows of a can beside its settings.
+typedef struct Track {
+    TakeSection *section;
+    int serial, restarts; // of its live can
+    bool is_removed;
+    int path_number; // 0 if it has no path
+    off_t path_bytes;
+} Track;
+
+typedef struct Stroke {
+    Track *track;
+    off_t start; // in the path's file
+    AsPathRow *rows;
+    size_t row_count, row_room;
+} Stroke;
+
+struct Take {
+    const Run *run;
+    const MeshCopy *meshes;
+    TakeWriter *writer;
+    TakeSettings settings;
+    Track tracks[AS_MAX_CANS]; // one for each of the settings' cans
+    int path_count;
+    Stroke strokes[AS_MAX_UNDO_STROKES]; // a ring, in which undone strokes stay until replaced
+    size_t stroke_count;
+    char *saved_config, *saved_changes;
+};
+
+static void check_memory(const Take *take, bool has_memory) {
+    if (!has_memory) {
+        AsError error;
+        as_fail(&error, AS_FAILED, "out of memory");
+        take_writer_fail(take->writer, &error);
+    }
+}
+
+static bool is_key(const Setting *setting, const char *key) {
+    return strcmp(setting->key, key) == 0;
+}
+
+// What suits only this machine, and what has gone into the take's own paths and changes.
+static bool is_left_out(const Setting *setting) {
+    static const char *const keys[] = {"backend", "memory",     "threads",  "simd",
+                                       "changes", "path_speed", "path_fit", "standoff"};
+    for (int i = 0; i < COUNT_OF(keys); i++) {
+        if (is_key(setting, keys[i])) {
+            return true;
+        }
+    }
+    return text_starts_with(setting->key, "raster_");
+}
+
+static ValueText number_text(double number) {
+    ValueText value = {""};
+    text_append(value.text, sizeof value.text, "%s", text_from_real(number).text);
+    return value;
+}
+
+// Where the take has a value of its own, puts it in `now` and returns true.
+static bool find_own_value(const Take *take, int index, TakeChange *now) {
+    const AsSimDef *def = &take->run->scene->def;
+    const char *known = take_settings_latest(now->section, now->setting);
+    const AsInfo info = as_sim_info(take->run->sim);
+    if (is_key(now->setting, "resolution") && info.has_paper) {
+        now->value = number_text(info.paper_columns); // auto would go by other cans in a replay
+    } else if (is_key(now->setting, "stencil") && def->paper.stencil.blocked) {
+        now->value = take_files_add_stencil(take->writer, &def->paper.stencil, known);
+    } else if (is_key(now->setting, "mesh")) {
+        (void)snprintf(now->value.text, sizeof now->value.text, "%s", take->meshes[index].name);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool find_own_can_value(const Take *take, const Track *track, int index, TakeChange *now) {
+    const AsSimDef *def = &take->run->scene->def;
+    const AsCanDef *can = &def->cans[index];
+    if (is_key(now->setting, "path") && track->path_number > 0) {
+        now->value = take_files_path_name(track->path_number);
+    } else if (is_key(now->setting, "size_table") && can->size_rows > 0) {
+        now->value = take_files_add_sizes(take->writer, can,
+                                          take_settings_latest(now->section, now->setting));
+    } else if (is_key(now->setting, "max_age_s") && def->max_age_s == AS_AUTO) {
+        // Auto goes by the path ahead, which a replay knows and a hand does not.
+        now->value = number_text(as_sim_can_state(take->run->sim, index).max_age_s);
+    } else if (is_key(now->setting, "stop_s") && can->path_rows > 0) {
+        const double path_end_s = can->path[can->path_rows - 1].time_s;
+        now->value = number_text(fmax(can->start_s, fmin(can->stop_s, path_end_s)));
+    } else {
+        return !can->steered && (is_key(now->setting, "start_s") || is_key(now->setting, "stop_s"));
+    }
+    return true;
+}
+
+static bool is_given(const LiveScene *live, int index, const TakeChange *now) {
+    const SectionKind kind = now->section->kind;
+    const int scripted = kind == SECTION_CAN ? live->cans[index].scripted : index;
+    if (scripted != LIVE_NO_CAN) {
+        return config_entry(config_section(live->loaded->config, kind, scripted),
+                            now->setting->key) != NULL;
+    }
+    const AsCanDef usual = as_can_def_default(AS_MODEL_SPRAY);
+    return now->setting->in_can_def && now->setting->type != VALUE_VECTOR && // its path has those
+           strcmp(now->value.text, value_format(now->setting, &usual).text) != 0;
+}
+
+// `track` is NULL unless the section is a can's.
+static void follow_section(Take *take, TakeSection *section, int index, const Track *track) {
+    const LiveScene *live = take->run->live;
+    const SectionType *type = &section_types[section->kind];
+    for (const Setting *setting = type->settings; setting < type->settings + type->count;
+         setting++) {
+        if (is_left_out(setting)) {
+            continue;
+        }
+        TakeChange now = {run_time_s(take->run), section, setting,
+                          value_format(setting, scene_setting_owner(&live->scene, setting, index))};
+        const bool is_own = track ? find_own_can_value(take, track, index, &now)
+                                  : find_own_value(take, index, &now);
+        check_memory(take, take_settings_follow(&take->settings, now,
+                                                is_own || is_given(live, index, &now)));
+    }
+}
+
+static void start_path(Take *take, Track *track, const AsCanDef *can) {
+    track->path_number = can->steered || can->path_rows > 0 ? ++take->path_count : 0;
+    if (can->steered) {
+        // This row keeps the path valid when every stroke has been undone.
+        const AsPathRow at_rest = {0, can->position, can->direction, false};
+        track->path_bytes = take_files_add_rows(take->writer, track->path_number, 0, &at_rest, 1);
+    } else if (can->path_rows > 0) {
+        take_files_add_path(take->writer, track->path_number, can);
+    }
+}
+
+static Track *find_track(Take *take, int serial) {
+    for (int i = 0; i < take->settings.can_count; i++) {
+        if (take->tracks[i].serial == serial) {
+            return &take->tracks[i];
+        }
+    }
+    return NULL;
+}
+
+static Track *add_track(Take *take, const LiveCan *can) {
+    TakeSection *section = take_settings_add_can(&take->settings, can->name);
+    if (!section) {
+        AsError error;
+        as_fail(&error, AS_FAILED, "a take holds at most %d cans, with those that were removed",
+                AS_MAX_CANS);
+        take_writer_fail(take->writer, &error);
+        return NULL;
+    }
+    Track *track = &take->tracks[take->settings.can_count - 1];
+    *track = (Track){.section = section, .serial = can->serial, .restarts = -1};
+    return track;
+}
+
+void take_follow_cans(Take *take) {
+    const LiveScene *live = take->run->live;
+    bool is_live[AS_MAX_CANS] = {false};
+    for (int i = 0; i < live->scene.def.can_count; i++) {
+        const LiveCan *can = &live->cans[i];
+        Track *track = find_track(take, can->serial);
+        track = track ? track : add_track(take, can);
+        if (!track) {
+            return;
+        }
+        if (track->restarts != can->restarts) {
+            track->restarts = can->restarts;
+            start_path(take, track, &live->defs[i]);
+        }
+        follow_section(take, track->section, i, track);
+        is_live[track - take->tracks] = true;
+    }
+    for (int i = 0; i < take->settings.can_count; i++) {
+        Track *track = &take->tracks[i];
+        if (!is_live[i] && !track->is_removed) {
+            track->is_removed = true;
+            const TakeChange removal = {.time_s = run_time_s(take->run), .section = track->section};
+            check_memory(take, take_settings_follow(&take->settings, removal, true));
+        }
+    }
+    take_save(take);
+}
+
+void take_follow_scene(Take *take) {
+    const Scene *scene = take->run->scene;
+    for (SectionKind kind = 0; kind < SECTION_KINDS; kind++) {
+        for (int i = 0; kind != SECTION_CAN && i < scene_section_count(scene, kind); i++) {
+            const char *name = scene_section_name(scene, kind, i);
+            follow_section(take, take_settings_section(&take->settings, kind, i, name), i, NULL);
+        }
+    }
+    take_follow_cans(take);
+}
+
+Take *take_create(const Run *run, const MeshCopy *meshes, TakeWriter *writer) {
+    Take *take = calloc(1, sizeof *take);
+    if (!take) {
+        return NULL;
+    }
+    take->run = run;
+    take->meshes = meshes;
+    take->writer = writer;
+    take->settings.start_s = run_time_s(run);
+    for (int i = 0; i < run->scene->def.part_count; i++) {
+        take_files_add_mesh(writer, &meshes[i]);
+    }
+    take_follow_scene(take);
+    return take;
+}
+
+void take_destroy(Take *take) {
+    if (!take) {
+        return;
+    }
+    for (int i = 0; i < AS_MAX_UNDO_STROKES; i++) {
+        free(take->strokes[i].rows);
+    }
+    free(take->settings.changes);
+    free(take->saved_config);
+    free(take->saved_changes);
+    free(take);
+}
+
+static Stroke *latest_stroke(Take *take) {
+    return &take->strokes[(take->stroke_count - 1) % AS_MAX_UNDO_STROKES];
+}
+
+static void write_rows(const Take *take, Track *track, const AsPathRow *rows, size_t count) {
+    if (track) {
+        track->path_bytes =
+            take_files_add_rows(take->writer, track->path_number, track->path_bytes, rows, count);
+    }
+}
+
+void take_begin_stroke(Take *take, int can) {
+    take->stroke_count++;
+    Stroke *stroke = latest_stroke(take);
+    stroke->track =
+        find_track(take, take->run->live->cans[can].serial); // NULL if there was no room
+    stroke->start = stroke->track ? stroke->track->path_bytes : 0;
+    stroke->row_count = 0;
+}
+
+void take_add_rows(Take *take, const AsPathRow *rows, size_t count) {
+    Stroke *stroke = latest_stroke(take);
+    const bool fits = AS_MAKE_ROOM(stroke->rows, stroke->row_room, stroke->row_count + count);
+    check_memory(take, fits);
+    if (fits) {
+        memcpy(stroke->rows + stroke->row_count, rows, count * sizeof *rows);
+        stroke->row_count += count;
+    }
+    write_rows(take, stroke->track, rows, count);
+}
+
+void take_undo_stroke(Take *take) {
+    const Stroke *stroke = latest_stroke(take);
+    take->stroke_count--;
+    if (stroke->track) {
+        stroke->track->path_bytes = stroke->start;
+    }
+    write_rows(take, stroke->track, stroke->rows, 0);
+}
+
+void take_redo_stroke(Take *take) {
+    take->stroke_count++;
+    const Stroke *stroke = latest_stroke(take);
+    if (stroke->row_count > 0) { // it may have been undone with the button still down
+        stroke->rows[stroke->row_count - 1].trigger = false;
+    }
+    write_rows(take, stroke->track, stroke->rows, stroke->row_count);
+}
+
+bool take_has_strokes(const Take *take) {
+    return take->stroke_count > 0;
+}
+
+typedef void SettingsWriter(const TakeSettings *settings, double now_s, FILE *stream);
+
+static void save_if_changed(const Take *take, SettingsWriter *write, const char *name,
+                            char **saved) {
+    TakeText text;
+    if (take_text_open(&text)) {
+        write(&take->settings, run_time_s(take->run), text.stream);
+    }
+    const TakeFile file = take_text_close(&text, name);
+    if (file.data && *saved && strcmp(file.data, *saved) == 0) {
+        free(file.data);
+        return;
+    }
+    free(*saved);
+    *saved = file.data ? strdup(file.data) : NULL;
+    take_writer_add(take->writer, file);
+}
+
+// The config comes last, as it names the rest.
+void take_save(Take *take) {
+    if (!take_writer_folder(take->writer)) {
+        return;
+    }
+    if (take->settings.change_count > 0) {
+        save_if_changed(take, take_settings_write_changes, TAKE_CHANGES_NAME, &take->saved_changes);
+    }
+    save_if_changed(take, take_settings_write_config, TAKE_CONFIG_NAME, &take->saved_config);
+}

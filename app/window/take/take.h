@@ -1,0 +1,34 @@
+// A take is one painting, from the window's opening or clearing to its clearing or closing. It is
+// kept as an ordinary scene that paints the same: a config, a path for each can, and the edits that
+// were made meanwhile. This module follows the live scene and the strokes. take_settings words the
+// config, take_files the rest, and take_writer puts them on the disk.
+#ifndef APP_TAKE_H
+#define APP_TAKE_H
+
+#include "app/window/take/files.h"
+#include "sim/scene/live_scene.h"
+
+#define TAKE_CONFIG_NAME "config.ini"
+
+typedef struct Take Take;
+
+// The run must have a live scene. All three must outlive the take. NULL is no memory; any later
+// failure is left with the writer.
+Take *take_create(const Run *run, const MeshCopy *meshes, TakeWriter *writer);
+void take_destroy(Take *take); // takes NULL
+
+void take_follow_scene(Take *take); // after an edit
+void take_follow_cans(Take *take);  // enough after hand cans are added or removed
+
+// These mirror the library's calls, and follow them when they have succeeded.
+void take_begin_stroke(Take *take, int can);
+void take_add_rows(Take *take, const AsPathRow *rows, size_t count);
+void take_undo_stroke(Take *take);
+void take_redo_stroke(Take *take);
+bool take_has_strokes(const Take *take);
+
+// Writes the config if the writer is open. Rows are written as they come, but the time at which
+// the scripted cans stop moves on only with this.
+void take_save(Take *take);
+
+#endif

@@ -1,0 +1,225 @@
+#include "app/window/window_loop.h"
+
+#include "app/window/heat_scale.h"
+#include "app/window/help.h"
+#include "app/window/toolbar.h"
+#include "app/window/window_input.h"
+#include "render/annotate/legend.h"
+#include "sim/base/error.h"
+
+#include <SDL.h>
+#include <math.h>
+#include <stdlib.h>
+
+static const double heat_scale_interval_s = 0.5;
+
+// Asked every frame: moving to another monitor can change the pixels without a resize event.
+static bool follow_size(Studio *studio, AsWindowState state, AsError *error) {
+    const AsPicture picture = as_renderer_picture(studio->run->renderer);
+    if (picture.width == state.width && picture.height == state.height) {
+        return true;
+    }
+    if (!as_renderer_resize(studio->run->renderer, state.width, state.height, error)) {
+        return false;
+    }
+    if (!studio->camera_moved) {
+        studio_reset_camera(studio);
+    }
+    studio->needs_drawing = true;
+    return true;
+}
+
+static bool follow_film(Studio *studio, AsError *error) {
+    AsViewStyle *style = &studio->run->style;
+    const double now_s = monotonic_seconds();
+    if (!style->heat_map || studio->heat_scale_fixed || now_s < studio->next_heat_scale_s) {
+        return true;
+    }
+    double max_um = 0;
+    if (!heat_scale_fit(studio->run->sim, &max_um, error)) {
+        return false;
+    }
+    studio->next_heat_scale_s = now_s + heat_scale_interval_s;
+    studio->needs_drawing = studio->needs_drawing || max_um != style->heat_max_um;
+    style->heat_max_um = max_um;
+    return true;
+}
+
+static void set_style(Studio *studio) {
+    Run *run = studio->run;
+    AsViewStyle style = run->style;
+    hand_show(&studio->hand, run, &style);
+    AsError error;
+    if (!as_renderer_set_style(run->renderer, &style, &error)) {
+        messages_tell(&studio->messages, error.message);
+        run->style = (AsViewStyle){0};
+    }
+}
+
+static bool draw_panels(Studio *studio, AsPicture picture, AsError *error) {
+    const Run *run = studio->run;
+    const AsFont *font = &studio->overlay.font;
+    const char *hint = NULL;
+    if (!studio->overlay_hidden) {
+        studio->overlay.recording =
+            studio->recording.is_wanted && !recording_has_failed(&studio->recording);
+        if (!overlay_draw(&studio->overlay, run, error)) {
+            return false;
+        }
+        toolbar_draw(studio, picture);
+        if (run->style.heat_map &&
+            !legend_draw_thickness(run, &studio->hand.aim, (int)studio->pointer.x,
+                                   (int)studio->pointer.y, font, error)) {
+            return false;
+        }
+        if (!studio->has_sprayed && run->scene->def.model == AS_MODEL_SPRAY) {
+            hint = "Hold the left mouse button to spray. Pick a colour below, or press ? for keys.";
+        }
+    }
+    messages_draw(&studio->messages, hint, picture, font,
+                  picture.height - toolbar_height(font) - font->glyph_width);
+    if (studio->help_shown) {
+        help_draw(picture, font);
+    }
+    return true;
+}
+
+static bool show(Studio *studio, AsError *error) {
+    frame_rate_count(&studio->rate, &studio->clock, monotonic_seconds());
+    studio->overlay.fps = studio->rate.fps;
+    studio->overlay.speed = studio->rate.speed;
+    studio->needs_drawing = false;
+    const AsPicture picture = as_renderer_picture(studio->run->renderer);
+    if (!overlay_fit_font(&studio->overlay, picture, error) ||
+        !draw_panels(studio, picture, error) || !as_window_show(studio->window, picture, error)) {
+        return false;
+    }
+    // After the picture, so that a script that sees this title can rely on what is on the screen.
+    as_window_set_title(studio->window,
+                        studio->overlay.paused ? "aerosol_sim (paused)" : "aerosol_sim");
+    return true;
+}
+
+// Only the last step is drawn.
+static bool advance(Studio *studio, int steps, AsError *error) {
+    Run *run = studio->run;
+    if (steps == 0) {
+        set_style(studio);
+        return !studio->needs_drawing ||
+               (as_renderer_draw(run->renderer, &run->camera, error) && show(studio, error));
+    }
+    for (int left = steps; left > 0; left--) {
+        if (run_is_over(run)) {
+            return true;
+        }
+        if (!studio_steer(studio, left, error)) {
+            return false;
+        }
+        set_style(studio);
+        if (!run_step(run, left == 1, error)) {
+            return false;
+        }
+    }
+    return show(studio, error);
+}
+
+static int steps_for(Studio *studio, int ticks) {
+    if (studio->overlay.paused) {
+        return studio->wants_one_step ? 1 : 0;
+    }
+    const int ticks_per_step = studio->overlay.slow_motion;
+    const int total = studio->spare_ticks % ticks_per_step + ticks;
+    studio->spare_ticks = total % ticks_per_step;
+    return total / ticks_per_step;
+}
+
+static bool run_frame(Studio *studio, AsError *error) {
+    if (!window_input_handle_events(studio, error) || !studio_follow_files(studio, error)) {
+        return false;
+    }
+    recording_update(&studio->recording);
+    const AsWindowState state = as_window_state(studio->window);
+    if (state.minimised) {
+        studio_restart_clock(studio);
+    }
+    const int ticks = frame_clock_take_steps(&studio->clock, monotonic_seconds());
+    if (state.minimised) {
+        return true;
+    }
+    window_input_handle_held_keys(studio, ticks);
+    studio->needs_drawing = messages_update(&studio->messages) || studio->needs_drawing;
+    if (!follow_size(studio, state, error) || !follow_film(studio, error)) {
+        return false;
+    }
+    studio_aim(studio);
+    return advance(studio, steps_for(studio, ticks), error);
+}
+
+static double first_spray_s(const AsCanDef *can) {
+    size_t row = 0;
+    while (row + 1 < can->path_rows && !can->path[row].trigger) {
+        row++;
+    }
+    return can->path_rows > 0 ? fmax(can->start_s, can->path[row].time_s) : can->start_s;
+}
+
+// A take that followed a clear may begin many minutes into its scene.
+static void skip_opening_wait(Run *run) {
+    const double longest_wait_s = 10, shown_wait_s = 1;
+    const Scene *scene = run->scene;
+    double first_s = scene->has_changes_ahead
+                         ? (double)scene->next_change_frame / AS_FRAMES_PER_SECOND
+                         : INFINITY;
+    for (int i = 0; i < scene->def.can_count; i++) {
+        first_s = fmin(first_s, first_spray_s(&scene->cans[i]));
+    }
+    if (isfinite(first_s) && first_s > longest_wait_s &&
+        run->def.frame_limit == RUN_NO_FRAME_LIMIT) {
+        run->frames +=
+            as_sim_skip(run->sim, (uint64_t)((first_s - shown_wait_s) * AS_FRAMES_PER_SECOND));
+    }
+}
+
+static bool open_studio(Studio *studio, AsError *error) {
+    Run *run = studio->run;
+    const int *size = run->scene->window_size;
+    studio->window = as_window_open("aerosol_sim", size[0], size[1], error);
+    if (!studio->window) {
+        const AsError cause = *error;
+        return as_fail(error, cause.status,
+                       "%s. To run without a window, try --frames 300 --screenshot picture.png",
+                       cause.message);
+    }
+    if (!live_scene_start(run, error)) {
+        return false;
+    }
+    skip_opening_wait(run);
+    hand_init(&studio->hand);
+    studio->overlay.slow_motion = 1;
+    return recording_start(&studio->recording, studio->def.record_folder, run, &studio->messages,
+                           error);
+}
+
+bool window_loop(Run *run, const StudioDef *def, AsError *error) {
+    Studio *studio = calloc(1, sizeof *studio);
+    if (!studio) {
+        return as_fail(error, AS_FAILED, "out of memory");
+    }
+    studio->def = *def;
+    studio->run = run;
+    bool ok = open_studio(studio, error);
+    studio_restart_clock(studio);
+    while (ok && !studio->closed && !run_is_over(run)) {
+        // Waking late does not add up, because the deadlines are absolute.
+        const double wait_s = frame_clock_time_to_next(&studio->clock, monotonic_seconds());
+        SDL_Delay((Uint32)ceil(1000 * wait_s));
+        ok = run_frame(studio, error);
+    }
+    recording_finish(&studio->recording);
+    // A screenshot keeps the false colours, but not the ring and the hand.
+    ok = ok && as_renderer_set_style(run->renderer, &run->style, error);
+    overlay_destroy(&studio->overlay);
+    as_window_close(studio->window);
+    free(studio);
+    return ok;
+}

@@ -1,0 +1,26 @@
+// The HUD: figures and legends, written over the renderer's picture.
+#ifndef APP_OVERLAY_H
+#define APP_OVERLAY_H
+
+#include "app/run/run.h"
+#include "render/annotate/text.h"
+
+// Start from a zeroed one, which is the HUD of a run without a window.
+typedef struct Overlay {
+    AsFont font;
+    double fps;      // 0 where there is none to show
+    double speed;    // simulated seconds for each real one; read only with an fps
+    int slow_motion; // real seconds for each simulated one, as asked for
+    bool paused, recording;
+} Overlay;
+
+extern const AsColor overlay_bright, overlay_dim, overlay_amber;
+
+bool overlay_fit_font(Overlay *overlay, AsPicture picture, AsError *error);
+bool overlay_draw(Overlay *overlay, const Run *run, AsError *error);
+void overlay_destroy(Overlay *overlay);
+
+// For a single picture, such as a screenshot.
+bool draw_overlay(Run *run, AsError *error);
+
+#endif

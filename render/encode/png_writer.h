@@ -1,0 +1,15 @@
+// The PNG outputs. A failed write is left in the stream's error flag.
+#ifndef APP_PNG_WRITER_H
+#define APP_PNG_WRITER_H
+
+#include "app/run/run.h"
+
+#include <stdio.h>
+
+bool write_png(const AsColor *colors, int width, int height, FILE *stream, AsError *error);
+bool write_picture_png(AsPicture picture, FILE *stream, AsError *error);
+
+bool write_paper_png(Run *run, FILE *stream, AsError *error);
+bool write_screenshot_png(Run *run, FILE *stream, AsError *error); // the run needs a renderer
+
+#endif

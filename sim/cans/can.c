@@ -1,0 +1,260 @@
+#include "sim/cans/can.h"
+
+#include "sim/base/array.h"
+#include "sim/base/error.h"
+#include "sim/cans/sizes.h"
+
+#define BATCHES_IN_A_FULL_POOL 128
+
+// Each shell has half the particles of the one outside it, rounded down.
+static uint64_t burst_total(uint64_t outermost) {
+    return 2 * outermost - (uint64_t)__builtin_popcountll(outermost);
+}
+
+// Room for those of every age, and for one frame's newborn, who arrive before the oldest leave.
+// Few parcels need all of a long life, and those of a still can all stay about as long as its
+// trial's.
+static uint64_t enough_for_rate(const AsCan *can) {
+    const AsSchedule *schedule = &can->schedule;
+    const bool is_still = !can->def.steered && can->def.path_rows == 0;
+    const double usual_s = is_still ? 2 * can->life.mean_stay_s + 100 / schedule->rate : INFINITY;
+    const double stay_s = fmin(can->life.max_age_s * (1 + 1e-6), usual_s);
+    const double spraying_s =
+        can->def.steered ? INFINITY : fmax(schedule->stop_s - schedule->start_s, 0);
+    const double lasting_s = fmin(spraying_s, stay_s + 1.0 / AS_FRAMES_PER_SECOND);
+    return (uint64_t)ceil(schedule->rate * lasting_s) + 2 + burst_total(can->pending_burst);
+}
+
+// Where batches are cut affects rounding. Going by the can's own settings, and not by its path or
+// the other cans, makes a replay round as the painting by hand did.
+static uint32_t largest_batch_for(const AsCanDef *def, double max_age_s) {
+    const double airborne = def->max_particles ? (double)def->max_particles
+                                               : def->rate * max_age_s + 2 * (double)def->burst;
+    return (uint32_t)fmin(airborne / BATCHES_IN_A_FULL_POOL + 256, AS_LARGEST_BATCH);
+}
+
+bool as_can_create(AsCan *can, const AsSimDef *scene, const AsCanDef *def, AsLife life,
+                   double texel_size, uint64_t frames_done, AsError *error) {
+    const double now_s = (double)(scene->first_frame + frames_done) / AS_FRAMES_PER_SECOND;
+    const bool bursts = scene->model == AS_MODEL_CLASSIC && def->start_s >= now_s;
+    *can = (AsCan){.def = *def,
+                   .life = life,
+                   .largest_batch = largest_batch_for(def, life.max_age_s),
+                   .pending_burst = bursts ? def->burst : 0,
+                   .refill = {.paint = as_paint_of(scene, def, texel_size),
+                              .color = def->color,
+                              .rate = def->rate,
+                              .parcel = as_parcel_load(scene, def)},
+                   .needs_refill = true};
+    can->def.path = NULL;
+    can->def.path_roll_deg = NULL;
+    can->def.size_table = NULL;
+    if (!as_schedule_create(&can->schedule, scene, def, error)) {
+        return false;
+    }
+    AsBirths skipped;
+    while (as_schedule_next(&can->schedule, (double)frames_done / AS_FRAMES_PER_SECOND, &skipped)) {
+    }
+    can->capacity = def->max_particles ? def->max_particles : enough_for_rate(can);
+    return true;
+}
+
+void as_can_destroy(AsCan *can) {
+    as_schedule_destroy(&can->schedule);
+    for (size_t i = 0; i < can->charge_count; i++) {
+        free(can->charges[i].cohorts);
+    }
+    free(can->charges);
+}
+
+// The SplitMix64 finaliser.
+static uint64_t mix64(uint64_t x) {
+    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9U;
+    x = (x ^ x >> 27) * 0x94d049bb133111ebU;
+    return x ^ x >> 31;
+}
+
+static AsRandomKey key_for(const AsEmission *emission, uint64_t id) {
+    const uint64_t place = (uint64_t)emission->can_index << 32 | id >> 32;
+    const uint64_t bits = mix64(mix64(emission->seed + 0x9e3779b97f4a7c15U) ^ mix64(place + 1));
+    return (AsRandomKey){(uint32_t)bits, (uint32_t)(bits >> 32)};
+}
+
+static AsVec3 step_between(AsVector first, AsVector last, uint32_t count) {
+    const double share = count > 1 ? 1.0 / (count - 1) : 0;
+    return as_narrow(as_vector_mix(last, share, first, -share));
+}
+
+static void aim_fan(AsBatch *batch, AsVector first, AsVector last) {
+    // Half a turn gives the same fan, and mixing opposite axes would give none.
+    const double sign = as_vector_dot(first, last) < 0 ? -1 : 1;
+    batch->wide = as_narrow(first);
+    batch->wide_step = step_between(first, as_vector_mix(last, sign, last, 0), batch->count);
+}
+
+static AsCohort cohort_of(const AsCan *can, const AsEmission *emission, AsBirths births) {
+    const AsFrame *frame = emission->model_frame;
+    const uint32_t count = (uint32_t)births.count;
+    const double last_s = births.first_s + (count - 1) * births.interval_s;
+    const AsPose first = as_schedule_pose(&can->schedule, births.leg, births.first_s);
+    const AsPose last = as_schedule_pose(&can->schedule, births.leg, last_s);
+    const AsVector position = as_point_in(frame, first.position);
+    const AsVector direction = as_direction_in(frame, first.direction);
+    AsCohort cohort = {
+        .batch = {.count = count,
+                  .key = key_for(emission, can->next_id),
+                  .first_id = can->next_id,
+                  .age_step = count > 1 ? (float)-births.interval_s : 0.0f,
+                  .max_age = (float)can->life.max_age_s,
+                  .position = as_narrow(position),
+                  .position_step = step_between(position, as_point_in(frame, last.position), count),
+                  .direction = as_narrow(direction),
+                  .direction_step =
+                      step_between(direction, as_direction_in(frame, last.direction), count)},
+        .birth_frame = emission->frame,
+        .birth_age = (double)(emission->frame + 1) / AS_FRAMES_PER_SECOND - births.first_s,
+        .alive = count,
+    };
+    if (can->def.fan_deg > 0) {
+        aim_fan(&cohort.batch, as_schedule_fan_axis(&can->schedule, first),
+                as_schedule_fan_axis(&can->schedule, last));
+    }
+    return cohort;
+}
+
+static AsCharge *current_charge(AsCan *can, AsError *error) {
+    if (can->needs_refill) {
+        if (!AS_MAKE_ROOM(can->charges, can->charge_room, can->charge_count + 1)) {
+            as_fail(error, AS_FAILED, "out of memory");
+            return NULL;
+        }
+        can->charges[can->charge_count++] = can->refill;
+        can->needs_refill = false;
+    }
+    return &can->charges[can->charge_count - 1];
+}
+
+static uint64_t smaller(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
+// `shell` is true for one shell of a burst, and false for a stream.
+static bool admit(AsCan *can, const AsEmission *emission, AsBirths births, double radius,
+                  bool shell, AsError *error) {
+    AsCharge *charge = current_charge(can, error);
+    if (!charge) {
+        return false;
+    }
+    const uint64_t room = can->capacity + can->carried_over;
+    const uint64_t admitted = smaller(births.count, room - smaller(as_can_airborne(can), room));
+    for (uint64_t done = 0; done < admitted;) {
+        // A batch has one key, and the key changes with the upper half of the number.
+        const uint64_t until_next_key = ((uint64_t)1 << 32) - (uint32_t)can->next_id;
+        AsBirths part = births;
+        part.count = smaller(smaller(admitted - done, can->largest_batch), until_next_key);
+        part.first_s += (double)done * births.interval_s;
+
+        AsCohort cohort = cohort_of(can, emission, part);
+        cohort.batch.radius = (float)radius;
+        if (shell) {
+            cohort.batch.first_share = (float)((double)done / (double)births.count);
+            cohort.batch.share_step = (float)(1 / (double)births.count);
+        }
+        if (!as_charge_append(charge, cohort, error)) {
+            return false;
+        }
+        can->next_id += part.count;
+        done += part.count;
+    }
+    can->next_id += births.count - admitted;
+    charge->ledger.emitted += admitted;
+    charge->ledger.airborne += admitted;
+    charge->ledger.refused += births.count - admitted;
+    return true;
+}
+
+bool as_can_emit(AsCan *can, const AsEmission *emission, AsError *error) {
+    AsSchedule *schedule = &can->schedule;
+    const double until_s = (double)(emission->frame + 1) / AS_FRAMES_PER_SECOND;
+    double radius = can->def.radius;
+    for (; can->pending_burst > 0 && schedule->start_s < until_s; can->pending_burst /= 2) {
+        const AsBirths shell = {can->pending_burst, schedule->start_s, 0,
+                                as_schedule_leg_at(schedule, schedule->start_s)};
+        if (!admit(can, emission, shell, radius, true, error)) {
+            return false;
+        }
+        radius /= 2;
+    }
+    AsBirths births;
+    while (as_schedule_next(schedule, until_s, &births)) {
+        if (!admit(can, emission, births, can->def.radius, false, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void as_can_retire_charges(AsCan *can, uint64_t first_kept_stroke) {
+    size_t kept = 0;
+    for (size_t i = 0; i < can->charge_count; i++) {
+        AsCharge *charge = &can->charges[i];
+        const bool is_current = i + 1 == can->charge_count && !can->needs_refill;
+        if (is_current || charge->cohort_count > 0 || charge->stroke >= first_kept_stroke) {
+            can->charges[kept++] = *charge;
+        } else {
+            const AsSizes sizes = as_charge_sizes(charge);
+            as_sizes_add(&can->retired_sizes, &sizes);
+            as_totals_add(&can->retired, as_charge_totals(charge));
+            free(charge->cohorts);
+        }
+    }
+    can->charge_count = kept;
+}
+
+void as_can_drop_stroke(AsCan *can, uint64_t stroke) {
+    size_t kept = 0;
+    for (size_t i = 0; i < can->charge_count; i++) {
+        if (can->charges[i].stroke == stroke) {
+            free(can->charges[i].cohorts);
+            can->needs_refill = true;
+        } else {
+            can->charges[kept++] = can->charges[i];
+        }
+    }
+    can->charge_count = kept;
+}
+
+AsTotals as_can_totals(const AsCan *can) {
+    AsTotals totals = can->retired;
+    for (size_t i = 0; i < can->charge_count; i++) {
+        as_totals_add(&totals, as_charge_totals(&can->charges[i]));
+    }
+    return as_totals_finish(totals);
+}
+
+uint64_t as_can_airborne(const AsCan *can) {
+    uint64_t airborne = 0;
+    for (size_t i = 0; i < can->charge_count; i++) {
+        airborne += can->charges[i].ledger.airborne;
+    }
+    return airborne;
+}
+
+uint64_t as_can_slots(const AsCan *can) {
+    const uint64_t room = can->capacity + can->carried_over;
+    const uint64_t airborne = as_can_airborne(can);
+    return airborne > room ? airborne : room;
+}
+
+double as_can_next_birth_s(const AsCan *can, double until_s) {
+    AsSchedule ahead = can->schedule;
+    AsBirths births;
+    const double stream_s = as_schedule_next(&ahead, until_s, &births) ? births.first_s : until_s;
+    return can->pending_burst > 0 ? fmin(ahead.start_s, stream_s) : stream_s;
+}
+
+double as_can_stop_time(const AsCan *can) {
+    const AsSchedule *schedule = &can->schedule;
+    const double burst_s = can->def.burst > 0 ? schedule->start_s : 0;
+    return fmax(burst_s, schedule->rate > 0 ? schedule->stop_s : 0);
+}

@@ -1,0 +1,57 @@
+// The host's record of one can: its schedule, and what it has sprayed.
+#ifndef AS_CAN_H
+#define AS_CAN_H
+
+#include "sim/cans/load.h"
+#include "sim/cans/schedule.h"
+
+typedef struct AsLife {
+    double max_age_s;
+    double mean_stay_s; // of the trial's parcels in the air, rounded up; INFINITY without a trial
+    uint64_t trial;     // a fingerprint of the trial that found it, or 0; see life.h
+} AsLife;
+
+typedef struct AsCan {
+    AsCanDef def; // without its path, which the schedule holds, and its size table
+    AsSchedule schedule;
+    AsLife life;
+    uint64_t capacity;
+    uint64_t carried_over; // room, for a while, for particles from before an edit
+    uint32_t largest_batch;
+    uint64_t next_id;
+    uint64_t pending_burst;
+
+    AsCharge refill;   // what its next charge starts as
+    bool needs_refill; // before it emits again
+    AsCharge *charges; // oldest first
+    size_t charge_count, charge_room;
+    AsTotals retired; // of charges that are gone
+    AsSizes retired_sizes;
+} AsCan;
+
+typedef struct AsEmission {
+    const AsFrame *model_frame;
+    uint64_t seed;
+    uint32_t can_index;
+    uint64_t frame; // from the first
+} AsEmission;
+
+// The can starts after `frames_done` frames, as if it had followed its schedule so far.
+bool as_can_create(AsCan *can, const AsSimDef *scene, const AsCanDef *def, AsLife life,
+                   double texel_size, uint64_t frames_done, AsError *error);
+void as_can_destroy(AsCan *can);
+
+// Adds the frame's newborn cohorts, and counts what the pool has no room for as refused.
+bool as_can_emit(AsCan *can, const AsEmission *emission, AsError *error);
+
+// Folds away charges with nothing in the air, unless their stroke is `first_kept_stroke` or later.
+void as_can_retire_charges(AsCan *can, uint64_t first_kept_stroke);
+void as_can_drop_stroke(AsCan *can, uint64_t stroke);
+
+AsTotals as_can_totals(const AsCan *can);
+uint64_t as_can_airborne(const AsCan *can);
+uint64_t as_can_slots(const AsCan *can);                      // that the pool must have for it
+double as_can_next_birth_s(const AsCan *can, double until_s); // `until_s` at the latest
+double as_can_stop_time(const AsCan *can);
+
+#endif

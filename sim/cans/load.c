@@ -1,0 +1,103 @@
+#include "sim/cans/load.h"
+
+#include "sim/base/array.h"
+#include "sim/base/error.h"
+
+bool as_charge_append(AsCharge *charge, AsCohort cohort, AsError *error) {
+    if (!AS_MAKE_ROOM(charge->cohorts, charge->cohort_room, charge->cohort_count + 1)) {
+        return as_fail(error, AS_FAILED, "out of memory for batches of particles");
+    }
+    charge->cohorts[charge->cohort_count++] = cohort;
+    return true;
+}
+
+bool as_charge_settle(AsCharge *charge, const AsTally *tallies, const AsSizeCounts *sizes,
+                      AsError *error) {
+    for (int bin = 0; bin < AS_SIZE_BINS; bin++) {
+        charge->emitted_by_size[bin] += sizes->emitted[bin];
+        charge->landed_by_size[bin] += sizes->landed[bin];
+    }
+    AsLedger *ledger = &charge->ledger;
+    size_t kept = 0;
+    for (size_t i = 0; i < charge->cohort_count; i++) {
+        AsCohort *cohort = &charge->cohorts[i];
+        const AsTally *tally = &tallies[i];
+        const uint32_t gone =
+            tally->on_paper + tally->on_parts + tally->masked + tally->missed + tally->expired;
+        if (tally->airborne + gone != cohort->alive) {
+            return as_fail(error, AS_FAILED, "a kernel accounted for %u of %u particles",
+                           tally->airborne + gone, cohort->alive);
+        }
+        ledger->airborne -= gone;
+        ledger->on_paper += tally->on_paper;
+        ledger->on_parts += tally->on_parts;
+        ledger->masked += tally->masked;
+        ledger->missed += tally->missed;
+        ledger->expired += tally->expired;
+        cohort->alive = tally->airborne;
+        if (cohort->alive > 0) {
+            charge->cohorts[kept++] = *cohort;
+        }
+    }
+    charge->cohort_count = kept;
+    return true;
+}
+
+// Parcels fly independently, so the number that land scatters as a binomial count does.
+static double landing_error(const AsLedger *ledger) {
+    const double emitted = (double)ledger->emitted;
+    const double landed = (double)(ledger->on_paper + ledger->on_parts);
+    return emitted > 0 ? sqrt(landed * (emitted - landed) / emitted) : 0;
+}
+
+AsTotals as_charge_totals(const AsCharge *charge) {
+    if (charge->undone) {
+        return (AsTotals){0};
+    }
+    const AsLedger *ledger = &charge->ledger;
+    const AsParcelLoad *parcel = &charge->parcel;
+    const double emitted = (double)ledger->emitted;
+    const double landed = (double)(ledger->on_paper + ledger->on_parts);
+    return (AsTotals){.particles = *ledger,
+                      .solids_emitted_mm3 = emitted * parcel->solids_mm3,
+                      .solids_landed_mm3 = landed * parcel->solids_mm3,
+                      .solids_landed_error_mm3 = landing_error(ledger) * parcel->solids_mm3,
+                      .solids_g = emitted * parcel->solids_g,
+                      .solvent_g = emitted * parcel->solvent_g,
+                      .propellant_g = emitted * parcel->propellant_g,
+                      .solids_landed_g = landed * parcel->solids_g};
+}
+
+void as_totals_add(AsTotals *sum, AsTotals part) {
+    AsLedger *ledger = &sum->particles;
+    ledger->emitted += part.particles.emitted;
+    ledger->refused += part.particles.refused;
+    ledger->airborne += part.particles.airborne;
+    ledger->on_paper += part.particles.on_paper;
+    ledger->on_parts += part.particles.on_parts;
+    ledger->masked += part.particles.masked;
+    ledger->missed += part.particles.missed;
+    ledger->expired += part.particles.expired;
+    sum->solids_emitted_mm3 += part.solids_emitted_mm3;
+    sum->solids_landed_mm3 += part.solids_landed_mm3;
+    sum->solids_landed_error_mm3 =
+        hypot(sum->solids_landed_error_mm3, part.solids_landed_error_mm3);
+    sum->solids_g += part.solids_g;
+    sum->solvent_g += part.solvent_g;
+    sum->propellant_g += part.propellant_g;
+    sum->solids_landed_g += part.solids_landed_g;
+}
+
+AsTotals as_totals_finish(AsTotals totals) {
+    const AsLedger *ledger = &totals.particles;
+    if (totals.solids_emitted_mm3 > 0) {
+        totals.transfer_efficiency = totals.solids_landed_mm3 / totals.solids_emitted_mm3;
+        totals.transfer_efficiency_error =
+            totals.solids_landed_error_mm3 / totals.solids_emitted_mm3;
+    } else {
+        const double emitted = ledger->emitted ? (double)ledger->emitted : NAN;
+        totals.transfer_efficiency = (double)(ledger->on_paper + ledger->on_parts) / emitted;
+        totals.transfer_efficiency_error = landing_error(ledger) / emitted;
+    }
+    return totals;
+}

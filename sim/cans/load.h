@@ -1,0 +1,42 @@
+// What a can has sprayed with one paint and in one stroke: its batches in the air, and its counts.
+// Editing a can or beginning a stroke starts a new charge, so particles keep their paint.
+#ifndef AS_CHARGE_H
+#define AS_CHARGE_H
+
+#include "sim/cans/paint.h"
+
+typedef struct AsCohort {
+    AsBatch batch;
+    uint64_t birth_frame;
+    double birth_age; // of its first particle, at the end of that frame
+    uint64_t start;   // in the pool's ring
+    uint32_t alive;   // below batch.count while classic particles leave empty slots
+    bool undone;      // its charge's, as of the last plan
+} AsCohort;
+
+typedef struct AsCharge {
+    AsPaint paint;
+    AsColor color;
+    double rate;
+    AsParcelLoad parcel;
+    uint64_t stroke; // 0 is none
+    bool undone;     // its particles fly on, unseen and uncounted, so that it can be redone
+
+    AsLedger ledger;
+    uint64_t emitted_by_size[AS_SIZE_BINS], landed_by_size[AS_SIZE_BINS];
+    AsCohort *cohorts; // oldest first
+    size_t cohort_count, cohort_room;
+} AsCharge;
+
+bool as_charge_append(AsCharge *charge, AsCohort cohort, AsError *error);
+
+// Books what became of each cohort, and drops the empty ones.
+bool as_charge_settle(AsCharge *charge, const AsTally *tallies, const AsSizeCounts *sizes,
+                      AsError *error);
+
+// These leave the transfer efficiency to as_totals_finish.
+AsTotals as_charge_totals(const AsCharge *charge);
+void as_totals_add(AsTotals *sum, AsTotals part);
+AsTotals as_totals_finish(AsTotals totals);
+
+#endif

@@ -1,0 +1,145 @@
+#include "sim/cans/paint.h"
+
+#include "sim/base/color.h"
+#include "sim/film/optics.h"
+
+// Sets the sub-step of a can that has no speed or no flow, and so no jet.
+#define STILL_ORIGIN_DISTANCE 0.03
+
+// A fan's thrust is shared among as many jets as fit side by side, and a jet spreads this wide.
+#define NARROWEST_JET_DEG 20
+
+static double squared(double x) {
+    return x * x;
+}
+
+static double solvent_share(const AsCanDef *can) {
+    return fmax(1 - can->solids - can->propellant, 0);
+}
+
+AsParcelLoad as_parcel_load(const AsSimDef *scene, const AsCanDef *can) {
+    if (scene->model == AS_MODEL_CLASSIC || can->rate == 0) {
+        return (AsParcelLoad){0};
+    }
+    const double grams = can->flow_g_s / can->rate;
+    return (AsParcelLoad){.solids_mm3 =
+                              1e6 * can->flow_g_s * can->solids / (can->solids_density * can->rate),
+                          .solids_g = grams * can->solids,
+                          .solvent_g = grams * solvent_share(can),
+                          .propellant_g = grams * can->propellant};
+}
+
+// From the axis to the rim of a cone, on the unit sphere.
+static double chord_of(double full_angle_deg) {
+    return 2 * sin(full_angle_deg * AS_PI / 720);
+}
+
+// Rosin-Rammler sizes are kept within these bounds, in µm: the usual ones, unless they would cut
+// off more than the tail at one end.
+#define USUAL_SMALLEST 1.0
+#define USUAL_LARGEST 300.0
+#define VERY_SMALLEST 0.1
+#define VERY_LARGEST 2000.0
+#define TAIL 0.005
+
+static double size_with_share_below(const AsCanDef *can, double share) {
+    const double size = can->dv50_um * pow(-log2(1 - share), 1 / can->size_spread);
+    return fmax(fmin(size, VERY_LARGEST), VERY_SMALLEST);
+}
+
+static void set_sizes(AsNozzle *nozzle, const AsCanDef *can) {
+    if (can->diameter_um > 0) {
+        nozzle->smallest = (float)can->diameter_um;
+        return;
+    }
+    const bool measured = can->size_rows > 0;
+    const double smallest = measured ? can->size_table[0].diameter_um
+                                     : fmin(USUAL_SMALLEST, size_with_share_below(can, TAIL));
+    const double largest = measured ? can->size_table[can->size_rows - 1].diameter_um
+                                    : fmax(USUAL_LARGEST, size_with_share_below(can, 1 - TAIL));
+    const double classes_per_octave = (AS_SIZE_CLASSES - 1) / log2(largest / smallest);
+    nozzle->smallest = (float)smallest;
+    nozzle->octaves_per_class = (float)(1 / classes_per_octave);
+    nozzle->knots = (uint32_t)can->size_rows;
+    if (!measured) {
+        nozzle->median_class = (float)(classes_per_octave * log2(can->dv50_um / smallest));
+        nozzle->class_spread = (float)(classes_per_octave / can->size_spread);
+    }
+}
+
+static AsNozzle nozzle_of(const AsAirDef *air, const AsCanDef *can) {
+    const double chord = chord_of(can->cone_deg);
+    const double fan_reach = can->fan_deg > 0 ? chord_of(can->fan_deg) - chord : 0;
+    const double jets = 1 + fan_reach / fmax(chord, chord_of(NARROWEST_JET_DEG));
+    const double thrust = 1e-3 * can->flow_g_s * can->speed / jets;
+    const double strength =
+        sqrt(3 * (sqrt(2) - 1) / AS_PI) / AS_JET_SPREAD * sqrt(thrust / air->density);
+    // Sub-steps grow with the distance from the origin. In still air they must start short enough
+    // for a fine droplet, which stops within a millimetre.
+    const double launch_scale = air->jet ? strength / can->speed : 3e-4;
+    const double origin_distance = thrust > 0 ? launch_scale : STILL_ORIGIN_DISTANCE;
+    const double solids_volume = can->solids / can->solids_density;
+    const double solvent_volume = solvent_share(can) / can->solvent_density;
+    AsNozzle nozzle = {
+        .jet = {air->jet ? (float)strength : 0.0f, (float)(0.25 * origin_distance)},
+        .origin_distance = (float)origin_distance,
+        .speed = (float)can->speed,
+        .cone_versine = (float)(2 * squared(sin(can->cone_deg * AS_PI / 720))),
+        .fan_reach = (float)fan_reach,
+        .core_share = (float)cbrt(solids_volume / (solids_volume + solvent_volume)),
+        .solvent_density = (float)can->solvent_density,
+        .core_density = (float)(can->solids_density - can->solvent_density),
+        .evaporation = (float)(1e12 * can->evaporation),
+    };
+    set_sizes(&nozzle, can);
+    return nozzle;
+}
+
+double as_hiding_scattering(double opaque) {
+    double thin = 0;
+    double thick = 200;
+    for (int halving = 0; halving < 32; halving++) {
+        const double middle = 0.5 * (thin + thick);
+        const float over_black = as_kubelka_munk(0.0f, (float)opaque, (float)middle);
+        const float over_white = as_kubelka_munk(0.8f, (float)opaque, (float)middle);
+        if (over_black < 0.98f * over_white) {
+            thin = middle;
+        } else {
+            thick = middle;
+        }
+    }
+    return thick;
+}
+
+AsPaint as_paint_of(const AsSimDef *scene, const AsCanDef *can, double texel_size) {
+    const AsVec3 color = as_color_to_linear(can->color);
+    if (scene->model == AS_MODEL_CLASSIC) {
+        return (AsPaint){.velocity = as_narrow(can->velocity), .color = color};
+    }
+    const AsVec3 opaque =
+        as_vec3(as_clamp(color.x, 0.001f, 0.999f), as_clamp(color.y, 0.001f, 0.999f),
+                as_clamp(color.z, 0.001f, 0.999f));
+    const AsNozzle nozzle = nozzle_of(&scene->air, can);
+    return (AsPaint){
+        .nozzle = nozzle,
+        .first_size_bin = (float)(AS_SIZE_BINS_PER_OCTAVE * log2((double)nozzle.smallest)),
+        .size_bins_per_class = AS_SIZE_BINS_PER_OCTAVE * nozzle.octaves_per_class,
+        .color = opaque,
+        .scattering = as_narrow((AsVector){as_hiding_scattering(opaque.x) / can->hiding_um,
+                                           as_hiding_scattering(opaque.y) / can->hiding_um,
+                                           as_hiding_scattering(opaque.z) / can->hiding_um}),
+        .film_um = 1e-3 * as_parcel_load(scene, can).solids_mm3 / squared(texel_size),
+    };
+}
+
+AsAtmosphere as_atmosphere_of(const AsSimDef *scene, const AsFrame *model_frame) {
+    const AsVec3 wind = as_narrow(as_direction_in(model_frame, scene->air.wind));
+    return (AsAtmosphere){
+        .gravity = as_narrow(as_direction_in(model_frame, scene->gravity)),
+        .wind_x = wind.x,
+        .wind_y = wind.y,
+        .turbulence = (float)scene->air.turbulence,
+        .stokes_time = (float)(1e-12 / (18 * scene->air.viscosity)),
+        .reynolds = (float)(1e-6 * scene->air.density / scene->air.viscosity),
+    };
+}

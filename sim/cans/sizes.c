@@ -1,0 +1,108 @@
+#include "sim/cans/sizes.h"
+
+#include "sim/world/state.h"
+
+void as_write_size_knots(const AsCanDef *def, const AsNozzle *nozzle, AsSizeKnot *knots) {
+    for (size_t i = 0; i < nozzle->knots; i++) {
+        const AsSizeRow row = def->size_table[i];
+        const double octaves = log2(row.diameter_um / def->size_table[0].diameter_um);
+        knots[i] = (AsSizeKnot){(float)row.volume_below,
+                                octaves > 0 ? (float)(octaves / nozzle->octaves_per_class) : 0.0f};
+    }
+}
+
+bool as_pack_size_tables(AsDevice *device, const AsSimDef *def, AsCan *cans, AsBuffer *knots,
+                         AsError *error) {
+    *knots = (AsBuffer){0};
+    size_t count = 0;
+    for (int can = 0; can < def->can_count; can++) {
+        AsNozzle *nozzle = &cans[can].refill.paint.nozzle;
+        nozzle->first_knot = nozzle->knots ? (uint32_t)count : 0;
+        count += nozzle->knots;
+    }
+    if (count == 0) {
+        return true;
+    }
+    if (!as_buffer_create(device, knots, AS_BUFFER_CONSTANT, count * sizeof(AsSizeKnot), error)) {
+        return false;
+    }
+    for (int can = 0; can < def->can_count; can++) {
+        const AsNozzle *nozzle = &cans[can].refill.paint.nozzle;
+        if (nozzle->knots) {
+            as_write_size_knots(&def->cans[can], nozzle,
+                                (AsSizeKnot *)knots->host + nozzle->first_knot);
+        }
+    }
+    return as_buffer_send(device, knots, knots->bytes, error) && as_device_wait(device, error);
+}
+
+void as_sizes_add(AsSizes *sum, const AsSizes *part) {
+    for (int bin = 0; bin < AS_SIZE_BINS; bin++) {
+        sum->emitted[bin] += part->emitted[bin];
+        sum->emitted_mm3[bin] += part->emitted_mm3[bin];
+        sum->landed_mm3[bin] += part->landed_mm3[bin];
+    }
+    if (part->largest_um > 0) {
+        sum->smallest_um =
+            sum->largest_um > 0 ? fmin(sum->smallest_um, part->smallest_um) : part->smallest_um;
+        sum->largest_um = fmax(sum->largest_um, part->largest_um);
+    }
+}
+
+AsSizes as_charge_sizes(const AsCharge *charge) {
+    if (charge->undone) {
+        return (AsSizes){0};
+    }
+    const AsNozzle *nozzle = &charge->paint.nozzle;
+    AsSizes sizes = {.smallest_um = nozzle->smallest,
+                     .largest_um = nozzle->smallest *
+                                   exp2((double)nozzle->octaves_per_class * (AS_SIZE_CLASSES - 1))};
+    for (int bin = 0; bin < AS_SIZE_BINS; bin++) {
+        sizes.emitted[bin] = charge->emitted_by_size[bin];
+        sizes.emitted_mm3[bin] = (double)charge->emitted_by_size[bin] * charge->parcel.solids_mm3;
+        sizes.landed_mm3[bin] = (double)charge->landed_by_size[bin] * charge->parcel.solids_mm3;
+    }
+    return sizes;
+}
+
+AsSizes as_sim_sizes(const AsSim *sim, int can) {
+    AsSizes sizes = {0};
+    for (int i = 0; i <= sim->can_count; i++) {
+        const AsCan *counted = &sim->cans[i];
+        if (can != AS_ALL_CANS && can != i) {
+            continue;
+        }
+        as_sizes_add(&sizes, &counted->retired_sizes);
+        for (size_t k = 0; k < counted->charge_count; k++) {
+            const AsSizes part = as_charge_sizes(&counted->charges[k]);
+            as_sizes_add(&sizes, &part);
+        }
+    }
+    return sizes;
+}
+
+double as_sizes_edge_um(const AsSizes *sizes, int edge) {
+    if (edge <= 0 || edge >= AS_SIZE_BINS) {
+        return edge <= 0 ? sizes->smallest_um : sizes->largest_um;
+    }
+    const double edge_um = exp2((double)edge / AS_SIZE_BINS_PER_OCTAVE);
+    return fmin(fmax(edge_um, sizes->smallest_um), sizes->largest_um);
+}
+
+double as_sizes_percentile_um(const AsSizes *sizes, bool landed, double share) {
+    const double *volumes = landed ? sizes->landed_mm3 : sizes->emitted_mm3;
+    double wanted = 0;
+    for (int bin = 0; bin < AS_SIZE_BINS; bin++) {
+        wanted += share * volumes[bin];
+    }
+    double diameter_um = NAN;
+    for (int bin = 0; bin < AS_SIZE_BINS && wanted >= 0; bin++) {
+        if (volumes[bin] > 0) {
+            const double low = as_sizes_edge_um(sizes, bin);
+            const double high = as_sizes_edge_um(sizes, bin + 1);
+            diameter_um = low * pow(high / low, fmin(wanted / volumes[bin], 1));
+            wanted -= volumes[bin];
+        }
+    }
+    return diameter_um;
+}

@@ -1,0 +1,67 @@
+// The CPU as a device: buffers are ordinary memory, and work is done as soon as it is asked for.
+#include "sim/device/driver.h"
+#include "sim/device/host.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static bool allocate(AsDevice *device, AsBuffer *buffer, AsError *error) {
+    buffer->device = calloc(1, buffer->bytes);
+    buffer->host = buffer->role == AS_BUFFER_RESIDENT ? NULL : buffer->device;
+    return buffer->device || as_out_of_memory(device, buffer->bytes, error);
+}
+
+static void release(const AsBuffer *buffer) {
+    free(buffer->device);
+}
+
+static bool stay(const AsDevice *device, const AsBuffer *buffer, size_t bytes, AsError *error) {
+    (void)device, (void)buffer, (void)bytes, (void)error;
+    return true;
+}
+
+static bool zero(const AsDevice *device, const AsBuffer *buffer, size_t bytes, AsError *error) {
+    (void)device, (void)error;
+    memset(buffer->device, 0, bytes);
+    return true;
+}
+
+static bool copy(const AsDevice *device, void *to, const void *from, size_t bytes, AsError *error) {
+    (void)device, (void)error;
+    memcpy(to, from, bytes);
+    return true;
+}
+
+static void close_device(AsDevice *device) {
+    (void)device;
+}
+
+static bool check_launch(const char *kernel, AsError *error) {
+    (void)kernel, (void)error;
+    return true;
+}
+
+static bool wait_for_work(const AsDevice *device, AsError *error) {
+    (void)device, (void)error;
+    return true;
+}
+
+static bool free_bytes(const AsDevice *device, uint64_t *bytes, AsError *error) {
+    (void)device, (void)error;
+    *bytes = as_host_free_bytes();
+    return true;
+}
+
+bool as_cpu_open(AsDevice *device, AsError *error) {
+    (void)error;
+    static const AsMemoryDriver memory = {allocate, release, stay, stay, zero, copy};
+    static const AsDriver driver = {close_device,     check_launch, wait_for_work, free_bytes,
+                                    as_cpu_particles, as_cpu_paper, &memory};
+    static const char *const simd_names[] = {
+        [AS_SIMD_PORTABLE] = "portable", [AS_SIMD_AVX2] = "AVX2", [AS_SIMD_AVX512] = "AVX-512"};
+    device->driver = &driver;
+    device->backend = AS_BACKEND_CPU;
+    (void)snprintf(device->name, sizeof device->name, "CPU (%s, %d thread%s)",
+                   simd_names[device->simd], device->threads, device->threads == 1 ? "" : "s");
+    return true;
+}

@@ -1,0 +1,16 @@
+// Every CUDA call goes through AS_CUDA, which turns a failure into an AsError that names it.
+#ifndef AS_CUDA_CHECK_H
+#define AS_CUDA_CHECK_H
+
+#include "sim/device/driver.h"
+
+#include <cuda_runtime_api.h>
+
+#define AS_CUDA(call, error) as_cuda_check((call), #call, __FILE__, __LINE__, (error))
+
+bool as_cuda_check(cudaError_t result, const char *call, const char *file, int line,
+                   AsError *error);
+
+extern const AsMemoryDriver as_cuda_memory;
+
+#endif

@@ -1,0 +1,112 @@
+// Learns what the GPU can do, and queues work on one stream.
+#include "sim/base/error.h"
+#include "sim/device/cuda/find.h"
+#include "sim/device/host.h"
+
+#include <stdio.h>
+
+// The driver needs room of its own, and its figure for free memory is an estimate.
+#define HEADROOM_BYTES ((size_t)64 << 20)
+
+// What was queued before a failure still runs, and the caller may be about to free its buffers.
+static void settle_after_failure(void) {
+    (void)cudaDeviceSynchronize();
+    (void)cudaGetLastError(); // or the next launch would get the blame
+}
+
+bool as_cuda_check(cudaError_t result, const char *call, const char *file, int line,
+                   AsError *error) {
+    if (result == cudaSuccess) {
+        return true;
+    }
+    settle_after_failure();
+    const char *slash = strrchr(file, '/');
+    return as_fail(error, AS_FAILED, "CUDA error %d, %s, from %.*s at %s:%d", (int)result,
+                   cudaGetErrorString(result), (int)strcspn(call, "("), call,
+                   slash ? slash + 1 : file, line);
+}
+
+static void close_device(AsDevice *device) {
+    (void)cudaStreamDestroy(device->stream); // fails only after a fault that was reported
+}
+
+static bool check_launch(const char *kernel, AsError *error) {
+    const cudaError_t result = cudaGetLastError();
+    if (result == cudaSuccess) {
+        return true;
+    }
+    settle_after_failure();
+    return as_fail(error, AS_FAILED, "CUDA error %d, %s, launching the %s kernel", (int)result,
+                   cudaGetErrorString(result), kernel);
+}
+
+static bool wait_for_work(const AsDevice *device, AsError *error) {
+    return AS_CUDA(cudaStreamSynchronize(device->stream), error);
+}
+
+static bool free_bytes(const AsDevice *device, uint64_t *bytes, AsError *error) {
+    size_t available = 0;
+    size_t total = 0;
+    if (!AS_CUDA(cudaMemGetInfo(&available, &total), error)) {
+        return false;
+    }
+    // Where the GPU shares the host's memory, CUDA's figure counts the page cache as used.
+    if (device->integrated) {
+        const uint64_t on_host = as_host_free_bytes();
+        available = on_host < total ? on_host : total;
+    }
+    *bytes = available > HEADROOM_BYTES ? available - HEADROOM_BYTES : 0;
+    return true;
+}
+
+static void launch_on_particles(const AsDevice *device, AsParticlePass pass,
+                                const AsFlight *flight) {
+    as_cuda_particles(device->stream, pass, *flight);
+}
+
+static void launch_on_paper(const AsDevice *device, AsPaperPass pass, const AsCoating *coating) {
+    as_cuda_paper(device->stream, pass, *coating);
+}
+
+static bool read_flag(int ordinal, enum cudaDeviceAttr attribute, bool *flag, AsError *error) {
+    int value = 0;
+    const bool done = AS_CUDA(cudaDeviceGetAttribute(&value, attribute, ordinal), error);
+    *flag = value != 0;
+    return done;
+}
+
+bool as_cuda_open(AsDevice *device, bool may_change_memory, AsError *error) {
+    static const AsDriver driver = {close_device,   check_launch,        wait_for_work,
+                                    free_bytes,     launch_on_particles, launch_on_paper,
+                                    &as_cuda_memory};
+    struct cudaDeviceProp properties;
+    bool has_managed_memory = false;
+    if (!as_cuda_find_gpu(&device->ordinal, &properties, error) ||
+        !read_flag(device->ordinal, cudaDevAttrManagedMemory, &has_managed_memory, error) ||
+        !read_flag(device->ordinal, cudaDevAttrConcurrentManagedAccess, &device->concurrent_access,
+                   error) ||
+        !read_flag(device->ordinal, cudaDevAttrIntegrated, &device->integrated, error)) {
+        return false;
+    }
+
+    const char *reason = "a CUDA GPU was found";
+    if (device->memory == AS_MEMORY_MANAGED && !has_managed_memory) {
+        if (!may_change_memory) {
+            return as_fail(error, AS_FAILED,
+                           "%s has no managed memory, so it needs memory = device",
+                           properties.name);
+        }
+        device->memory = AS_MEMORY_DEVICE;
+        reason = "a CUDA GPU was found; it has no managed memory, so device memory is used";
+    }
+    cudaStream_t stream = NULL;
+    if (!AS_CUDA(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), error)) {
+        return false;
+    }
+    device->stream = stream;
+    device->driver = &driver;
+    device->backend = AS_BACKEND_CUDA;
+    (void)snprintf(device->name, sizeof device->name, "%s", properties.name);
+    (void)snprintf(device->reason, sizeof device->reason, "%s", may_change_memory ? reason : "");
+    return true;
+}

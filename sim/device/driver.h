@@ -1,0 +1,33 @@
+// What each back end supplies behind device.h, memory.h and kernel/launch.h.
+#ifndef AS_DRIVER_H
+#define AS_DRIVER_H
+
+#include "sim/device/memory.h"
+#include "sim/flight/launch.h"
+
+typedef struct AsDriver {
+    void (*close)(AsDevice *device);
+    bool (*check_launch)(const char *kernel, AsError *error);
+    bool (*wait)(const AsDevice *device, AsError *error);
+    bool (*free_bytes)(const AsDevice *device, uint64_t *bytes, AsError *error);
+    void (*particles)(const AsDevice *device, AsParticlePass pass, const AsFlight *flight);
+    void (*paper)(const AsDevice *device, AsPaperPass pass, const AsCoating *coating);
+    const struct AsMemoryDriver *memory;
+} AsDriver;
+
+typedef struct AsMemoryDriver {
+    // Gives a buffer that has a role and a size its addresses. Release it on failure too.
+    bool (*allocate)(AsDevice *device, AsBuffer *buffer, AsError *error);
+    void (*release)(const AsBuffer *buffer);
+    bool (*send)(const AsDevice *device, const AsBuffer *buffer, size_t bytes, AsError *error);
+    bool (*fetch)(const AsDevice *device, const AsBuffer *buffer, size_t bytes, AsError *error);
+    bool (*zero)(const AsDevice *device, const AsBuffer *buffer, size_t bytes, AsError *error);
+    bool (*copy)(const AsDevice *device, void *to, const void *from, size_t bytes, AsError *error);
+} AsMemoryDriver;
+
+bool as_cpu_open(AsDevice *device, AsError *error);
+bool as_cuda_open(AsDevice *device, bool may_change_memory, AsError *error);
+
+bool as_out_of_memory(const AsDevice *device, size_t bytes, AsError *error);
+
+#endif

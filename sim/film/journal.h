@@ -1,0 +1,76 @@
+// The layers of paint that undoing or redoing a stroke needs to take off, or to lay again.
+//
+// The coating pass logs every layer on a texel that a stroke has touched, with what lay under it.
+// Undoing goes back to what lay under the stroke, and lays other cans' later paint on that. It
+// deletes nothing: the stroke's layers stay, its paint in the air goes on being logged, and each
+// texel gets an empty layer that holds what the texel showed. Redoing starts from those, so it
+// gives the same bits back. replay.h lays the layers again.
+#ifndef AS_JOURNAL_H
+#define AS_JOURNAL_H
+
+#include "sim/cans/load.h"
+#include "sim/film/paper.h"
+
+// Past this many layers, 256 MiB, the oldest strokes can no longer be undone, and last of all the
+// undone ones can no longer be redone.
+#define AS_MAX_JOURNAL_LAYERS ((size_t)1 << 23)
+
+typedef struct AsStroke {
+    uint64_t number; // from 1
+    int can;         // -1 once it is removed
+
+    // What the can goes back to when the stroke is gone for good.
+    uint64_t previous_stroke, next_id;
+    double sprayed_s;
+
+    size_t first_layer;
+    size_t first_layer_since_undo; // while it is undone
+} AsStroke;
+
+typedef struct AsJournal {
+    AsStroke strokes[AS_MAX_UNDO_STROKES]; // oldest first
+    int stroke_count;
+    int undone_count;  // the last so many of them
+    bool redo_is_lost; // only undone strokes are left, and their layers are forgotten
+    uint64_t strokes_begun;
+
+    AsBuffer watched, log;
+    AsLayer *layers; // in the order that they were laid
+    size_t layer_count, layer_room;
+    uint32_t *top_layers; // for each texel, 1 + the index of its latest layer; 0 is none
+
+    // What AsLayer.coat counts from 1: each charge's paint, and its stroke or 0.
+    AsPaint *paints;
+    uint64_t *paint_strokes;
+    size_t paint_count, paint_room, paint_stroke_room;
+} AsJournal;
+
+// Allocates at the first stroke, so that scenes without any pay nothing. None may be undone.
+bool as_journal_begin(AsJournal *journal, AsDevice *device, const AsPaper *paper, AsStroke stroke,
+                      AsError *error);
+// Undone strokes stay on the list until as_journal_drop_undone, since their cans must be put back.
+void as_journal_forget(AsJournal *journal, int oldest_strokes);
+void as_journal_destroy(AsJournal *journal, AsDevice *device);
+
+// The numbers of the oldest stroke and of the oldest undone one; UINT64_MAX if there is none.
+uint64_t as_journal_first_stroke(const AsJournal *journal);
+uint64_t as_journal_first_undone(const AsJournal *journal);
+
+static inline uint64_t as_stroke_of_layer(const AsJournal *journal, const AsLayer *layer) {
+    return layer->coat > 0 ? journal->paint_strokes[layer->coat - 1] : 0;
+}
+
+// Tells the charge's paint how to log its layers.
+void as_journal_enrol(AsJournal *journal, AsCharge *charge);
+AsLayerLog as_journal_log(const AsJournal *journal);
+
+// Takes in the layers that a frame has logged.
+bool as_journal_collect(AsJournal *journal, const AsDevice *device, uint32_t logged,
+                        AsError *error);
+
+// After AS_BAD_INPUT, these have changed nothing.
+bool as_journal_undo(AsJournal *journal, const AsDevice *device, AsCoating coating, AsError *error);
+bool as_journal_redo(AsJournal *journal, const AsDevice *device, AsCoating coating, AsError *error);
+bool as_journal_drop_undone(AsJournal *journal, AsCoating coating, AsError *error);
+
+#endif

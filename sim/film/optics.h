@@ -1,0 +1,42 @@
+// How fresh paint changes the colour under it, one channel at a time (docs/model.md).
+#ifndef AS_FILM_H
+#define AS_FILM_H
+
+#include "sim/base/maths.h"
+
+AS_INLINE float as_srgb_to_linear(float encoded) {
+    return encoded <= 0.04045f ? encoded * (1 / 12.92f)
+                               : as_pow((encoded + 0.055f) * (1 / 1.055f), 2.4f);
+}
+
+AS_INLINE float as_linear_to_srgb(float linear) {
+    return linear <= 0.0031308f ? 12.92f * linear : 1.055f * as_pow(linear, 1 / 2.4f) - 0.055f;
+}
+
+// Kubelka-Munk: the reflectance of a film over `under`. `opaque` is that of a thick film, and
+// `scattering` is Sk times the thickness. Written as a change, so that faint coats add up.
+AS_INLINE float as_kubelka_munk(float under, float opaque, float scattering) {
+    const float mirrored = 1.0f / opaque;
+    const float b = 0.5f * (mirrored - opaque);
+    const float hidden = as_one_minus_exp(2.0f * b * scattering);
+    const float tanh_depth = hidden / (2.0f - hidden);
+    return under + tanh_depth * (under - opaque) * (under - mirrored) /
+                       (b + tanh_depth * (b + opaque - under));
+}
+
+// A paint's absorption over its scattering, K/S, from the reflectance of a thick film; and back.
+AS_INLINE float as_absorption_ratio(float opaque) {
+    return (1.0f - opaque) * (1.0f - opaque) / (2.0f * opaque);
+}
+
+AS_INLINE float as_opaque_reflectance(float absorption_ratio) {
+    return 1.0f / (1.0f + absorption_ratio + as_sqrt(absorption_ratio * (absorption_ratio + 2.0f)));
+}
+
+// The classic model blends sRGB values, as a paint program does. `kept` is (1 - blend)^hits.
+// `target` is an sRGB value; `under` and the result are linear.
+AS_INLINE float as_blend(float under, float target, float kept) {
+    return as_srgb_to_linear(target + (as_linear_to_srgb(under) - target) * kept);
+}
+
+#endif

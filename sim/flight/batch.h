@@ -1,0 +1,175 @@
+// What kernels of both models do with a batch: find it, time it, land it and draw it.
+#ifndef AS_BATCH_H
+#define AS_BATCH_H
+
+#include "sim/device_view.h"
+#include "sim/flight/views.h"
+
+// The built-in writes through the pointer, which clang-tidy cannot see.
+// NOLINTNEXTLINE(readability-non-const-parameter)
+AS_INLINE uint32_t as_atomic_add(uint32_t *sum, uint32_t amount) {
+#ifdef __CUDA_ARCH__
+    return atomicAdd(sum, amount);
+#else
+    return __atomic_fetch_add(sum, amount, __ATOMIC_RELAXED);
+#endif
+}
+
+// Looks first: every hit on a spot would otherwise write to the same few cache lines.
+AS_INLINE void as_raise_flag(uint8_t *flag) { // NOLINT(readability-non-const-parameter)
+#ifdef __CUDA_ARCH__
+    if (!*flag) {
+        *flag = 1;
+    }
+#else
+    if (!__atomic_load_n(flag, __ATOMIC_RELAXED)) {
+        __atomic_store_n(flag, 1, __ATOMIC_RELAXED);
+    }
+#endif
+}
+
+// Through int32_t, which AVX2 converts in one instruction.
+AS_INLINE float as_index_to_float(uint32_t index) {
+    return (float)(int32_t)index;
+}
+
+typedef struct AsTile {
+    uint32_t batch;
+    uint32_t begin, end; // within the batch
+} AsTile;
+
+// `number` counts the tiles of the whole pass, and this one lies in `batch`.
+AS_INLINE AsTile as_tile_of(const AsFlight *flight, uint32_t batch, uint32_t number) {
+    const uint32_t begin = (number - flight->batches[batch].first_tile) * flight->tile_size;
+    const uint32_t full = begin + flight->tile_size;
+    const uint32_t count = flight->batches[batch].count;
+    const AsTile tile = {batch, begin, full < count ? full : count};
+    return tile;
+}
+
+// At the end of this frame.
+AS_INLINE float as_age(const AsBatch *batch, uint32_t index) {
+    return as_max(batch->first_age + batch->age_step * as_index_to_float(index), 0.0f);
+}
+
+// The part of this frame that comes after a particle's expiry.
+AS_INLINE float as_time_past_expiry(float age, float max_age) {
+    return as_max(age - max_age, 0.0f);
+}
+
+// The part of this frame that comes after a particle's birth and before its expiry.
+AS_INLINE float as_flight_time(float age, float max_age) {
+    return as_max(as_min(age, AS_FRAME_S) - as_time_past_expiry(age, max_age), 0.0f);
+}
+
+AS_INLINE AsVec3 as_birthplace(const AsBatch *batch, uint32_t index) {
+    return as_add_scaled(batch->position, batch->position_step, as_index_to_float(index));
+}
+
+// The cell of a grid that holds (column, row); AS_NOWHERE outside it, and for NaN.
+AS_INLINE uint32_t as_grid_cell(float column, float row, uint32_t columns, uint32_t rows) {
+    const bool inside = column >= 0.0f && column < as_index_to_float(columns) && row >= 0.0f &&
+                        row < as_index_to_float(rows);
+    return inside ? (uint32_t)(int32_t)row * columns + (uint32_t)(int32_t)column : AS_NOWHERE;
+}
+
+AS_INLINE void as_count_hit(const AsFreshPaint *fresh, uint32_t paint, uint32_t texel) {
+    const uint32_t plane = paint - fresh->first_paint;
+    as_atomic_add(&fresh->hits[plane * fresh->spans * AS_TEXELS_PER_SPAN + texel], 1);
+    as_raise_flag(&fresh->flags[texel / AS_TEXELS_PER_SPAN * fresh->planes + plane]);
+}
+
+AS_INLINE void as_log_hit(const AsFlight *flight, uint32_t paint, AsHitRecord hit,
+                          AsSurface surface) {
+    if (flight->hit_log) {
+        hit.can = (int16_t)flight->paints[paint].can;
+        hit.surface = (uint8_t)surface;
+        flight->hit_log[as_atomic_add(&flight->logged->hits, 1)] = hit;
+    }
+}
+
+// For a place on the wall, from the paper's middle. AS_NOWHERE off the paper.
+AS_INLINE uint32_t as_texel_at(const AsFlight *flight, AsVec3 place) {
+    const float column =
+        0.5f * as_index_to_float(flight->columns) + place.x * flight->texels_per_metre;
+    const float row = 0.5f * as_index_to_float(flight->rows) - place.y * flight->texels_per_metre;
+    return as_grid_cell(column, row, flight->columns, flight->rows);
+}
+
+// Counts a hit on the wall, and tells what is there.
+AS_INLINE AsSurface as_land(const AsFlight *flight, uint32_t paint, AsHitRecord hit) {
+    const uint32_t texel = as_texel_at(flight, hit.position);
+    AsSurface surface = AS_SURFACE_WALL;
+    if (texel != AS_NOWHERE) {
+        surface = flight->stencil && flight->stencil[texel] ? AS_SURFACE_STENCIL : AS_SURFACE_PAPER;
+    }
+    if (surface == AS_SURFACE_PAPER) {
+        as_count_hit(&flight->fresh, paint, texel);
+    }
+    hit.position.z = 0.0f;
+    as_log_hit(flight, paint, hit, surface);
+    return surface;
+}
+
+AS_INLINE bool as_takes_paint(AsSurface surface) {
+    return surface == AS_SURFACE_PAPER || surface == AS_SURFACE_PART;
+}
+
+AS_INLINE void as_tally_landing(AsTally *tally, AsSurface surface) {
+    tally->on_paper += surface == AS_SURFACE_PAPER;
+    tally->on_parts += surface == AS_SURFACE_PART;
+    tally->masked += surface == AS_SURFACE_STENCIL;
+    tally->missed += surface == AS_SURFACE_WALL;
+}
+
+typedef struct AsSplat {
+    uint32_t pixel; // AS_NOWHERE when out of view
+    uint32_t weight;
+} AsSplat;
+
+AS_INLINE float as_project(const float row[4], AsVec3 position) {
+    return row[3] + row[0] * position.x + row[1] * position.y + row[2] * position.z;
+}
+
+AS_INLINE AsSplat as_splat_of(const AsSplatView *view, float mist_weight, AsVec3 position) {
+    const float depth = as_project(view->to_pixel[2], position);
+    const float nearness = as_reciprocal(depth);
+    const uint32_t pixel =
+        as_grid_cell(as_project(view->to_pixel[0], position) * nearness,
+                     as_project(view->to_pixel[1], position) * nearness, view->width, view->height);
+    const float weight = as_clamp(mist_weight * nearness * nearness + 0.5f, 1, AS_MAX_MIST_WEIGHT);
+    const AsSplat splat = {depth > view->near_depth ? pixel : AS_NOWHERE,
+                           (uint32_t)(int32_t)weight};
+    return splat;
+}
+
+AS_INLINE AsSplat as_hidden_by_parts(const AsSplatView *view, AsSplat splat, AsVec3 position) {
+    if (view->part_depths && splat.pixel != AS_NOWHERE &&
+        as_project(view->to_pixel[2], position) > view->part_depths[splat.pixel]) {
+        splat.pixel = AS_NOWHERE;
+    }
+    return splat;
+}
+
+AS_INLINE uint32_t *as_mist_layer(const AsSplatView *view, const AsPaint *paint) {
+    return view->layers + (size_t)paint->mist_layer * view->width * view->height;
+}
+
+AS_INLINE void as_add_splat(uint32_t *layer, AsSplat splat) {
+    if (splat.pixel != AS_NOWHERE) {
+        as_atomic_add(&layer[splat.pixel], splat.weight);
+    }
+}
+
+// Both models keep a particle's position in the first three words of its place.
+AS_INLINE AsVec3 as_position_of(AsQuad place) {
+    return as_vec3(as_float_of(place.x), as_float_of(place.y), as_float_of(place.z));
+}
+
+AS_INLINE AsQuad as_place_of(AsVec3 position, float fourth) {
+    const AsQuad place = {as_bits_of(position.x), as_bits_of(position.y), as_bits_of(position.z),
+                          as_bits_of(fourth)};
+    return place;
+}
+
+#endif

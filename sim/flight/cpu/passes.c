@@ -1,0 +1,149 @@
+// Shares each pass among OpenMP threads.
+#include "sim/film/texels.h"
+#include "sim/flight/cpu/tiles.h"
+#include "sim/flight/draw.h"
+
+enum {
+    SPANS_PER_TASK = 512,
+    RUNS_PER_THREAD = 100
+};
+
+static AsTile find_tile(const AsFlight *flight, uint32_t tile_of_launch) {
+    const uint32_t number = flight->first_tile + tile_of_launch;
+    uint32_t low = flight->first_batch;
+    uint32_t high = flight->end_batch;
+    while (high - low > 1) {
+        const uint32_t middle = (low + high) / 2;
+        if (flight->batches[middle].first_tile <= number) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    return as_tile_of(flight, low, number);
+}
+
+static void pack_points(const AsFlight *flight, AsTile tile, AsWorker *worker) {
+    (void)worker;
+    const AsBatch *batch = &flight->batches[tile.batch];
+    const AsQuad *places = flight->pool.places + batch->from;
+    uint32_t kept = 0;
+    for (uint32_t slot = tile.begin; slot < tile.end; slot++) {
+        kept += places[slot].x != AS_EMPTY_SLOT;
+    }
+    uint64_t to = batch->to + as_atomic_add(&flight->tallies[tile.batch].airborne, kept);
+    for (uint32_t slot = tile.begin; slot < tile.end; slot++) {
+        if (places[slot].x != AS_EMPTY_SLOT) {
+            as_move_point(&flight->pool, batch->from + slot, to++);
+        }
+    }
+}
+
+static void draw(const AsFlight *flight, AsTile tile, AsWorker *worker) {
+    (void)worker;
+    for (uint32_t slot = tile.begin; slot < tile.end; slot++) {
+        as_draw_slot(flight, &flight->batches[tile.batch], slot);
+    }
+}
+
+void as_hand_in_sizes(const AsFlight *flight, AsWorker *worker) {
+    AsSizeCounts *total = &flight->size_counts[worker->sizes_paint];
+    for (int bin = 0; bin < AS_SIZE_BINS; bin++) {
+        as_add_unless_zero(&total->emitted[bin], worker->sizes.emitted[bin]);
+        as_add_unless_zero(&total->landed[bin], worker->sizes.landed[bin]);
+    }
+    worker->sizes = (AsSizeCounts){0};
+}
+
+void as_cpu_particles(const AsDevice *device, AsParticlePass pass, const AsFlight *flight) {
+    AsTileWork *const works[] = {
+        [AS_PASS_FLY_PARCELS] = AS_PICK_SIMD(device->simd, as_fly_parcels),
+        [AS_PASS_FLY_POINTS] = AS_PICK_SIMD(device->simd, as_fly_points),
+        [AS_PASS_PACK_POINTS] = pack_points,
+        [AS_PASS_DRAW] = draw,
+    };
+    // A thread takes a run of tiles, which the processor reads ahead in. Newborn tiles come last
+    // and take longest, so start there.
+    const uint32_t run = 1 + flight->tiles / (RUNS_PER_THREAD * (uint32_t)device->threads);
+    AsSplatLock locks[AS_SPLAT_BINS];
+    for (int bin = 0; bin < AS_SPLAT_BINS; bin++) {
+        omp_init_lock(&locks[bin].lock);
+    }
+#pragma omp parallel num_threads(device->threads) if (flight->tiles > 1)
+    {
+        AsWorker worker;
+        worker.splats.layers = flight->splat.layers;
+        worker.splats.locks = locks;
+        memset(worker.splats.counts, 0, sizeof worker.splats.counts);
+        worker.sizes = (AsSizeCounts){0};
+        worker.sizes_paint = 0;
+#pragma omp for schedule(dynamic) nowait
+        for (uint32_t done = 0; done < flight->tiles; done += run) {
+            const uint32_t end = flight->tiles - done;
+            for (uint32_t tile = end > run ? end - run : 0; tile < end; tile++) {
+                works[pass](flight, find_tile(flight, tile), &worker);
+            }
+        }
+        for (uint32_t bin = 0; bin < AS_SPLAT_BINS; bin++) {
+            as_empty_bin(&worker.splats, bin);
+        }
+        as_hand_in_sizes(flight, &worker);
+    }
+    for (int bin = 0; bin < AS_SPLAT_BINS; bin++) {
+        omp_destroy_lock(&locks[bin].lock);
+    }
+}
+
+static void coat_span(const AsCoating *coating, uint32_t span) {
+    uint8_t *flags = coating->fresh.flags + (size_t)span * coating->fresh.planes;
+    uint32_t planes[AS_MAX_CANS];
+    uint32_t count = 0;
+    for (uint32_t plane = 0; plane < coating->fresh.planes; plane++) {
+        if (flags[plane]) {
+            planes[count++] = plane;
+            flags[plane] = 0;
+        }
+    }
+    const uint32_t first_texel = span * AS_TEXELS_PER_SPAN;
+    for (uint32_t texel = first_texel; texel < first_texel + AS_TEXELS_PER_SPAN; texel++) {
+        AsNewCoat coat = as_begin_coat(coating, texel);
+        for (uint32_t i = 0; i < count; i++) {
+            as_take_hits(coating, planes[i], texel, &coat);
+        }
+        as_end_coat(coating, texel, coat);
+    }
+    as_flag_for_next_group(coating, span);
+}
+
+static void coat_spans(const AsCoating *coating, uint32_t first_span, uint32_t end_span) {
+    const AsFreshPaint *fresh = &coating->fresh;
+    const uint8_t *flag = fresh->flags + (size_t)first_span * fresh->planes;
+    const uint8_t *end = fresh->flags + (size_t)end_span * fresh->planes;
+    while ((flag = memchr(flag, 1, (size_t)(end - flag)))) {
+        const uint32_t span = (uint32_t)(flag - fresh->flags) / fresh->planes;
+        coat_span(coating, span);
+        flag = fresh->flags + (size_t)(span + 1) * fresh->planes;
+    }
+}
+
+void as_cpu_paper(const AsDevice *device, AsPaperPass pass, const AsCoating *coating) {
+    if (pass == AS_PASS_RESTORE) {
+        for (uint32_t entry = 0; entry < coating->log.room; entry++) {
+            as_exchange_texel(coating, entry);
+        }
+        return;
+    }
+    const uint32_t spans = coating->fresh.spans;
+#pragma omp parallel for num_threads(device->threads) schedule(dynamic)
+    for (uint32_t first = 0; first < spans; first += SPANS_PER_TASK) {
+        const uint32_t end = first + SPANS_PER_TASK < spans ? first + SPANS_PER_TASK : spans;
+        if (pass == AS_PASS_COAT) {
+            coat_spans(coating, first, end);
+            continue;
+        }
+        for (uint32_t texel = first * AS_TEXELS_PER_SPAN; texel < end * AS_TEXELS_PER_SPAN;
+             texel++) {
+            as_blank_texel(coating, texel);
+        }
+    }
+}

@@ -1,0 +1,15 @@
+#include "sim/flight/cpu/splats.h"
+
+void as_empty_bin(AsSplatBins *bins, uint32_t bin) {
+    const AsSplat *splats = bins->splats[bin];
+    const int count = bins->counts[bin];
+    if (count == 0) {
+        return;
+    }
+    omp_set_lock(&bins->locks[bin].lock);
+    for (int i = 0; i < count; i++) {
+        bins->layers[splats[i].pixel] += splats[i].weight;
+    }
+    omp_unset_lock(&bins->locks[bin].lock);
+    bins->counts[bin] = 0;
+}

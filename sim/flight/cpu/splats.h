@@ -1,0 +1,39 @@
+// Threads share the mist's layers. An atomic addition would stall a core for each particle, so each
+// thread sorts its splats into bins of pixels, and adds up a full bin under that bin's lock.
+#ifndef AS_CPU_SPLATS_H
+#define AS_CPU_SPLATS_H
+
+#include "sim/flight/batch.h"
+
+#include <omp.h>
+
+#define AS_SPLAT_BINS 64
+#define AS_SPLATS_PER_BIN 128
+#define AS_PIXELS_PER_STRIPE 1024 // stripes go to the bins in turn
+
+typedef struct AsSplatLock {
+    _Alignas(64) omp_lock_t lock;
+} AsSplatLock;
+
+typedef struct AsSplatBins {
+    uint32_t *layers;
+    AsSplatLock *locks; // one for each bin, shared by the threads
+    int counts[AS_SPLAT_BINS];
+    AsSplat splats[AS_SPLAT_BINS][AS_SPLATS_PER_BIN]; // their pixels count from the first layer
+} AsSplatBins;
+
+void as_empty_bin(AsSplatBins *bins, uint32_t bin);
+
+AS_INLINE void as_bin_splat(AsSplatBins *bins, const uint32_t *layer, AsSplat splat) {
+    if (splat.pixel == AS_NOWHERE) {
+        return;
+    }
+    splat.pixel += (uint32_t)(layer - bins->layers);
+    const uint32_t bin = splat.pixel / AS_PIXELS_PER_STRIPE % AS_SPLAT_BINS;
+    bins->splats[bin][bins->counts[bin]++] = splat;
+    if (bins->counts[bin] == AS_SPLATS_PER_BIN) {
+        as_empty_bin(bins, bin);
+    }
+}
+
+#endif

@@ -1,0 +1,267 @@
+// as_sub_step and as_sub_step_among_parts, one stage at a time: whole, each is so long a chain of
+// dependent instructions that the processor cannot overlap one vector with the next.
+#include "sim/flight/cpu/sub_step.h"
+
+#include "sim/flight/among_parts.h"
+
+// What one stage of a sub-step hands to the next.
+typedef struct Stages {
+    AsFloatLanes h;
+    AsVec3Lanes air_velocity;
+    AsFloatLanes speed_scale, wall_factor, inverse_distance;
+    AsFloatLanes drag_rate, reynolds;
+} Stages;
+
+typedef struct Gaps {
+    AsVec3Lanes normal;
+    AsFloatLanes height;
+} Gaps;
+
+typedef struct Starts {
+    AsVec3Lanes position;
+    AsFloatLanes time_left;
+    AsFloatLanes suspicion; // negative where as_may_touch must be false
+} Starts;
+
+AS_INLINE void length_lane(const AsTileConstants *c, const AsParcelLanes *lanes, Stages *stages,
+                           int lane) {
+    const AsParcel parcel = as_get_parcel(lanes, lane);
+    stages->h[lane] = as_max(as_sub_step_length(&c->paint.nozzle, &parcel), 0.0f);
+}
+
+AS_INLINE void set_air(Stages *stages, int lane, AsAir air) {
+    as_set_vec3(&stages->air_velocity, lane, air.velocity);
+    stages->speed_scale[lane] = air.speed_scale;
+    stages->wall_factor[lane] = air.wall_factor;
+    stages->inverse_distance[lane] = air.inverse_distance;
+}
+
+AS_INLINE void air_lane(const AsTileConstants *c, const AsParcelLanes *lanes, Stages *stages,
+                        int lane) {
+    const AsParcel parcel = as_get_parcel(lanes, lane);
+    set_air(stages, lane,
+            as_air_ahead(&c->flight.atmosphere, &c->paint.nozzle, &parcel, stages->h[lane]));
+}
+
+// `gaps` is NULL over the wall.
+AS_INLINE void gust_lane(const AsTileConstants *c, AsParcelLanes *lanes, Stages *stages,
+                         const Gaps *gaps, int lane) {
+    const AsParcel before = as_get_parcel(lanes, lane);
+    const AsAir air = {as_get_vec3(&stages->air_velocity, lane), stages->speed_scale[lane],
+                       stages->wall_factor[lane], stages->inverse_distance[lane]};
+    const AsAtmosphere *atmosphere = &c->flight.atmosphere;
+    const float h = stages->h[lane];
+    AsParcel after = before;
+    as_set_vec3(&stages->air_velocity, lane,
+                gaps ? as_gusty_air_near(atmosphere, &c->paint.nozzle, &after, air,
+                                         as_get_vec3(&gaps->normal, lane), h)
+                     : as_gusty_air(atmosphere, &c->paint.nozzle, &after, air, h));
+    as_set_vec3(&lanes->gust, lane, as_choose(before.time_left > 0.0f, after.gust, before.gust));
+    lanes->noise[lane] = after.noise;
+}
+
+AS_INLINE void stokes_lane(const AsTileConstants *c, const AsParcelLanes *lanes, Stages *stages,
+                           int lane) {
+    const AsParcel parcel = as_get_parcel(lanes, lane);
+    const AsDrag drag = as_stokes_drag(&c->flight.atmosphere, &c->paint.nozzle, &parcel,
+                                       as_get_vec3(&stages->air_velocity, lane), stages->h[lane]);
+    stages->drag_rate[lane] = drag.rate;
+    stages->reynolds[lane] = drag.reynolds;
+}
+
+AS_INLINE void reynolds_lane(Stages *stages, int lane) {
+    const AsDrag stokes = {stages->drag_rate[lane], stages->reynolds[lane]};
+    stages->reynolds[lane] = as_midway_reynolds(stokes, stages->h[lane]);
+}
+
+// Tells whether the lane flies on.
+AS_INLINE bool advance_lane(const AsTileConstants *c, AsParcelLanes *lanes, const Stages *stages,
+                            int lane) {
+    const AsParcel before = as_get_parcel(lanes, lane);
+    const AsDrag drag = {stages->drag_rate[lane], stages->reynolds[lane]};
+    AsParcel after = before;
+    as_advance(&c->flight.atmosphere, &c->paint.nozzle, &after,
+               as_get_vec3(&stages->air_velocity, lane), drag, stages->h[lane],
+               as_gap_to_wall(&c->flight, before.position).height);
+
+    const bool flew = before.time_left > 0.0f;
+    const float time_left = flew ? after.time_left : before.time_left;
+    as_set_vec3(&lanes->position, lane, as_choose(flew, after.position, before.position));
+    as_set_vec3(&lanes->velocity, lane, as_choose(flew, after.velocity, before.velocity));
+    lanes->diameter2[lane] = flew ? after.diameter2 : before.diameter2;
+    lanes->time_left[lane] = time_left;
+    lanes->origin.x[lane] = after.origin.x;
+    lanes->origin.y[lane] = after.origin.y;
+    return time_left > 0.0f;
+}
+
+AS_INLINE AsGap get_gap(const Gaps *gaps, int lane) {
+    return (AsGap){as_get_vec3(&gaps->normal, lane), gaps->height[lane]};
+}
+
+AS_INLINE void set_gap(Gaps *gaps, int lane, AsGap gap) {
+    as_set_vec3(&gaps->normal, lane, gap.normal);
+    gaps->height[lane] = gap.height;
+}
+
+AS_INLINE void part_gap_lane(const AsPartsView *view, const AsPart *part, const AsVec3Lanes *points,
+                             Gaps *gaps, int lane) {
+    set_gap(gaps, lane,
+            as_gap_with_part(view, part, as_get_vec3(points, lane), get_gap(gaps, lane)));
+}
+
+static void narrow_gaps(AsPartsView view, AsPart part, AsVec3Lanes *restrict points,
+                        Gaps *restrict gaps, int padded) {
+#pragma omp simd
+    for (int lane = 0; lane < padded; lane++) {
+        part_gap_lane(&view, &part, points, gaps, lane);
+    }
+}
+
+AS_INLINE void find_gaps(const AsFlight *flight, AsVec3Lanes *points, Gaps *gaps, int padded) {
+    for (int lane = 0; lane < padded; lane++) {
+        set_gap(gaps, lane, as_gap_to_wall(flight, as_get_vec3(points, lane)));
+    }
+    for (uint32_t i = 0; i < flight->parts.count; i++) {
+        narrow_gaps(flight->parts, flight->parts.parts[i], points, gaps, padded);
+    }
+}
+
+AS_INLINE void middle_lane(const AsTileConstants *c, const AsParcelLanes *lanes, const Gaps *gaps,
+                           Stages *stages, AsVec3Lanes *middles, int lane) {
+    const AsParcel parcel = as_get_parcel(lanes, lane);
+    const AsGap gap = get_gap(gaps, lane);
+    const float h = as_max(as_sub_step_length_near(&c->paint.nozzle, &parcel, gap), 0.0f);
+    stages->h[lane] = h;
+    as_set_vec3(middles, lane, as_middle_near(&parcel, gap, h));
+}
+
+AS_INLINE void air_near_lane(const AsTileConstants *c, const AsParcelLanes *lanes, const Gaps *gaps,
+                             Stages *stages, const AsVec3Lanes *middles, int lane) {
+    const AsParcel parcel = as_get_parcel(lanes, lane);
+    set_air(stages, lane,
+            as_air_near(&c->flight.atmosphere, &c->paint.nozzle, &parcel,
+                        as_get_vec3(middles, lane), get_gap(gaps, lane), stages->h[lane]));
+}
+
+AS_INLINE void find_air_over_wall(const AsTileConstants *c, AsParcelLanes *lanes, Stages *stages,
+                                  int padded) {
+#pragma omp simd
+    for (int lane = 0; lane < padded; lane++) {
+        length_lane(c, lanes, stages, lane);
+    }
+#pragma omp simd
+    for (int lane = 0; lane < padded; lane++) {
+        air_lane(c, lanes, stages, lane);
+    }
+#pragma omp simd
+    for (int lane = 0; lane < padded; lane++) {
+        gust_lane(c, lanes, stages, NULL, lane);
+    }
+}
+
+AS_INLINE void find_air_among_parts(const AsTileConstants *c, AsParcelLanes *lanes, Stages *stages,
+                                    Gaps *gaps, int padded) {
+    AsVec3Lanes middles;
+    find_gaps(&c->flight, &lanes->position, gaps, padded);
+#pragma omp simd
+    for (int lane = 0; lane < padded; lane++) {
+        middle_lane(c, lanes, gaps, stages, &middles, lane);
+    }
+    find_gaps(&c->flight, &middles, gaps, padded);
+#pragma omp simd
+    for (int lane = 0; lane < padded; lane++) {
+        air_near_lane(c, lanes, gaps, stages, &middles, lane);
+    }
+#pragma omp simd
+    for (int lane = 0; lane < padded; lane++) {
+        gust_lane(c, lanes, stages, gaps, lane);
+    }
+}
+
+AS_INLINE void suspect_lane(const AsPartsView *view, const AsPart *part, const AsParcelLanes *lanes,
+                            const Gaps *gaps, Starts *starts, int lane) {
+    const AsVec3 from = as_get_vec3(&starts->position, lane);
+    const AsVec3 to = as_get_vec3(&lanes->position, lane);
+    const float suspicion =
+        as_min(as_into_bounds(part, from, to),
+               as_past_outer_ball(view, part, from, to, as_get_vec3(&gaps->normal, lane)));
+    starts->suspicion[lane] = as_max(suspicion, starts->suspicion[lane]);
+}
+
+static void find_suspects(AsPartsView view, AsPart part, const AsParcelLanes *restrict lanes,
+                          const Gaps *restrict gaps, Starts *restrict starts, int padded) {
+#pragma omp simd
+    for (int lane = 0; lane < padded; lane++) {
+        suspect_lane(&view, &part, lanes, gaps, starts, lane);
+    }
+}
+
+// Returns how that changes the number of lanes that fly on.
+AS_INLINE int stop_at_parts(const AsPartsView *parts, Starts *starts, const Stages *stages,
+                            const Gaps *gaps, AsParcelLanes *lanes, int count,
+                            AsContacts contacts) {
+    for (int lane = 0; lane < as_whole_vectors(count); lane++) {
+        starts->suspicion[lane] = -1.0f;
+    }
+    for (uint32_t i = 0; i < parts->count; i++) {
+        find_suspects(*parts, parts->parts[i], lanes, gaps, starts, as_whole_vectors(count));
+    }
+    int change = 0;
+    for (int lane = 0; lane < count; lane++) {
+        const AsVec3 from = as_get_vec3(&starts->position, lane);
+        const AsVec3 normal = as_get_vec3(&gaps->normal, lane);
+        if (starts->suspicion[lane] >= 0.0f && starts->time_left[lane] > 0.0f &&
+            as_may_touch(parts, from, as_get_vec3(&lanes->position, lane), normal)) {
+            AsStep step = {from, starts->time_left[lane],
+                           as_drift_of(as_get_vec3(&stages->air_velocity, lane), normal,
+                                       stages->drag_rate[lane], stages->h[lane]),
+                           false};
+            AsParcel parcel = as_get_parcel(lanes, lane);
+            uint32_t *cell = &contacts.cells[contacts.homes[lane]];
+            for (bool again = true; again;) {
+                again = as_meet_part(parts, as_first_touch(parts, from, parcel.position), &step,
+                                     &parcel, cell);
+            }
+            change += (parcel.time_left > 0.0f) - (lanes->time_left[lane] > 0.0f);
+            as_set_outcome(lanes, lane, &parcel);
+        }
+    }
+    return change;
+}
+
+int AS_FOR_SIMD(as_sub_step_lanes)(const AsTileConstants *restrict c, AsParcelLanes *restrict lanes,
+                                   int count, AsContacts contacts) {
+    const int padded = as_whole_vectors(count);
+    const bool among_parts = as_is_among_parts(&c->flight);
+    Stages stages;
+    Gaps gaps;
+    Starts starts;
+    if (among_parts) {
+        starts.position = lanes->position;
+        memcpy(starts.time_left, lanes->time_left, sizeof starts.time_left);
+        find_air_among_parts(c, lanes, &stages, &gaps, padded);
+    } else {
+        find_air_over_wall(c, lanes, &stages, padded);
+    }
+#pragma omp simd
+    for (int lane = 0; lane < padded; lane++) {
+        stokes_lane(c, lanes, &stages, lane);
+    }
+#pragma omp simd
+    for (int lane = 0; lane < padded; lane++) {
+        reynolds_lane(&stages, lane);
+    }
+#pragma omp simd
+    for (int lane = 0; lane < padded; lane++) {
+        stages.drag_rate[lane] *= as_drag_factor(stages.reynolds[lane]);
+    }
+    int flying = 0;
+#pragma omp simd reduction(+ : flying)
+    for (int lane = 0; lane < padded; lane++) {
+        flying += advance_lane(c, lanes, &stages, lane);
+    }
+    return flying + (among_parts ? stop_at_parts(&c->flight.parts, &starts, &stages, &gaps, lanes,
+                                                 count, contacts)
+                                 : 0);
+}

@@ -1,0 +1,246 @@
+// The spray kernel. Each warp streams one tile through its lanes: a lane flies a parcel to the end
+// of the frame, hands it in, and takes the tile's next. Memory is kept a turn ahead of and a turn
+// behind the arithmetic, so that the warp never stands waiting for it.
+#ifndef AS_FLY_PARCELS_CUH
+#define AS_FLY_PARCELS_CUH
+
+#include "sim/flight/among_parts.h"
+#include "sim/flight/cuda/search_parts.cuh"
+
+#include <cuda_pipeline_primitives.h>
+
+// Parcels need different numbers of sub-steps. Once no more than this many lanes are still flying,
+// it pays to stop and refill the others.
+constexpr int refill_at = 16;
+
+constexpr int search_at = 8; // lanes that wait
+static_assert(search_at <= refill_at, "or a warp of waiting and idle lanes would never move on");
+
+constexpr unsigned fetch_distance = 2 * warp_size; // two turns of the loop
+
+constexpr uint32_t one_landed = 1 << 16; // more than a tile holds
+
+// A warp's part of shared memory.
+struct ParcelDesk {
+    AsQuad incoming_places[fetch_distance], incoming_motions[fetch_distance]; // a ring
+    AsQuad outgoing_places[warp_size], outgoing_motions[warp_size];           // by lane
+    const AsQuad *from_places, *from_motions;
+    AsQuad *to_places, *to_motions;
+    uint32_t *layer;
+    AsTally *total;
+    uint32_t sizes[AS_SIZE_BINS]; // emitted in the lower half of a word, landed in the upper
+    AsBatch batch;
+    AsPaint paint;
+};
+
+static __device__ __forceinline__ void set_up(ParcelDesk &desk, const AsFlight &flight,
+                                              AsTile tile) {
+    const AsBatch &batch = flight.batches[tile.batch];
+    copy_by_words(desk.batch, batch);
+    copy_by_words(desk.paint, flight.paints[batch.paint]);
+    for (unsigned bin = lane_number(); bin < AS_SIZE_BINS; bin += warp_size) {
+        desk.sizes[bin] = 0;
+    }
+    __syncwarp();
+    if (lane_number() == 0) {
+        desk.from_places = flight.pool.places + desk.batch.from;
+        desk.from_motions = flight.pool.motions + desk.batch.from;
+        desk.to_places = flight.pool.places + desk.batch.to;
+        desk.to_motions = flight.pool.motions + desk.batch.to;
+        desk.layer = flight.splat.layers ? as_mist_layer(&flight.splat, &desk.paint) : nullptr;
+        desk.total = &flight.tallies[tile.batch];
+    }
+    __syncwarp();
+}
+
+static __device__ __forceinline__ void fetch_ahead(ParcelDesk &desk, uint32_t slot, uint32_t end) {
+    if (slot < end) {
+        __pipeline_memcpy_async(&desk.incoming_places[slot % fetch_distance],
+                                desk.from_places + slot, sizeof(AsQuad));
+        __pipeline_memcpy_async(&desk.incoming_motions[slot % fetch_distance],
+                                desk.from_motions + slot, sizeof(AsQuad));
+    }
+}
+
+static __device__ __forceinline__ void hand_in_sizes(const ParcelDesk &desk, AsSizeCounts *total) {
+    __syncwarp();
+    for (unsigned bin = lane_number(); bin < AS_SIZE_BINS; bin += warp_size) {
+        const uint32_t counts = desk.sizes[bin];
+        if (counts % one_landed != 0) {
+            atomicAdd(&total->emitted[bin], counts % one_landed);
+        }
+        if (counts / one_landed != 0) {
+            atomicAdd(&total->landed[bin], counts / one_landed);
+        }
+    }
+}
+
+// Survivors that wait on the desk for the answer that gives them their slots.
+struct Outgoing {
+    unsigned lanes;
+    uint32_t answer;
+};
+
+static __device__ __forceinline__ void send_off(const ParcelDesk &desk, Outgoing outgoing) {
+    const uint32_t to = first_of_run(outgoing.answer, outgoing.lanes) + rank_among(outgoing.lanes);
+    if (is_among(outgoing.lanes)) {
+        store_streaming(desk.to_places + to, desk.outgoing_places[lane_number()]);
+        store_streaming(desk.to_motions + to, desk.outgoing_motions[lane_number()]);
+    }
+}
+
+// Young parcels are bound by arithmetic and old mist by memory, so they run side by side: every
+// seventh block takes young tiles, from the end, until an eighth of them are done.
+static __device__ __forceinline__ uint32_t mixed_block_number() {
+    const uint32_t young_blocks = gridDim.x / 8;
+    const uint32_t young_begun = min((blockIdx.x + 6) / 7, young_blocks);
+    const bool young = blockIdx.x % 7 == 0 && young_begun < young_blocks;
+    return young ? gridDim.x - 1 - young_begun : blockIdx.x - young_begun;
+}
+
+static __device__ __forceinline__ int lanes_with(bool condition) {
+    return __popc(__ballot_sync(all_lanes, condition));
+}
+
+// What a lane knows of its parcel's dealings with the parts.
+struct Suspense {
+    AsStep step;
+    bool waiting;               // for a search of that step
+    uint32_t cell = AS_NOWHERE; // where it has landed
+};
+
+static __device__ __forceinline__ void fly_to_wall(const AsFlight &flight, const AsNozzle *nozzle,
+                                                   int until_flying, AsParcel &parcel,
+                                                   AsTally &tally) {
+    do {
+        if (parcel.time_left > 0.0f) {
+            as_sub_step(&flight.atmosphere, nozzle, &parcel);
+            tally.sub_steps++;
+        }
+    } while (lanes_with(parcel.time_left > 0.0f) > until_flying);
+}
+
+// Searching the triangles costs many sub-steps, and few steps need it. A lane that does waits, also
+// while others are refilled, until there are enough for a search.
+static __device__ __forceinline__ void fly_among_parts(const AsFlight &flight,
+                                                       const AsNozzle *nozzle, int until_busy,
+                                                       AsParcel &parcel, Suspense &suspense,
+                                                       AsTally &tally) {
+    for (;;) {
+        if (parcel.time_left > 0.0f && !suspense.waiting) {
+            suspense.waiting = as_sub_step_among_parts(&flight, nozzle, &parcel, &suspense.step);
+            tally.sub_steps++;
+        }
+        const unsigned askers = __ballot_sync(all_lanes, suspense.waiting);
+        const int stepping = lanes_with(parcel.time_left > 0.0f && !suspense.waiting);
+        if (__popc(askers) >= search_at || (askers != 0 && stepping == 0 && until_busy == 0)) {
+            const AsTouch touch =
+                search_together(flight.parts, askers, suspense.step.from, parcel.position);
+            suspense.waiting =
+                suspense.waiting &&
+                as_meet_part(&flight.parts, touch, &suspense.step, &parcel, &suspense.cell);
+        }
+        if (lanes_with(parcel.time_left > 0.0f || suspense.waiting) <= until_busy) {
+            return;
+        }
+    }
+}
+
+// Two kernels, so that scenes without parts pay nothing for them. The one with parts spills a few
+// registers where 8 blocks fit a multiprocessor, which costs less than fewer warps do.
+template <bool among_parts>
+static __global__ void
+__launch_bounds__(threads_per_block,
+                  blocks_that_fit(sizeof(ParcelDesk) + (among_parts ? sizeof(SearchDesk) : 0)))
+    fly_parcels(const __grid_constant__ AsFlight flight) {
+    const uint32_t number = mixed_block_number() * warps_per_block + warp_in_block();
+    if (number >= flight.tiles) {
+        return;
+    }
+    const AsTile tile = find_tile(flight, number);
+    __shared__ ParcelDesk desks[warps_per_block];
+    ParcelDesk &desk = desks[warp_in_block()];
+    set_up(desk, flight, tile);
+    const AsBatch *batch = &desk.batch;
+    const AsNozzle *nozzle = &desk.paint.nozzle;
+    const bool newborn = batch->frames_flown == 0;
+    if (!newborn) {
+        fetch_ahead(desk, tile.begin + lane_number(), tile.end);
+        __pipeline_commit();
+        fetch_ahead(desk, tile.begin + warp_size + lane_number(), tile.end);
+    }
+
+    AsTally tally = {};
+    AsParcel parcel = {};
+    Outgoing outgoing = {};
+    uint32_t tag = 0;
+    Suspense suspense = {};
+    bool idle = true;
+    for (uint32_t next = tile.begin; next < tile.end;) {
+        __pipeline_commit();
+        __pipeline_wait_prior(1);
+        __syncwarp();
+        const unsigned idle_lanes = __ballot_sync(all_lanes, idle);
+        const uint32_t slot = next + rank_among(idle_lanes);
+        next += __popc(idle_lanes);
+        if (idle && slot < tile.end) {
+            idle = false;
+            suspense.cell = AS_NOWHERE;
+            if (newborn) {
+                tag = nozzle->knots > 0 ? as_measured_tag(&flight, batch, nozzle, slot)
+                                        : as_newborn_tag(batch, nozzle, slot);
+                atomicAdd(&desk.sizes[as_size_bin(&desk.paint, tag)], 1);
+                parcel = as_parcel_emit(&flight, batch, nozzle, tag);
+            } else {
+                const AsQuad motion = desk.incoming_motions[slot % fetch_distance];
+                tag = motion.w;
+                parcel = as_parcel_resume(&flight, batch, nozzle,
+                                          desk.incoming_places[slot % fetch_distance], motion);
+                fetch_ahead(desk, slot + fetch_distance, tile.end);
+            }
+            if (nozzle->fan_reach > 0.0f) {
+                as_fan_out(batch, nozzle, tag, &parcel);
+            }
+        }
+
+        const int until_flying = next < tile.end ? refill_at : 0;
+        if constexpr (among_parts) {
+            fly_among_parts(flight, nozzle, until_flying, parcel, suspense, tally);
+        } else {
+            fly_to_wall(flight, nozzle, until_flying, parcel, tally);
+        }
+
+        send_off(desk, outgoing);
+        const bool done = !idle && !(parcel.time_left > 0.0f) && !suspense.waiting;
+        const bool landed = done && parcel.time_left < 0.0f;
+        const bool airborne = done && !landed && as_age(batch, as_tag_index(tag)) <= batch->max_age;
+        outgoing.lanes = __ballot_sync(all_lanes, airborne);
+        outgoing.answer = ask_for_run(&desk.total->airborne, outgoing.lanes);
+        if (airborne) {
+            desk.outgoing_places[lane_number()] = as_place_of(parcel.position, parcel.diameter2);
+            desk.outgoing_motions[lane_number()] = as_parcel_motion(&parcel, tag);
+            if (desk.layer) {
+                const AsSplat splat =
+                    as_splat_of(&flight.splat, desk.paint.mist_weight, parcel.position);
+                add_splat(desk.layer,
+                          among_parts ? as_hidden_by_parts(&flight.splat, splat, parcel.position)
+                                      : splat);
+            }
+        } else if (landed) {
+            const AsSurface surface =
+                as_parcel_land(&flight, batch, as_tag_index(tag), &parcel, suspense.cell);
+            as_tally_landing(&tally, surface);
+            if (as_takes_paint(surface)) {
+                atomicAdd(&desk.sizes[as_size_bin(&desk.paint, tag)], one_landed);
+            }
+        } else if (done) {
+            tally.expired++;
+        }
+        idle = idle || done;
+    }
+    send_off(desk, outgoing);
+    add_to_tally(desk.total, tally);
+    hand_in_sizes(desk, &flight.size_counts[batch->paint]);
+}
+
+#endif

@@ -1,0 +1,59 @@
+// A sub-step where the nearest surface may face any way (docs/model.md). It is that of spray.h
+// with the wall's height and normal replaced by a gap.
+#ifndef AS_NEAR_PARTS_H
+#define AS_NEAR_PARTS_H
+
+#include "sim/flight/spray.h"
+
+// A part may curve away, or end, so moving along it counts as approaching it too.
+AS_INLINE float as_sub_step_length_near(const AsNozzle *nozzle, const AsParcel *parcel, AsGap gap) {
+    const float closing =
+        as_max(fabsf(as_dot(parcel->velocity, gap.normal)), 0.4f * as_length(parcel->velocity));
+    return as_sub_step_length_over(nozzle, parcel, gap.height, closing);
+}
+
+// A step that reaches the surface ends there, so its middle is no more than half way down.
+AS_INLINE AsVec3 as_middle_near(const AsParcel *parcel, AsGap gap, float h) {
+    const AsVec3 half = as_scale(parcel->velocity, 0.5f * h);
+    const float lift = as_max(-0.5f * gap.height - as_dot(half, gap.normal), 0.0f);
+    return as_add_scaled(as_add(parcel->position, half), gap.normal, lift);
+}
+
+// The mean air at a step's middle, where the gap is `gap`.
+AS_INLINE AsAir as_air_near(const AsAtmosphere *atmosphere, const AsNozzle *nozzle,
+                            const AsParcel *parcel, AsVec3 middle, AsGap gap, float h) {
+    const AsVec3 wind = as_vec3(atmosphere->wind_x, atmosphere->wind_y, 0.0f);
+    const AsVec3 from_origin = as_add_scaled(as_sub(middle, parcel->origin), wind, -0.5f * h);
+    AsAir air = as_jet_air_over(nozzle->jet, parcel->axis, from_origin, gap.height,
+                                as_dot(from_origin, gap.normal), as_dot(parcel->axis, gap.normal));
+    air.velocity = as_add(air.velocity, wind);
+    return air;
+}
+
+AS_INLINE AsVec3 as_gusty_air_near(const AsAtmosphere *atmosphere, const AsNozzle *nozzle,
+                                   AsParcel *parcel, AsAir air, AsVec3 normal, float h) {
+    const float strength = as_move_gust(atmosphere, nozzle, parcel, air, h);
+    const float damped = (air.wall_factor - 1.0f) * as_dot(parcel->gust, normal);
+    return as_add_scaled(air.velocity, as_add_scaled(parcel->gust, normal, damped), strength);
+}
+
+// The part of a step's mean velocity that the parcel has from the air, and not from its inertia.
+typedef struct AsDrift {
+    AsVec3 velocity;
+    float rise; // its part along the normal that the air was worked out with
+} AsDrift;
+
+AS_INLINE AsDrift as_drift_of(AsVec3 air_velocity, AsVec3 normal, float drag_rate, float h) {
+    const float relaxations = h * drag_rate + 1e-20f;
+    const float share = 1.0f - as_one_minus_exp(relaxations) * as_reciprocal(relaxations);
+    const AsDrift drift = {as_scale(air_velocity, share), share * as_dot(air_velocity, normal)};
+    return drift;
+}
+
+// A step is straight and the surface is not, so the air can seem to blow into a triangle that it
+// really flows along. Left in, that would make the finest mist stick to curves and rims.
+AS_INLINE float as_false_approach(AsDrift drift, AsVec3 true_normal) {
+    return drift.rise - as_dot(drift.velocity, true_normal);
+}
+
+#endif

@@ -1,0 +1,71 @@
+// Classic particles in and out of the pool, at 28 bytes each:
+//   place: position, velocity x      remainder: velocity y and z      index in the batch
+// They are updated in place, and the index is read only when it is needed, so a frame moves 48
+// bytes for each. One that leaves the air leaves an empty slot, until the pool is packed.
+#ifndef AS_POINTS_H
+#define AS_POINTS_H
+
+#include "sim/flight/batch.h"
+#include "sim/flight/classic.h"
+
+#define AS_EMPTY_SLOT 0xffffffffU // a NaN, as the x of a place
+
+AS_INLINE AsPoint as_point_of(AsQuad place, AsPair remainder) {
+    const AsPoint point = {
+        as_position_of(place),
+        as_vec3(as_float_of(place.w), as_float_of(remainder.x), as_float_of(remainder.y))};
+    return point;
+}
+
+AS_INLINE AsPair as_point_remainder(AsPoint point) {
+    const AsPair remainder = {as_bits_of(point.velocity.y), as_bits_of(point.velocity.z)};
+    return remainder;
+}
+
+AS_INLINE AsPoint as_point_emit(const AsBatch *batch, const AsPaint *paint, uint32_t index) {
+    const AsVec3 offset =
+        batch->share_step > 0.0f
+            ? as_shell_offset(batch->first_share + batch->share_step * as_index_to_float(index))
+            : as_ball_offset(as_random_stream(batch->key, (uint32_t)batch->first_id + index));
+    const AsPoint point = {as_add_scaled(as_birthplace(batch, index), offset, batch->radius),
+                           paint->velocity};
+    return point;
+}
+
+// Whether every particle of the batch is already born and none expires in this frame.
+AS_INLINE bool as_flies_whole_frame(const AsBatch *batch) {
+    return batch->frames_flown > 0 && batch->first_age <= batch->max_age;
+}
+
+AS_INLINE float as_height_above_wall(const AsPaperFrame *paper, AsVec3 position) {
+    return as_dot(as_sub(position, paper->center), paper->normal);
+}
+
+// False for NaN, which so leaves the air.
+AS_INLINE bool as_stays_clear(const AsPaperFrame *paper, AsVec3 start, AsVec3 end) {
+    return as_min(as_height_above_wall(paper, start), 1.0f) >= 0.0f &&
+           as_height_above_wall(paper, end) > 0.0f;
+}
+
+// For a step that does not stay clear.
+AS_INLINE AsSurface as_point_land(const AsFlight *flight, const AsBatch *batch, uint32_t index,
+                                  AsVec3 start, AsVec3 end) {
+    const AsPaperFrame *paper = &flight->paper;
+    const float height = as_height_above_wall(paper, start);
+    const float flown = height > 0.0f ? height / (height - as_height_above_wall(paper, end)) : 0.0f;
+    const AsVec3 offset = as_sub(as_add_scaled(start, as_sub(end, start), flown), paper->center);
+    const float age = as_age(batch, index);
+    const float before_end_s = as_time_past_expiry(age, batch->max_age) +
+                               (1.0f - flown) * as_flight_time(age, batch->max_age);
+    const AsVec3 on_wall = as_vec3(as_dot(offset, paper->right), as_dot(offset, paper->up), 0.0f);
+    const AsHitRecord hit = {batch->first_id + index, on_wall, before_end_s, 0.0f, 0, 0, 0};
+    return as_land(flight, batch->paint, hit);
+}
+
+AS_INLINE void as_move_point(const AsPoolView *pool, uint64_t from, uint64_t to) {
+    pool->places[to] = pool->places[from];
+    pool->remainders[to] = pool->remainders[from];
+    pool->indices[to] = pool->indices[from];
+}
+
+#endif

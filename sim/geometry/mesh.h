@@ -1,0 +1,63 @@
+// Prepares the parts for the kernels, in ordinary memory. Each step adds one part's share to arrays
+// that all parts have in common.
+#ifndef AS_PARTS_MESH_H
+#define AS_PARTS_MESH_H
+
+#include "sim/base/vector.h"
+#include "sim/geometry/view.h"
+
+typedef struct AsMeshes {
+    AsTriangle *triangles;
+    AsBox *boxes;
+    uint32_t *column_starts;
+    uint32_t *bricks;
+    AsMapNode *map_nodes;
+    size_t triangle_count, box_count, column_count, brick_entry_count, map_node_count;
+} AsMeshes;
+
+// The part in the making.
+typedef struct AsMeshWork {
+    const AsSimDef *scene;
+    int number;
+    int threads;
+    AsMeshes *meshes;
+    AsPart *part;
+    AsPartInfo *info;
+    size_t first_triangle, first_box;
+} AsMeshWork;
+
+// In this order. `first_cell` is where the part's film begins.
+bool as_mesh_add_triangles(const AsMeshWork *work, const AsFrame *frame, AsError *error);
+bool as_mesh_add_columns(const AsMeshWork *work, uint32_t first_cell, AsError *error);
+bool as_mesh_add_distance_map(const AsMeshWork *work, AsError *error);
+
+// Part of adding the triangles, and done again whenever they change. It reorders them.
+bool as_mesh_add_boxes(const AsMeshWork *work, AsError *error);
+
+static inline uint32_t as_mesh_triangle_count(const AsMeshWork *work) {
+    return (uint32_t)(work->meshes->triangle_count - work->first_triangle);
+}
+double as_mesh_area(const AsMeshWork *work); // of one side
+
+// `array` with room for `count` elements; if that fails it is freed, and NULL.
+void *as_mesh_resize(void *array, size_t count, size_t element_bytes);
+bool as_mesh_out_of_memory(const AsMeshWork *work, AsError *error);
+void as_mesh_report(const AsMeshWork *work, double done);
+
+AsTriangle as_triangle_of(const AsVector corners[3]); // one with no area gets no height
+AsVec3 as_triangle_point(const AsTriangle *triangle, float x, float y);
+void as_triangle_corners(const AsTriangle *triangle, AsVec3 corners[3]);
+AsBox as_triangle_bounds(const AsTriangle *triangle);
+
+static inline double as_triangle_area(const AsTriangle *triangle) {
+    return 0.5 * triangle->length * triangle->apex_y;
+}
+
+// Such a one is left out, as its neighbours' skins cover it.
+static inline bool as_is_too_thin(const AsTriangle *triangle, float skin) {
+    return !(triangle->apex_y > 0.25f * skin);
+}
+
+double as_column_area(const AsTriangle *triangle, uint32_t column); // of one side
+
+#endif

@@ -1,0 +1,181 @@
+#include "sim/geometry/parts.h"
+
+#include "sim/base/color.h"
+#include "sim/base/error.h"
+#include "sim/base/hash.h"
+
+#include <stdlib.h>
+
+void *as_mesh_resize(void *array, size_t count, size_t element_bytes) {
+    void *resized = reallocarray(array, count, element_bytes);
+    if (!resized) {
+        free(array);
+    }
+    return resized;
+}
+
+bool as_mesh_out_of_memory(const AsMeshWork *work, AsError *error) {
+    return as_refuse(error, "part", work->number, "mesh",
+                     "out of memory while preparing a mesh of %zu triangles",
+                     work->scene->parts[work->number].triangle_count);
+}
+
+void as_mesh_report(const AsMeshWork *work, double done) {
+    const AsSimDef *scene = work->scene;
+    if (scene->progress) {
+        scene->progress(scene->progress_context, (work->number + done) / scene->part_count);
+    }
+}
+
+static bool prepare_part(const AsMeshWork *work, const AsFrame *frame, uint32_t first_cell,
+                         AsError *error) {
+    as_mesh_report(work, 0);
+    if (!as_mesh_add_triangles(work, frame, error)) {
+        return false;
+    }
+    as_mesh_report(work, 0.3);
+    return as_mesh_add_columns(work, first_cell, error) && as_mesh_add_distance_map(work, error);
+}
+
+bool as_parts_prepare(AsParts *parts, const AsSimDef *def, const AsFrame *frame,
+                      uint32_t first_cell, int threads, AsError *error) {
+    parts->count = def->part_count;
+    parts->fingerprint = as_parts_fingerprint(def);
+    for (int i = 0; i < def->part_count; i++) {
+        const AsMeshWork work = {def,
+                                 i,
+                                 threads,
+                                 &parts->meshes,
+                                 &parts->parts[i],
+                                 &parts->infos[i],
+                                 parts->meshes.triangle_count,
+                                 parts->meshes.box_count};
+        if (!prepare_part(&work, frame, first_cell + parts->cell_count, error)) {
+            return false;
+        }
+        parts->parts[i].bare = as_color_to_linear(def->parts[i].color);
+        parts->triangle_starts[i + 1] = parts->meshes.triangle_count;
+        parts->cell_count += (uint32_t)parts->infos[i].cells;
+    }
+    parts->triangle_count = (uint32_t)parts->meshes.triangle_count;
+    return true;
+}
+
+uint64_t as_parts_bytes(const AsParts *parts) {
+    const AsMeshes *meshes = &parts->meshes;
+    return meshes->triangle_count * sizeof(AsTriangle) + meshes->box_count * sizeof(AsBox) +
+           (meshes->column_count + meshes->brick_entry_count) * sizeof(uint32_t) +
+           meshes->map_node_count * sizeof(AsMapNode) + parts->cell_count * sizeof(float);
+}
+
+static bool upload(AsDevice *device, AsBuffer *buffer, const void *array, size_t bytes,
+                   AsError *error) {
+    return as_buffer_create(device, buffer, AS_BUFFER_RESIDENT, bytes, error) &&
+           as_buffer_write(device, buffer, 0, bytes, array, error);
+}
+
+static bool upload_gains(AsParts *parts, AsDevice *device, const AsPaper *paper, AsError *error) {
+    const AsMeshes *meshes = &parts->meshes;
+    float *gains = calloc(parts->cell_count, sizeof *gains);
+    if (!gains) {
+        return as_fail(error, AS_BAD_INPUT, "out of memory for the parts' film");
+    }
+    float *gain = gains;
+    for (size_t i = 0; i < meshes->triangle_count; i++) {
+        const AsTriangle *triangle = &meshes->triangles[i];
+        const uint32_t *starts = meshes->column_starts + triangle->first_column;
+        for (uint32_t column = 0; column < triangle->columns; column++) {
+            const uint32_t cells = starts[column + 1] - starts[column];
+            const double area = as_column_area(triangle, column) * triangle->sides / cells;
+            for (uint32_t cell = 0; cell < cells; cell++) {
+                *gain++ = (float)(paper->texel_size * paper->texel_size / area);
+            }
+        }
+    }
+    const bool done =
+        upload(device, &parts->cell_gains, gains, parts->cell_count * sizeof *gains, error);
+    free(gains);
+    return done;
+}
+
+static void free_meshes(AsMeshes *meshes) {
+    free(meshes->triangles);
+    free(meshes->boxes);
+    free(meshes->column_starts);
+    free(meshes->bricks);
+    free(meshes->map_nodes);
+    *meshes = (AsMeshes){0};
+}
+
+bool as_parts_upload(AsParts *parts, AsDevice *device, const AsPaper *paper, AsError *error) {
+    const AsMeshes *from = &parts->meshes;
+    const bool done =
+        parts->count == 0 ||
+        (upload(device, &parts->table, parts->parts, (size_t)parts->count * sizeof(AsPart),
+                error) &&
+         upload(device, &parts->boxes, from->boxes, from->box_count * sizeof(AsBox), error) &&
+         upload(device, &parts->triangles, from->triangles,
+                from->triangle_count * sizeof(AsTriangle), error) &&
+         upload(device, &parts->column_starts, from->column_starts,
+                (from->column_count + 1) * sizeof(uint32_t), error) &&
+         upload(device, &parts->bricks, from->bricks, from->brick_entry_count * sizeof(uint32_t),
+                error) &&
+         upload(device, &parts->map_nodes, from->map_nodes,
+                from->map_node_count * sizeof(AsMapNode), error) &&
+         upload_gains(parts, device, paper, error));
+    if (device->backend == AS_BACKEND_CPU) { // where the host can read the buffers
+        free_meshes(&parts->meshes);
+    }
+    return done;
+}
+
+void as_parts_destroy(AsParts *parts, AsDevice *device) {
+    free_meshes(&parts->meshes);
+    as_buffer_destroy(device, &parts->table);
+    as_buffer_destroy(device, &parts->boxes);
+    as_buffer_destroy(device, &parts->triangles);
+    as_buffer_destroy(device, &parts->column_starts);
+    as_buffer_destroy(device, &parts->bricks);
+    as_buffer_destroy(device, &parts->map_nodes);
+    as_buffer_destroy(device, &parts->cell_gains);
+}
+
+AsPartsView as_parts_view(const AsParts *parts) {
+    return (AsPartsView){.parts = parts->table.device,
+                         .boxes = parts->boxes.device,
+                         .triangles = parts->triangles.device,
+                         .column_starts = parts->column_starts.device,
+                         .bricks = parts->bricks.device,
+                         .map_nodes = parts->map_nodes.device,
+                         .count = (uint32_t)parts->count,
+                         .triangle_count = parts->triangle_count};
+}
+
+AsPartsView as_parts_host_view(const AsParts *parts) {
+    const AsMeshes *meshes = &parts->meshes;
+    if (!meshes->triangles) {
+        return as_parts_view(parts);
+    }
+    return (AsPartsView){.parts = parts->parts,
+                         .boxes = meshes->boxes,
+                         .triangles = meshes->triangles,
+                         .column_starts = meshes->column_starts,
+                         .bricks = meshes->bricks,
+                         .map_nodes = meshes->map_nodes,
+                         .count = (uint32_t)parts->count,
+                         .triangle_count = parts->triangle_count};
+}
+
+uint64_t as_parts_fingerprint(const AsSimDef *def) {
+    uint64_t hash = AS_EMPTY_HASH;
+    for (int i = 0; i < def->part_count; i++) {
+        const AsPartDef *part = &def->parts[i];
+        const double settings[] = {part->color.r,    part->color.g,     part->color.b,
+                                   part->cell_size,  part->position.x,  part->position.y,
+                                   part->position.z, part->largest_cell};
+        as_hash_words(&hash, settings, sizeof settings);
+        as_hash_words(&hash, part->vertices, 3 * part->vertex_count * sizeof(float));
+        as_hash_words(&hash, part->triangles, 3 * part->triangle_count * sizeof(uint32_t));
+    }
+    return hash;
+}

@@ -1,0 +1,34 @@
+// A simulation's parts, and their buffers. Their film lies in the paper's buffers, after its
+// texels.
+#ifndef AS_PARTS_H
+#define AS_PARTS_H
+
+#include "sim/film/paper.h"
+#include "sim/geometry/mesh.h"
+
+typedef struct AsParts {
+    int count;
+    AsPart parts[AS_MAX_PARTS];
+    AsPartInfo infos[AS_MAX_PARTS];
+    size_t triangle_starts[AS_MAX_PARTS + 1]; // and the end of the last part's
+    uint64_t fingerprint;
+    uint32_t triangle_count, cell_count;
+    AsMeshes meshes; // the host's copy; the CPU back end needs none once they are uploaded
+    AsBuffer table, boxes, triangles, column_starts, bricks, map_nodes;
+    AsBuffer cell_gains; // a texel's area over each cell's
+} AsParts;
+
+// Prepares them on the host, so that their needs can be added up before anything is allocated.
+bool as_parts_prepare(AsParts *parts, const AsSimDef *def, const AsFrame *frame,
+                      uint32_t first_cell, int threads, AsError *error);
+uint64_t as_parts_bytes(const AsParts *parts);
+bool as_parts_upload(AsParts *parts, AsDevice *device, const AsPaper *paper, AsError *error);
+void as_parts_destroy(AsParts *parts, AsDevice *device);
+
+AsPartsView as_parts_view(const AsParts *parts);      // for kernels
+AsPartsView as_parts_host_view(const AsParts *parts); // for the host, at any time
+
+// Equal for equal parts.
+uint64_t as_parts_fingerprint(const AsSimDef *def);
+
+#endif

@@ -1,0 +1,85 @@
+// 3D parts as kernels see them: a few flat arrays that all parts share, and offsets into those.
+// Everything is in the model's frame.
+#ifndef AS_PARTS_VIEW_H
+#define AS_PARTS_VIEW_H
+
+#include "sim/base/maths.h"
+
+#define AS_NOWHERE UINT32_MAX
+
+// In its own plane its corners are (0, 0), (length, 0) and (apex_x, apex_y). The first two end its
+// longest edge, and the first and the last its shortest.
+typedef struct __attribute__((aligned(16))) AsTriangle {
+    AsVec3 origin;
+    float length;
+    AsVec3 x_axis;
+    float apex_x;
+    AsVec3 y_axis;
+    float apex_y;
+    uint32_t first_column, columns; // of its film; see cells.h
+    uint32_t number;                // in its part's definition
+    uint8_t part;
+    uint8_t sides; // that have a film: 1 for its front alone, or 2
+    bool flipped;  // its front faces away from x_axis cross y_axis
+    bool blunt;    // its apex is wider than 135 degrees
+} AsTriangle;
+
+#define AS_LEAF_TRIANGLES 4
+
+// A node of a bounding volume hierarchy. Its first child follows it, so a search needs no stack.
+typedef struct __attribute__((aligned(16))) AsBox {
+    AsVec3 low;
+    uint32_t next; // the first box that is not inside this one
+    AsVec3 high;
+    uint32_t leaf; // 8 * its first triangle + how many it has; 0 for a box of boxes
+} AsBox;
+
+// From a box that is the first of `boxes`, its own and those inside it. Its first child has half of
+// their leaves, rounded down.
+AS_INLINE uint32_t as_steps_to_second_child(uint32_t boxes) {
+    return (boxes + 1) / 4 * 2;
+}
+
+#define AS_BRICK_SIDE 4
+#define AS_BRICK_NODES (AS_BRICK_SIDE * AS_BRICK_SIDE * AS_BRICK_SIDE)
+#define AS_MAP_MARGIN 5 // coarse cells round a part
+
+// The distance to a part and its gradient, at the middle of a coarse cell or of a fine one.
+typedef struct __attribute__((aligned(16))) AsMapNode {
+    AsVec3 away;
+    float distance;
+} AsMapNode;
+
+typedef struct AsPart {
+    AsVec3 low, high;
+    float skin; // how thick its triangles count as, to leave rounding no gap between them
+    uint32_t first_box, end_box;
+
+    AsVec3 map_low;
+    float node_spacing, nodes_per_metre; // of fine nodes
+    int32_t map_size[3];                 // in coarse cells
+    uint32_t first_brick_entry, first_coarse_node;
+
+    uint32_t first_cell, end_cell; // of film, numbered on from the paper's texels
+    AsVec3 bare;                   // its colour, linear
+} AsPart;
+
+typedef struct AsPartsView {
+    const AsPart *parts;
+    const AsBox *boxes;
+    const AsTriangle *triangles;
+    const uint32_t *column_starts; // each column's first cell, and one past the last cell
+    const uint32_t *bricks;        // for each coarse cell, its first fine node; 0 if it has none
+    const AsMapNode *map_nodes;
+    uint32_t count, triangle_count;
+} AsPartsView;
+
+AS_INLINE uint32_t as_part_with_cell(const AsPart *parts, uint32_t cell) {
+    uint32_t part = 0;
+    while (cell >= parts[part].end_cell) {
+        part++;
+    }
+    return part;
+}
+
+#endif

@@ -1,0 +1,18 @@
+// The number in a table's cell.
+#ifndef APP_TABLE_CELL_H
+#define APP_TABLE_CELL_H
+
+#include "sim/io/table/units.h"
+
+typedef struct CellNumber {
+    double value;
+    Unit unit;             // written after it, or NO_UNIT
+    char mark;             // its decimal point or comma, or 0
+    bool may_be_thousands; // written as 1,234 or 1.234 is
+} CellNumber;
+
+// Takes either decimal mark, spaces between thousands, and a unit of the quantity, or of any.
+bool table_cell_number(const char *text, Quantity quantity, CellNumber *number);
+bool table_cell_is_number(const char *text);
+
+#endif

@@ -1,0 +1,57 @@
+// The units in which a table may give its numbers.
+#ifndef APP_UNITS_H
+#define APP_UNITS_H
+
+#include "sim/io/text.h"
+
+typedef enum Quantity {
+    ANY_QUANTITY,
+    QUANTITY_LENGTH,
+    QUANTITY_TIME,
+    QUANTITY_ANGLE,
+    QUANTITY_SHARE,
+    QUANTITIES
+} Quantity;
+
+typedef enum Unit {
+    NO_UNIT,
+    UNIT_M,
+    UNIT_CM,
+    UNIT_MM,
+    UNIT_UM,
+    UNIT_NM,
+    UNIT_IN,
+    UNIT_FT,
+    UNIT_S,
+    UNIT_MS,
+    UNIT_US,
+    UNIT_NS,
+    UNIT_MIN,
+    UNIT_H,
+    UNIT_DEG,
+    UNIT_RAD,
+    UNIT_MRAD,
+    UNIT_GON,
+    UNIT_TURN,
+    UNIT_FRACTION,
+    UNIT_PERCENT,
+    UNITS
+} Unit;
+
+Quantity unit_quantity(Unit unit); // ANY_QUANTITY for NO_UNIT
+const char *unit_symbol(Unit unit);
+Unit unit_named(Word word, Quantity quantity); // or NO_UNIT
+
+// Reads text such as "(mm)", "in mm", "Position [mm]" or "Units: s, mm" into the unit that it
+// states for each quantity. False if it says anything else, or two things of one quantity.
+bool units_stated(const char *text, Unit stated[QUANTITIES]);
+
+// The same for text that may speak of one quantity only. `*unit` is NO_UNIT if it states none.
+bool unit_stated(const char *text, Quantity quantity, Unit *unit);
+
+// 7 cm, 70 mm and 0.07 m come out as the very same number of metres.
+double unit_convert(double value, Unit from, Unit to);
+
+void units_append_allowed(char *text, size_t size, Quantity quantity); // "m, cm or mm"
+
+#endif

@@ -1,0 +1,28 @@
+// The film's figures for one part.
+#ifndef APP_RESULTS_PART_STATS_H
+#define APP_RESULTS_PART_STATS_H
+
+#include "sim/measure/film_stats.h"
+#include "sim/measure/part_pattern.h"
+
+typedef struct PartStats {
+    AsPartInfo info;
+    double gauge_mm, measured_m2;
+    Readings readings;
+    Readings front, back; // a closed part has only a front
+    bool has_sides; // that are told apart: it is open, and film_facing has not chosen its face
+    PartPattern pattern;
+    double solids_mm3;          // on the whole part, measured or not
+    double transfer_efficiency; // its share of all the solids emitted
+} PartStats;
+
+// The first with film_facing or film_size, or else the first.
+int leading_part(const Scene *scene);
+
+// Those of its thicker side if it has sides, or else all.
+const Readings *part_leading_readings(const PartStats *stats);
+
+// After a failure the readings are NaN.
+bool part_stats_measure(const Scene *scene, AsSim *sim, int part, PartStats *stats, AsError *error);
+
+#endif

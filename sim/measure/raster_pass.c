@@ -1,0 +1,55 @@
+#include "sim/measure/raster_pass.h"
+
+#include "sim/film/paper.h"
+#include "sim/measure/spot_test.h"
+
+#include <math.h>
+
+#define PARCELS 40000 // for a width to about 1 %
+#define LEAST_DISTANCE 0.01
+#define NARROW_WIDTH 0.1 // of the distance
+
+static bool is_one_raster(const Scene *scene) {
+    return scene->def.can_count == 1 && scene->path_files[0] == raster_word;
+}
+
+static bool spray_pass(const Scene *scene, double distance, double *width, double *overlap,
+                       AsError *error) {
+    AsSimDef wall = scene->def;
+    wall.paper.width = wall.paper.height = INFINITY;
+    wall.backend = AS_BACKEND_CPU; // the run may have filled the GPU
+    const SpotTest test = {.scene = &wall,
+                           .can = scene->cans[0],
+                           .seed = wall.seed,
+                           .parcels = PARCELS,
+                           .distance = distance,
+                           .expected_width = NARROW_WIDTH * distance,
+                           .takes_height = true};
+    Measurement pass;
+    if (!spot_test_run(&test, &pass, error)) {
+        return false;
+    }
+    *width = pass.width;
+    *overlap = 1 - scene->rasters[0].spacing / pass.width;
+    return true;
+}
+
+bool raster_pass_measure(const Scene *scene, FilmStats *film, AsError *error) {
+    if (!is_one_raster(scene) || isnan(film->pattern.width)) {
+        return true;
+    }
+    film->pattern.length = NAN;
+    film->pattern.angle_deg = NAN;
+    return spray_pass(scene, scene->tracings[0].standoff, &film->pattern.width, &film->overlap,
+                      error);
+}
+
+bool raster_pass_measure_part(const Scene *scene, PartPattern *pattern, AsError *error) {
+    const AsFrame paper = as_paper_frame(&scene->def.paper);
+    const double distance = scene->tracings[0].standoff - as_point_in(&paper, pattern->center).z;
+    if (!is_one_raster(scene) || !(distance > LEAST_DISTANCE)) {
+        return true;
+    }
+    pattern->length = NAN;
+    return spray_pass(scene, distance, &pattern->width, &pattern->overlap, error);
+}

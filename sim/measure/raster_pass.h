@@ -1,0 +1,13 @@
+// A raster's passes merge into one coat, which says nothing of their width. This sprays one apart.
+#ifndef APP_STUDY_RASTER_PASS_H
+#define APP_STUDY_RASTER_PASS_H
+
+#include "sim/measure/part_stats.h"
+
+// If the scene's only can paints a raster, gives `film` the width of one pass, and the overlap.
+bool raster_pass_measure(const Scene *scene, FilmStats *film, AsError *error);
+
+// The same for a part, as if it were flat and square to the can at the middle of its paint.
+bool raster_pass_measure_part(const Scene *scene, PartPattern *pattern, AsError *error);
+
+#endif

@@ -1,0 +1,66 @@
+#include "sim/measure/readings.h"
+
+#include <math.h>
+
+#define NO_RANGE ((FilmRange){NAN, NAN, NAN, NAN, NAN, NAN})
+
+ReadingSums readings_start(const FilmSpec *spec) {
+    const double target_um = spec->target_um > 0 ? spec->target_um : (double)NAN;
+    return (ReadingSums){.levels = {.low_um = target_um * (1 - spec->tolerance_percent / 100),
+                                    .high_um = target_um * (1 + spec->tolerance_percent / 100)},
+                         .min_um = INFINITY};
+}
+
+void readings_add(ReadingSums *sums, double film_um, double area_mm2) {
+    film_levels_add(&sums->levels, film_um, area_mm2);
+    sums->count++;
+    sums->area += area_mm2;
+    sums->film += area_mm2 * film_um;
+    sums->squared_film += area_mm2 * film_um * film_um;
+    sums->min_um = film_um < sums->min_um ? film_um : sums->min_um;
+    sums->max_um = film_um > sums->max_um ? film_um : sums->max_um;
+}
+
+static FilmRange sampled_range(const ReadingSums *sums, double mean_um) {
+    FilmRange range = {sqrt(fmax(0, sums->squared_film / sums->area - mean_um * mean_um)),
+                       sums->min_um,
+                       sums->max_um,
+                       NAN,
+                       NAN,
+                       NAN};
+    if (!isnan(sums->levels.low_um)) {
+        const FilmLevel all = film_levels_total(&sums->levels);
+        range.under = all.area_under / all.area;
+        range.over = all.area_over / all.area;
+        range.within = fmax(0, all.area - all.area_under - all.area_over) / all.area;
+    }
+    return range;
+}
+
+Readings readings_finish(const ReadingSums *sums, LandedPaint paint) {
+    Readings readings = {sums->count, NAN, NO_RANGE, NO_RANGE, NAN, NAN, NAN, NAN, NAN, NAN};
+    if (sums->count == 0) {
+        return readings;
+    }
+    const double mean_um = readings.mean_um = sums->film / sums->area;
+    readings.film = readings.sampled = sampled_range(sums, mean_um);
+    readings.dry_g_m2 = readings.wet_max_um = 0;
+    if (sums->film > 0) {
+        readings.dry_g_m2 = 1000 * mean_um * paint.g_per_mm3;
+        // Counts are Poisson, which raises the mean by paint by one particle's worth.
+        readings.parcel_um = 1000 * paint.parcel_mm3 * (double)sums->count / sums->area;
+        readings.typical_um = fmax(sums->squared_film / sums->film - readings.parcel_um, mean_um);
+        readings.noise_um = sqrt(readings.typical_um * readings.parcel_um);
+        readings.film.std_um = sqrt(mean_um * (readings.typical_um - mean_um));
+        if (!true_film_estimate(&sums->levels, 1000 * paint.parcel_mm3, &readings.film)) {
+            readings.film = NO_RANGE;
+        }
+        readings.wet_at_least_um = readings.wet_max_um = readings.film.max_um * paint.wet_per_dry;
+    }
+    return readings;
+}
+
+void readings_withhold(Readings *readings) {
+    readings->film = NO_RANGE;
+    readings->wet_max_um = NAN;
+}

@@ -1,0 +1,47 @@
+// What a thickness gauge finds: sums over its readings, each weighted by the area it stands for.
+#ifndef APP_RESULTS_READINGS_H
+#define APP_RESULTS_READINGS_H
+
+#include "sim/measure/true_film.h"
+#include "sim/scene/film_spec.h"
+
+#include <stdint.h>
+
+// What has landed, averaged over the cans by their share of it. NaN if nothing has.
+typedef struct LandedPaint {
+    double parcel_mm3; // of solids in one particle
+    double g_per_mm3;  // of the dry film
+    double wet_per_dry;
+} LandedPaint;
+
+typedef struct ReadingSums {
+    FilmLevels levels;
+    uint64_t count;
+    double area, film, squared_film;
+    double min_um, max_um;
+} ReadingSums;
+
+// All NaN but the count if there are no readings.
+typedef struct Readings {
+    uint64_t count;
+    double mean_um;
+    FilmRange sampled; // as read, with the sampling noise in them
+    FilmRange film;    // without it; NaN if the readings are too coarse to tell
+
+    // Sampling noise: what the limited number of particles adds to one reading, as a standard
+    // deviation, where the film is `typical_um` thick. That is the mean by paint instead of by
+    // area, so bare paper does not lower it.
+    double typical_um, noise_um;
+    double parcel_um; // what one particle adds to a reading
+
+    double dry_g_m2;
+    double wet_max_um;      // the thickest film, if no solvent had left it
+    double wet_at_least_um; // the same, which coarse readings can only make too low
+} Readings;
+
+ReadingSums readings_start(const FilmSpec *spec);
+void readings_add(ReadingSums *sums, double film_um, double area_mm2);
+Readings readings_finish(const ReadingSums *sums, LandedPaint paint);
+void readings_withhold(Readings *readings); // all that depends on how finely the film was read
+
+#endif

@@ -1,0 +1,91 @@
+#include "sim/measure/result_warnings.h"
+
+#include "render/annotate/ticks.h"
+#include "sim/io/text.h"
+
+#include <math.h>
+
+#define MOST_NOISE 0.1 // of a typical reading
+#define MOST_NOISE_IN_TOLERANCE (1.0 / 3)
+#define LEAST_TOLERANCE 0.01 // that the noise is held to
+#define MOST_EFFICIENCY_ERROR 0.01
+#define MARGIN 1.1 // so that the rate advised does not fall just short
+#define CANS_NAMED 3
+#define LEAST_EFFICIENCY 0.02
+
+double rate_needed(const Readings *readings, const FilmSpec *spec) {
+    if (!(readings->sampled.max_um > 0)) {
+        return 0;
+    }
+    // A reading's variance is its thickness times what one particle adds.
+    double needed = readings->parcel_um / readings->typical_um / pow(MOST_NOISE, 2);
+    if (spec->target_um > 0) {
+        const double tolerance = fmax(spec->tolerance_percent / 100, LEAST_TOLERANCE);
+        needed = fmax(needed, readings->parcel_um / spec->target_um /
+                                  pow(MOST_NOISE_IN_TOLERANCE * tolerance, 2));
+    }
+    return needed;
+}
+
+void warnings_check_wet_film(Warnings *warnings, const FilmSpec *spec, const Readings *readings,
+                             const char *surface) {
+    if (readings->wet_at_least_um > spec->run_limit_um) {
+        warnings_add(
+            warnings,
+            "the paint may run: unless it dries between passes, the wet film on %s reaches "
+            "%.0f µm, and film.run_limit_um is %g",
+            surface, readings->wet_at_least_um, spec->run_limit_um);
+    }
+}
+
+bool spray_has_arrived(AsLedger ledger) {
+    return 2 * ledger.airborne < ledger.emitted;
+}
+
+void warnings_check_aim(Warnings *warnings, const Scene *scene, const AsSim *sim) {
+    for (int i = 0; i < scene->def.can_count; i++) {
+        const AsTotals can = as_sim_can_totals(sim, i);
+        const AsLedger ledger = can.particles;
+        if (spray_has_arrived(ledger) &&
+            (double)(ledger.on_paper + ledger.on_parts + ledger.masked) <
+                LEAST_EFFICIENCY * (double)ledger.emitted) {
+            warnings_add(warnings,
+                         "only %.2g %% of the paint from can %s landed; check where it points, its "
+                         "distance, which is in metres, and its speed, which is the droplets'",
+                         100 * can.transfer_efficiency, scene->can_names[i]);
+        }
+    }
+}
+
+static void advise_rates(char *text, size_t size, const Scene *scene, const AsSim *sim,
+                         double factor) {
+    int named = 0;
+    for (int i = 0; i < scene->def.can_count; i++) {
+        if (as_sim_can_totals(sim, i).particles.emitted > 0 && named++ < CANS_NAMED) {
+            text_append(text, size, "%s%.3g for can %.60s", named > 1 ? ", " : "",
+                        fmin(factor * scene->cans[i].rate, AS_MAX_RATE), scene->can_names[i]);
+        }
+    }
+    text_append(text, size, "%s", named > CANS_NAMED ? ", and so on" : "");
+}
+
+void warnings_check_rate(Warnings *warnings, const Scene *scene, const AsSim *sim, double needed) {
+    const AsTotals totals = as_sim_totals(sim);
+    if (!spray_has_arrived(totals.particles)) {
+        return;
+    }
+    // A handful of particles that all land, or all miss, shows no error of its own.
+    const double for_efficiency =
+        fmax(pow(totals.transfer_efficiency_error / MOST_EFFICIENCY_ERROR, 2),
+             1 / (MOST_EFFICIENCY_ERROR * (double)totals.particles.emitted));
+    if (needed <= 1 && for_efficiency <= 1) {
+        return;
+    }
+    const double factor = tick_step(MARGIN * fmax(needed, for_efficiency), 1);
+    char rates[320] = "";
+    advise_rates(rates, sizeof rates, scene, sim, factor);
+    warnings_add(warnings,
+                 "the rate is too low for the figures: sampling noise blurs the %s; %g times the "
+                 "rate would do (%s)",
+                 needed > 1 ? "film's readings" : "transfer efficiency", factor, rates);
+}

@@ -1,0 +1,23 @@
+// Warnings about the figures of a finished run.
+#ifndef APP_RESULTS_RESULT_WARNINGS_H
+#define APP_RESULTS_RESULT_WARNINGS_H
+
+#include "sim/measure/film_stats.h"
+
+// How many times the rate it would take to bring a reading's noise within bounds; at most 1 if it
+// is.
+double rate_needed(const Readings *readings, const FilmSpec *spec);
+
+// `surface` is "the paper" or the like.
+void warnings_check_wet_film(Warnings *warnings, const FilmSpec *spec, const Readings *readings,
+                             const char *surface);
+
+// While most of the spray is on its way, there are no figures to speak of.
+bool spray_has_arrived(AsLedger ledger);
+
+void warnings_check_aim(Warnings *warnings, const Scene *scene, const AsSim *sim);
+
+// `needed` is the most that rate_needed gives for any surface.
+void warnings_check_rate(Warnings *warnings, const Scene *scene, const AsSim *sim, double needed);
+
+#endif

@@ -1,0 +1,21 @@
+// The file that `[simulation] changes` names: edits to a running scene, each at its time.
+//
+//     2.5 air.wind = 1 0 0
+//     4   can.red = removed
+//
+// A scene is loaded with the changes so far laid over its config. When the next one is due, the
+// scene is loaded again and put in force, just as when the config is saved with a window open.
+#ifndef APP_CHANGES_H
+#define APP_CHANGES_H
+
+#include "sim/scene/state.h"
+
+#include <stdio.h>
+
+#define CHANGE_REMOVES_CAN "removed"
+
+// Checks every line, applies those that the scene's source asks for to its config, and sets its
+// next_change_frame. What was set on the command line stays. `file` must outlive the scene.
+bool changes_read(Scene *scene, FILE *stream, const char *file, AsError *error);
+
+#endif

@@ -1,0 +1,61 @@
+// Settings as they were written, each with its origin. A Scene gives them their meaning.
+#ifndef APP_CONFIG_H
+#define APP_CONFIG_H
+
+#include "sim/scene/settings.h"
+
+#define MAX_NAME_BYTES 200
+
+typedef struct Origin {
+    const char *file; // NULL is the command line
+    long line;        // 0 is the file as a whole
+} Origin;
+
+typedef struct ConfigEntry {
+    char *text; // NULL where the key was not given
+    Origin origin;
+    struct ConfigEntry *replaced; // what the key said before an override, or NULL
+} ConfigEntry;
+
+typedef struct ConfigSection {
+    SectionKind kind;
+    char name[MAX_NAME_BYTES + 1]; // empty unless the kind is named
+    Origin origin;
+    ConfigEntry entries[MAX_SECTION_SETTINGS]; // in the order of the kind's settings
+} ConfigSection;
+
+typedef struct Config {
+    char *file;
+    // Unnamed sections are always here, at the index of their kind.
+    ConfigSection unnamed[SECTION_KINDS];
+    ConfigSection cans[AS_MAX_CANS];
+    ConfigSection parts[AS_MAX_PARTS];
+    int can_count, part_count;
+} Config;
+
+Config *config_create(const char *file, AsError *error);
+void config_destroy(Config *config); // takes NULL
+
+// The section for a header such as "paper" or "can.red". A named one is added and must be new.
+ConfigSection *config_open_section(Config *config, char *header, Origin origin, AsError *error);
+
+// A file may give a key once; the command line replaces what came before.
+bool config_set(ConfigSection *section, const char *key, const char *text, Origin origin,
+                AsError *error);
+
+// Applies SECTION.KEY=VALUE. "can.*.KEY=VALUE" reaches every can, and "can.NAME" adds one.
+// Parts go the same way.
+bool config_override(Config *config, const char *assignment, AsError *error);
+
+void config_remove_can(Config *config, ConfigSection *can);
+
+// Section number `index` of a named kind. Without such a one, the kind's unnamed section.
+const ConfigSection *config_section(const Config *config, SectionKind kind, int index);
+
+const ConfigEntry *config_entry(const ConfigSection *section, const char *key); // NULL if not given
+
+// These put a place in front of the error's message, and return false.
+bool blame_origin(Origin origin, AsError *error);
+bool blame_setting(const ConfigSection *section, const char *key, AsError *error);
+
+#endif

@@ -1,0 +1,13 @@
+// Reads the INI form of a scene.
+#ifndef APP_CONFIG_READER_H
+#define APP_CONFIG_READER_H
+
+#include "sim/scene/config.h"
+
+#include <stdio.h>
+
+#define MAX_CONFIG_BYTES (1 << 20)
+
+bool config_read(Config *config, FILE *stream, AsError *error);
+
+#endif

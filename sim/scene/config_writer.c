@@ -1,0 +1,88 @@
+#include "sim/scene/config_writer.h"
+
+#include "sim/io/input_file.h"
+#include "sim/io/text.h"
+#include "sim/scene/config.h"
+#include "sim/scene/value.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void write_file_name(const char *file, FILE *stream) {
+    char *absolute = realpath(file, NULL); // a built-in file has none
+    text_write_quoted("", absolute ? absolute : file, stream);
+    free(absolute);
+}
+
+static void write_section(const Scene *scene, SectionKind kind, int index, FileNames names,
+                          FILE *stream) {
+    const SectionType *type = &section_types[kind];
+    (void)fprintf(stream, "\n[%s%s%s]\n", type->name, type->is_named ? "." : "",
+                  scene_section_name(scene, kind, index));
+    for (const Setting *setting = type->settings; setting < type->settings + type->count;
+         setting++) {
+        if (!setting_applies(setting, scene->def.model)) {
+            continue;
+        }
+        int width = fprintf(stream, "%s = ", setting->key);
+        const void *owner = scene_setting_owner(scene, setting, index);
+        const char *file = value_file(setting, owner);
+        const ConfigEntry *given =
+            config_entry(config_section(scene->config, kind, index), setting->key);
+        if (file && names == NAMES_AS_GIVEN) {
+            text_write_quoted("", input_name_to_show(given ? given->text : file), stream);
+        } else if (file) {
+            write_file_name(file, stream);
+        } else {
+            width += fprintf(stream, "%s", value_format(setting, owner).text);
+        }
+        (void)fprintf(stream, "%*s ; %s", width < 26 ? 26 - width : 0, "", setting->help);
+        if (setting->unit) {
+            (void)fprintf(stream, " (%s)", setting->unit);
+        }
+        (void)fputc('\n', stream);
+    }
+}
+
+void config_write(const Scene *scene, FileNames names, FILE *stream) {
+    (void)fputs("; Every setting in force, from aerosol_sim " AEROSOL_VERSION ".\n", stream);
+    for (SectionKind kind = 0; kind < SECTION_KINDS; kind++) {
+        for (int i = 0; i < scene_section_count(scene, kind); i++) {
+            write_section(scene, kind, i, names, stream);
+        }
+    }
+}
+
+static ValueText default_text(const Setting *setting, AsModel model) {
+    AsCanDef can = as_can_def_default(model);
+    Scene scene = {.cans = &can};
+    scene_set_defaults(&scene, model);
+    return value_format(setting, scene_setting_owner(&scene, setting, 0));
+}
+
+static void write_reference_row(const Setting *setting, FILE *stream) {
+    static const char *const model_notes[] = {
+        [FOR_BOTH] = "", [FOR_SPRAY] = " (spray)", [FOR_CLASSIC] = " (classic)"};
+    const ValueText spray = default_text(setting, AS_MODEL_SPRAY);
+    const ValueText classic = default_text(setting, AS_MODEL_CLASSIC);
+    (void)fprintf(stream, "| `%s`%s | `%s`", setting->key, model_notes[setting->models],
+                  setting->models == FOR_CLASSIC ? classic.text : spray.text);
+    if (setting->models == FOR_BOTH && strcmp(spray.text, classic.text) != 0) {
+        (void)fprintf(stream, "; classic `%s`", classic.text);
+    }
+    (void)fprintf(stream, " | %s | %s | %s |\n", setting->unit ? setting->unit : "",
+                  value_allowed(setting).text, setting->help);
+}
+
+void config_write_reference(FILE *stream) {
+    for (SectionKind kind = 0; kind < SECTION_KINDS; kind++) {
+        const SectionType *type = &section_types[kind];
+        (void)fprintf(stream,
+                      "%s### `[%s%s]`\n\n| Key | Default | Unit | Allowed | Meaning |\n"
+                      "|---|---|---|---|---|\n",
+                      kind > 0 ? "\n" : "", type->name, type->is_named ? ".NAME" : "");
+        for (int i = 0; i < type->count; i++) {
+            write_reference_row(&type->settings[i], stream);
+        }
+    }
+}

@@ -1,0 +1,19 @@
+// The settings table written out: as a config, and as the reference page's tables.
+#ifndef APP_CONFIG_WRITER_H
+#define APP_CONFIG_WRITER_H
+
+#include "sim/scene/state.h"
+
+#include <stdio.h>
+
+typedef enum FileNames {
+    NAMES_ABSOLUTE, // so that it gives the same scene from any folder
+    NAMES_AS_GIVEN  // and without the folders of an absolute one
+} FileNames;
+
+// Every setting in force, commented.
+void config_write(const Scene *scene, FileNames names, FILE *stream);
+
+void config_write_reference(FILE *stream); // in Markdown
+
+#endif

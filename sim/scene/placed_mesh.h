@@ -1,0 +1,44 @@
+// A [part.NAME]'s mesh, scaled and placed in the scene.
+#ifndef APP_PART_H
+#define APP_PART_H
+
+#include "sim/formats/mesh/reader.h"
+
+typedef enum MeshUnits {
+    UNITS_M,
+    UNITS_CM,
+    UNITS_MM,
+    UNITS_IN,
+    UNITS_COUNT
+} MeshUnits;
+
+extern const char *const unit_names[]; // in the enum's order, then NULL
+
+typedef struct Placement {
+    MeshUnits units;
+    AsVector position, rotation_deg;
+} Placement;
+
+// Scenes that are loaded one after another share it, as long as nothing about it has changed.
+typedef struct PlacedMesh {
+    Mesh mesh;            // without its vertices
+    float (*vertices)[3]; // in metres, and along the scene's axes
+    AsVector position;    // that they are counted from
+    double size;          // its longest side in the file's units
+    Placement placement;
+    Warnings warnings; // of its reader, for every scene that uses it
+    uint64_t stamp;    // of the file
+    int users;
+} PlacedMesh;
+
+// Gives `earlier`, which may be NULL, if that is still right.
+PlacedMesh *placed_mesh_load(FILE *stream, const char *file, const Placement *placement,
+                             PlacedMesh *earlier, Warnings *warnings, AsError *error);
+void placed_mesh_release(PlacedMesh *placed);        // takes NULL
+AsPartDef placed_mesh_def(const PlacedMesh *placed); // valid until it is released
+
+// Files do not state their units, so a size that is hard to believe brings a warning or an error.
+bool placed_mesh_check_size(const PlacedMesh *placed, const char *name, bool has_units,
+                            Warnings *warnings, AsError *error);
+
+#endif

@@ -1,0 +1,13 @@
+// --calibrate: reads the measurements, fits the can, and prints the outcome.
+#ifndef APP_STUDY_CALIBRATE_H
+#define APP_STUDY_CALIBRATE_H
+
+#include "sim/scene/state.h"
+
+#include <stdio.h>
+
+// `can_name` may be NULL if the scene has one can. What goes to `out` is a valid config.
+bool calibrate(const Scene *scene, const char *can_name, const char *file, FILE *out,
+               AsError *error);
+
+#endif

@@ -1,0 +1,18 @@
+// A calibration in words: comments for people, then a section for the config.
+#ifndef APP_STUDY_CALIBRATION_WRITER_H
+#define APP_STUDY_CALIBRATION_WRITER_H
+
+#include "sim/scene/state.h"
+#include "sim/study/calibration.h"
+
+// Why the can does not count as calibrated, and what to do about it. Nothing if it does.
+void calibration_list_doubts(const Calibration *calibration, const AsCanDef *can, Warnings *doubts);
+
+void calibration_write(const Calibration *calibration, const Measurements *measurements,
+                       const Warnings *doubts, FILE *stream);
+
+// The keys that the can was given, with the fitted ones replaced.
+void calibration_write_section(const Calibration *calibration, const Scene *scene, int can,
+                               FILE *stream);
+
+#endif

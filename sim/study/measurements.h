@@ -1,0 +1,27 @@
+// What someone measured of a real can, as --calibrate reads it from CSV.
+#ifndef APP_STUDY_MEASUREMENTS_H
+#define APP_STUDY_MEASUREMENTS_H
+
+#include "sim/io/warnings.h"
+#include "sim/sim.h"
+
+#include <stdio.h>
+
+#define MAX_MEASUREMENT_ROWS 200
+
+// Lengths are in metres. What was not measured is NaN.
+typedef struct Measurement {
+    double distance, width, efficiency;
+} Measurement;
+
+typedef struct Measurements {
+    Measurement rows[MAX_MEASUREMENT_ROWS];
+    int count;
+    int widths, efficiencies; // how many rows have one
+} Measurements;
+
+// A file without a single width or efficiency is an error.
+bool measurements_read(FILE *stream, const char *file, Measurements *measurements,
+                       Warnings *warnings, AsError *error);
+
+#endif

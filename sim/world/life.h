@@ -1,0 +1,18 @@
+// How long a can's particles may stay in the air.
+//
+// Mist that has missed an upright wall never comes back, and flying it on only costs time. But
+// paint that is sinking to a floor, or is still on its way from a far can, needs seconds or
+// minutes. No formula covers every shape, so AS_AUTO tries it out: a few thousand parcels from
+// along the can's path are flown on the host, in long steps, and their life is the first of 1, 2, 4
+// ... s after which under half a percent of them land on the paper or a part.
+#ifndef AS_LIFE_H
+#define AS_LIFE_H
+
+#include "sim/cans/can.h"
+
+// The life of a can that is about to join `sim`. `before` is the scene that is being edited, or
+// NULL: a can that flies like one of its cans, or like one that `sim` has, is not tried again.
+bool as_life_for(const AsSim *sim, const AsSim *before, const AsCanDef *can, AsLife *life,
+                 AsError *error);
+
+#endif

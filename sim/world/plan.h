@@ -1,0 +1,47 @@
+// Lays out one pass over the particles: the table of batches, and the launches that cover it.
+#ifndef AS_PLAN_H
+#define AS_PLAN_H
+
+#include "sim/cans/can.h"
+#include "sim/flight/launch.h"
+#include "sim/flight/pool.h"
+
+typedef struct AsLaunch {
+    uint32_t first_batch, end_batch;
+    uint32_t first_tile, tiles;
+    uint32_t first_paint; // of the group that has the paper's planes
+    bool undone;          // its batches are those of undone strokes
+} AsLaunch;
+
+// Launches and cohorts are in ordinary memory: while a kernel runs, the host may not read a buffer.
+typedef struct AsPlan {
+    AsBuffer batches, paints; // a paint for each charge with particles in the air
+    AsBuffer tallies;         // the batches', an AsLogCounts, and each paint's AsSizeCounts
+    AsCohort **cohorts;       // of each batch, until the cans are settled
+    AsLaunch *launches;
+    uint32_t batch_count, paint_count, launch_count;
+    uint32_t room, paint_room;
+    uint32_t tile_size;
+} AsPlan;
+
+uint64_t as_plan_bytes(uint32_t batches);
+// Makes the tables large enough. Growing them discards their contents; a failure leaves them be.
+bool as_plan_reserve(AsPlan *plan, AsDevice *device, uint32_t batches, uint32_t paints,
+                     AsError *error);
+void as_plan_destroy(AsPlan *plan, AsDevice *device);
+
+// How much of the tallies' buffer the pass uses, and where its parts lie on either side.
+size_t as_plan_tally_bytes(const AsPlan *plan);
+AsLogCounts *as_plan_log_counts(const AsPlan *plan, void *tallies);
+AsSizeCounts *as_plan_size_counts(const AsPlan *plan, void *tallies);
+
+// Lists the cohorts can by can, and gives slots to those that the pass moves or emits.
+bool as_plan_pass(AsSim *sim, AsParticlePass pass, AsError *error);
+
+// The most paints that can be in the air at once, until the next edit or stroke.
+uint32_t as_most_paints(const AsSim *sim);
+
+// Whether empty classic slots should be packed away before the newborn get theirs.
+bool as_plan_needs_packing(const AsSim *sim);
+
+#endif

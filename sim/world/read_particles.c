@@ -1,0 +1,137 @@
+// Brings particles and hits to the host. Threads store them in any order, so they are sorted here.
+#include "sim/base/error.h"
+#include "sim/flight/parcels.h"
+#include "sim/flight/points.h"
+#include "sim/world/state.h"
+
+#include <stdlib.h>
+
+// Room on the host for one cohort.
+typedef struct Scratch {
+    AsQuad *places;
+    void *motions;
+    uint32_t *indices;
+    AsParticle *particles;
+} Scratch;
+
+static int compare_numbers(uint64_t a, uint64_t b) {
+    return (a > b) - (a < b);
+}
+
+static int compare_particles(const void *a, const void *b) {
+    return compare_numbers(((const AsParticle *)a)->id, ((const AsParticle *)b)->id);
+}
+
+static bool read_slots(const AsSim *sim, const AsBuffer *buffer, const AsCohort *cohort, void *to,
+                       AsError *error) {
+    const size_t slot_bytes = buffer->bytes / sim->pool.slots;
+    return as_buffer_read(&sim->device, buffer, cohort->start % sim->pool.slots * slot_bytes,
+                          cohort->batch.count * slot_bytes, to, error);
+}
+
+static AsParticle particle_in(const AsSim *sim, int can, const AsCohort *cohort,
+                              const Scratch *scratch, uint32_t slot) {
+    const AsQuad place = scratch->places[slot];
+    AsParticle particle = {.can = can};
+    AsVec3 velocity;
+    uint32_t index = 0;
+    if (sim->def.model == AS_MODEL_SPRAY) {
+        const AsQuad motion = ((const AsQuad *)scratch->motions)[slot];
+        velocity = as_vec3(as_unpack_velocity(motion.x), as_unpack_velocity(motion.y),
+                           as_unpack_velocity(motion.z));
+        index = as_tag_index(motion.w);
+        particle.diameter_um = sqrt((double)as_float_of(place.w));
+    } else {
+        velocity = as_point_of(place, ((const AsPair *)scratch->motions)[slot]).velocity;
+        index = scratch->indices[slot];
+    }
+    const double frames_since = (double)(sim->frames_done - 1 - cohort->birth_frame);
+    particle.id = cohort->batch.first_id + index;
+    particle.position = as_point_from(&sim->model_frame, as_position_of(place));
+    particle.velocity = as_direction_from(&sim->model_frame, velocity);
+    particle.age_s = fmax(cohort->birth_age + (double)cohort->batch.age_step * index, 0) +
+                     frames_since / AS_FRAMES_PER_SECOND;
+    return particle;
+}
+
+static bool visit_cohort(const AsSim *sim, int can, const AsCohort *cohort, const Scratch *scratch,
+                         AsParticleVisitor *visit, void *context, AsError *error) {
+    const AsPool *pool = &sim->pool;
+    if (!read_slots(sim, &pool->places, cohort, scratch->places, error) ||
+        !read_slots(sim, &pool->motions, cohort, scratch->motions, error) ||
+        !read_slots(sim, &pool->indices, cohort, scratch->indices, error)) {
+        return false;
+    }
+    size_t count = 0;
+    for (uint32_t slot = 0; slot < cohort->batch.count; slot++) {
+        if (sim->def.model == AS_MODEL_SPRAY || scratch->places[slot].x != AS_EMPTY_SLOT) {
+            scratch->particles[count++] = particle_in(sim, can, cohort, scratch, slot);
+        }
+    }
+    qsort(scratch->particles, count, sizeof *scratch->particles, compare_particles);
+    for (size_t i = 0; i < count; i++) {
+        visit(context, &scratch->particles[i]);
+    }
+    return true;
+}
+
+bool as_sim_particles(AsSim *sim, AsParticleVisitor *visit, void *context, AsError *error) {
+    const size_t room = sim->pool.largest_batch;
+    const Scratch scratch = {calloc(room, sizeof(AsQuad)), calloc(room, sizeof(AsQuad)),
+                             calloc(room, sizeof(uint32_t)), calloc(room, sizeof(AsParticle))};
+    bool done = scratch.places && scratch.motions && scratch.indices && scratch.particles;
+    if (!done) {
+        as_fail(error, AS_FAILED, "out of memory while reading particles");
+    }
+    AS_FOR_EACH_CHARGE (sim, can, charge) {
+        for (size_t i = 0; done && !charge->undone && i < charge->cohort_count; i++) {
+            done = visit_cohort(sim, as_can_number(sim, can), &charge->cohorts[i], &scratch, visit,
+                                context, error);
+        }
+    }
+    free(scratch.places);
+    free(scratch.motions);
+    free(scratch.indices);
+    free(scratch.particles);
+    return done;
+}
+
+static int compare_hits(const void *a, const void *b) {
+    const AsHitRecord *first = a;
+    const AsHitRecord *second = b;
+    return first->can != second->can ? first->can - second->can
+                                     : compare_numbers(first->id, second->id);
+}
+
+static AsHit hit_of(const AsSim *sim, const AsHitRecord *record) {
+    const double now_s = (double)(sim->def.first_frame + sim->frames_done) / AS_FRAMES_PER_SECOND;
+    const bool on_part = record->surface == AS_SURFACE_PART;
+    const AsFrame *frame = on_part ? &sim->model_frame : &sim->paper.frame;
+    return (AsHit){.can = record->can,
+                   .id = record->id,
+                   .time_s = now_s - record->before_end_s,
+                   .position = as_point_from(frame, record->position),
+                   .diameter_um = record->diameter_um,
+                   .surface = (AsSurface)record->surface,
+                   .part = on_part ? record->part : -1};
+}
+
+bool as_sim_hits(AsSim *sim, AsHitVisitor *visit, void *context, AsError *error) {
+    if (!sim->def.record_hits) {
+        return as_fail(error, AS_BAD_INPUT, "hits are kept only when record_hits is set");
+    }
+    const size_t count = sim->hits_logged;
+    AsHitRecord *records = calloc(count + 1, sizeof *records);
+    if (!records) {
+        return as_fail(error, AS_FAILED, "out of memory for %zu hits", count);
+    }
+    const bool done =
+        as_buffer_read(&sim->device, &sim->hit_log, 0, count * sizeof *records, records, error);
+    qsort(records, count, sizeof *records, compare_hits);
+    for (size_t i = 0; done && i < count; i++) {
+        const AsHit hit = hit_of(sim, &records[i]);
+        visit(context, &hit);
+    }
+    free(records);
+    return done;
+}

@@ -1,0 +1,65 @@
+// The inside of an AsSim.
+#ifndef AS_STATE_H
+#define AS_STATE_H
+
+#include "sim/cans/can.h"
+#include "sim/film/journal.h"
+#include "sim/flight/pool.h"
+#include "sim/geometry/parts.h"
+#include "sim/world/plan.h"
+
+struct AsSim {
+    AsSimDef def; // without its cans, its parts and its stencil
+    AsDevice device;
+    AsFrame model_frame; // see model_frame.h
+    AsCan *cans;         // and one more, which holds what removed cans have sprayed
+    int can_count;
+    AsPaper paper;
+    AsParts parts;
+    AsPool pool;
+    AsPlan plan;
+    AsJournal journal;
+    AsBuffer size_knots; // of every can's measured distribution
+    AsBuffer hit_log;
+    uint32_t hits_logged; // in the last frame
+    uint64_t frames_done;
+    uint64_t refit_frame; // when the particles from before the last edit are gone
+    uint64_t sub_steps;
+};
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `can` and `charge` are names that it declares
+#define AS_FOR_EACH_CHARGE(sim, can, charge)                                                       \
+    for (AsCan *can = (sim)->cans; can <= (sim)->cans + (sim)->can_count; can++)                   \
+        for (AsCharge *charge = can->charges, *charge##_end = as_charges_end(can);                 \
+             charge != charge##_end; charge++)
+// NOLINTEND(bugprone-macro-parentheses)
+
+static inline AsCharge *as_charges_end(const AsCan *can) {
+    return can->charges ? can->charges + can->charge_count : NULL;
+}
+
+// As the library's users see it.
+static inline int as_can_number(const AsSim *sim, const AsCan *can) {
+    return can < sim->cans + sim->can_count ? (int)(can - sim->cans) : -1;
+}
+
+static inline double as_elapsed_s(const AsSim *sim) {
+    return (double)sim->frames_done / AS_FRAMES_PER_SECOND;
+}
+
+// Takes over the definition, and makes new cans from it. Destroy them on failure too. `before` is
+// the scene that is being edited, or NULL.
+bool as_set_up_cans(AsSim *sim, const AsSim *before, const AsSimDef *def, AsError *error);
+void as_destroy_cans(AsSim *sim);
+
+// What kernels see of the scene, before a pass adds its own part.
+AsFlight as_flight_of(const AsSim *sim);
+AsCoating as_coating_of(const AsSim *sim);
+
+// Closes up the empty slots of classic particles.
+bool as_pack_points(AsSim *sim, AsError *error);
+
+// Gives back the room that an edit needed only for a while.
+bool as_refit_pool(AsSim *sim, AsError *error);
+
+#endif

@@ -1,0 +1,219 @@
+// Changes a running scene. The new one is made beside the old, borrowing its particles, and takes
+// over only when nothing can be refused any more. Managed memory has no realloc, so a pool changes
+// size by moving: for a moment, both pools must fit.
+#include "sim/base/array.h"
+#include "sim/base/error.h"
+#include "sim/cans/sizes.h"
+#include "sim/def/check.h"
+#include "sim/world/needs.h"
+
+// Copies the cohorts in the order in which the next pass lists them.
+static bool move_particles(AsSim *next, const AsPool *from, AsError *error) {
+    AS_FOR_EACH_CHARGE (next, can, charge) {
+        for (size_t i = 0; i < charge->cohort_count; i++) {
+            AsCohort *cohort = &charge->cohorts[i];
+            const uint64_t start = as_pool_take(&next->pool, cohort->batch.count);
+            if (!as_pool_copy(&next->device, &next->pool, start, from, cohort->start,
+                              cohort->batch.count, error)) {
+                return false;
+            }
+            cohort->start = start;
+        }
+    }
+    return as_device_wait(&next->device, error);
+}
+
+// A pass over parcels needs them to lie in the pool in the order of their cans.
+static bool lies_in_order(const AsSim *sim) {
+    uint64_t start = 0;
+    AS_FOR_EACH_CHARGE (sim, can, charge) {
+        if (charge->cohort_count > 0 && charge->cohorts[0].start < start) {
+            return sim->def.model == AS_MODEL_CLASSIC;
+        }
+        start = charge->cohort_count > 0 ? charge->cohorts[0].start : start;
+    }
+    return true;
+}
+
+// `next` starts with the pool and the hit log of the old scene, and ends with its own if it needs
+// others; the old ones are then freed. After AS_BAD_INPUT nothing has changed.
+static bool fit_pool(AsSim *next, AsError *error) {
+    AsPool old = next->pool;
+    const AsPool wanted = as_pool_for(next);
+    if (wanted.capacity == old.capacity && wanted.slots == old.slots && lies_in_order(next)) {
+        return true;
+    }
+    AsDevice *device = &next->device;
+    AsBuffer hit_log = {0};
+    next->pool = wanted;
+    const uint32_t batches = as_expected_batches(next);
+    if (!as_check_needs(next, 0, error) || !as_pool_allocate(&next->pool, device, error) ||
+        (next->def.record_hits &&
+         !as_buffer_create(device, &hit_log, AS_BUFFER_RESIDENT, as_hit_log_bytes(next), error)) ||
+        !as_plan_reserve(&next->plan, device, batches, AS_MAX_CANS, error) ||
+        !move_particles(next, &old, error)) {
+        as_buffer_destroy(device, &hit_log);
+        as_pool_destroy(&next->pool, device);
+        next->pool = old;
+        return false;
+    }
+    as_pool_destroy(&old, device);
+    as_buffer_destroy(device, &next->hit_log);
+    next->hit_log = hit_log;
+    return true;
+}
+
+bool as_refit_pool(AsSim *sim, AsError *error) {
+    sim->refit_frame = 0;
+    for (int can = 0; can < sim->can_count; can++) {
+        sim->cans[can].carried_over = 0;
+    }
+    // If there is no room to move, the larger pool still serves.
+    return as_pack_points(sim, error) && (fit_pool(sim, error) || error->status == AS_BAD_INPUT);
+}
+
+static int successor_of(int old_can, const int *previous, int can_count) {
+    for (int can = 0; can < can_count; can++) {
+        if (old_can >= 0 && previous[can] == old_can) {
+            return can;
+        }
+    }
+    return -1;
+}
+
+// The heir's charges are copies that share their cohorts with the old can's.
+static bool lend_charges(AsCan *heir, const AsCan *old, AsError *error) {
+    if (!AS_MAKE_ROOM(heir->charges, heir->charge_room, heir->charge_count + old->charge_count)) {
+        return as_fail(error, AS_BAD_INPUT, "out of memory");
+    }
+    for (size_t i = 0; i < old->charge_count; i++) {
+        heir->charges[heir->charge_count++] = old->charges[i];
+    }
+    as_totals_add(&heir->retired, old->retired);
+    as_sizes_add(&heir->retired_sizes, &old->retired_sizes);
+    return true;
+}
+
+static bool sprays_alike(const AsCan *a, const AsCan *b) {
+    // Equal bits are what is asked, and neither struct has padding.
+    // NOLINTBEGIN(bugprone-suspicious-memory-comparison,cert-*)
+    return a->refill.rate == b->refill.rate &&
+           memcmp(&a->refill.parcel, &b->refill.parcel, sizeof(AsParcelLoad)) == 0 &&
+           memcmp(&a->refill.paint, &b->refill.paint, sizeof(AsPaint)) == 0;
+    // NOLINTEND(bugprone-suspicious-memory-comparison,cert-*)
+}
+
+static void carry_on(AsCan *can, const AsCan *old) {
+    can->next_id = old->next_id;
+    can->refill.stroke = can->def.steered ? old->refill.stroke : 0;
+    can->refill.undone = can->def.steered && old->refill.undone;
+    can->needs_refill =
+        old->needs_refill || !sprays_alike(can, old) || can->def.steered != old->def.steered;
+    // An automatic pool that is sized for spraying without a break holds whatever the can does.
+    const bool holds_all = can->def.rate == old->def.rate && can->capacity == old->capacity &&
+                           can->def.burst == 0 &&
+                           (double)can->capacity > can->def.rate * can->life.max_age_s;
+    if (can->def.max_particles == 0) {
+        can->carried_over = holds_all ? old->carried_over : as_can_airborne(old);
+    }
+}
+
+static bool inherit(AsSim *next, const AsSim *old, const int *previous, AsError *error) {
+    for (int can = 0; can <= old->can_count; can++) {
+        const int heir = successor_of(can, previous, next->can_count);
+        if (!lend_charges(&next->cans[heir < 0 ? next->can_count : heir], &old->cans[can], error)) {
+            return false;
+        }
+        if (heir >= 0) {
+            carry_on(&next->cans[heir], &old->cans[can]);
+        }
+    }
+    next->cans[next->can_count].needs_refill = true;
+    for (int i = 0; i < next->journal.stroke_count; i++) {
+        AsStroke *stroke = &next->journal.strokes[i];
+        stroke->can = successor_of(stroke->can, previous, next->can_count);
+    }
+    return true;
+}
+
+static void keep_steering(AsSim *next, AsSim *old, const int *previous) {
+    for (int i = 0; i < next->can_count; i++) {
+        AsCan *can = &next->cans[i];
+        if (previous[i] >= 0 && can->def.steered && old->cans[previous[i]].def.steered) {
+            const AsSchedule unused = can->schedule;
+            can->schedule = old->cans[previous[i]].schedule;
+            old->cans[previous[i]].schedule = unused;
+            can->schedule.roll_deg = can->def.roll_deg;
+            as_schedule_set_rate(&can->schedule, can->def.rate, as_elapsed_s(next));
+        }
+    }
+}
+
+// A can's new life holds for what it has in the air too. Returns the longest that any particle has.
+static double apply_lives(AsSim *sim) {
+    double longest_s = 0;
+    AS_FOR_EACH_CHARGE (sim, can, charge) {
+        const double life_s =
+            as_can_number(sim, can) >= 0 ? can->life.max_age_s : sim->def.max_age_s;
+        for (size_t i = 0; i < charge->cohort_count; i++) {
+            AsBatch *batch = &charge->cohorts[i].batch;
+            batch->max_age = life_s == AS_AUTO ? batch->max_age : (float)life_s;
+            longest_s = fmax(longest_s, batch->max_age);
+        }
+    }
+    return longest_s;
+}
+
+// Destroys what the old and the new scene each have their own of. They share the cohorts.
+static void drop_scene(AsSim *loser, AsDevice *device) {
+    as_buffer_destroy(device, &loser->paper.stencil);
+    as_buffer_destroy(device, &loser->size_knots);
+    for (int can = 0; loser->cans && can <= loser->can_count; can++) {
+        loser->cans[can].charge_count = 0;
+    }
+    as_destroy_cans(loser);
+}
+
+static bool check_same_parts(const AsSim *sim, const AsSimDef *def, AsError *error) {
+    return as_parts_fingerprint(def) == sim->parts.fingerprint ||
+           as_refuse(error, "part", AS_NO_CAN, NULL,
+                     "parts cannot change while the scene runs; start it again to change them");
+}
+
+bool as_sim_update(AsSim *sim, const AsSimDef *def, const int *previous, AsError *error) {
+    if (!as_sim_def_check(def, error) ||
+        !as_check_update(&sim->def, sim->paper.columns, def, previous, error) ||
+        !check_same_parts(sim, def, error) || !as_pack_points(sim, error)) {
+        return false;
+    }
+    AsSimDef kept = *def;
+    kept.record_hits = sim->def.record_hits;
+    kept.paper.resolution = sim->def.paper.resolution;
+    kept.first_frame = sim->def.first_frame;
+    AsSim next = *sim;
+    next.paper.stencil = (AsBuffer){0};
+    next.size_knots = (AsBuffer){0};
+    const bool done =
+        as_set_up_cans(&next, sim, &kept, error) &&
+        as_pack_size_tables(&next.device, def, next.cans, &next.size_knots, error) &&
+        inherit(&next, sim, previous, error) &&
+        as_paper_cut_stencil(&next.paper, &next.device, &def->paper.stencil, &next.paper.stencil,
+                             error) &&
+        as_paper_reserve_mixing(&next.paper, &next.device, as_most_paints(&next), error) &&
+        fit_pool(&next, error);
+    if (!done) {
+        if (sim->paper.waiting.bytes == 0) {
+            as_buffer_destroy(&next.device, &next.paper.waiting);
+        }
+        drop_scene(&next, &next.device);
+        sim->device = next.device;
+        sim->plan = next.plan;
+        return false;
+    }
+    keep_steering(&next, sim, previous);
+    drop_scene(sim, &next.device);
+    next.hits_logged = 0;
+    next.refit_frame = next.frames_done + (uint64_t)(apply_lives(&next) * AS_FRAMES_PER_SECOND) + 3;
+    *sim = next;
+    return true;
+}
