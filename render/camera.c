@@ -3,7 +3,7 @@
 #include "render/shading/can.h"
 #include "render/shading/wall.h"
 #include "sim/def/corners.h"
-#include "sim/def/model_frame.h"
+#include "sim/def/model_basis.h"
 #include "sim/film/paper.h"
 
 static const float frame_fill = 0.9f; // of the picture, leaving room for the HUD
@@ -45,12 +45,12 @@ static bool shows_parts_alone(const AsSimDef *def) {
 }
 
 static void include_paper(Edges edges[2], const AsPaperDef *paper, AsVector origin) {
-    const AsFrame frame = as_paper_frame(paper);
+    const AsBasis basis = as_paper_basis(paper);
     const vec3s center = as_glm_from(origin, paper->center);
     for (int i = 0; i < 4; i++) {
-        const vec3s side = as_glm_step(center, as_glm_of_vector(frame.x),
+        const vec3s side = as_glm_step(center, as_glm_of_vector(basis.x),
                                        (float)paper->width * (i & 1 ? 0.5f : -0.5f));
-        include_point(edges, as_glm_step(side, as_glm_of_vector(frame.y),
+        include_point(edges, as_glm_step(side, as_glm_of_vector(basis.y),
                                          (float)paper->height * (i & 2 ? 0.5f : -0.5f)));
     }
 }
@@ -73,7 +73,7 @@ static vec3s include_parts(Edges edges[2], const AsSimDef *def, AsVector origin)
 
 static void include_cans(Edges edges[2], const AsSimDef *def, AsVector origin) {
     const AsPaperDef *paper = &def->paper;
-    const vec3s up = as_glm_of_vector(as_paper_frame(paper).y);
+    const vec3s up = as_glm_of_vector(as_paper_basis(paper).y);
     const vec3s to_foot = glms_vec3_scale(
         as_can_up(def->model, up),
         AS_CAN_BOTTOM * as_can_magnification(def->model, paper->width, paper->height));
@@ -95,7 +95,7 @@ static AsCamera framing_from(const AsSimDef *def, vec3s back, bool with_cans, do
     const float slope = frame_fill * tanf(0.5f * glm_rad((float)fov_deg));
     Edges edges[2] = {{glms_vec3_cross(up, back), back, slope * (float)aspect, INFINITY, -INFINITY},
                       {up, back, slope, INFINITY, -INFINITY}};
-    const AsVector origin = as_model_frame(def).origin;
+    const AsVector origin = as_model_basis(def).origin;
     const vec3s parts_middle = include_parts(edges, def, origin);
     if (with_cans) {
         include_cans(edges, def, origin);
@@ -119,7 +119,7 @@ static AsCamera framing_from(const AsSimDef *def, vec3s back, bool with_cans, do
 }
 
 AsCamera as_camera_framing(const AsSimDef *def, double fov_deg, double aspect) {
-    const AsFrame paper = as_paper_frame(&def->paper);
+    const AsBasis paper = as_paper_basis(&def->paper);
     const vec3s normal = as_glm_of_vector(paper.z);
 
     // From one side, so that the spray shows between can and paper; a floor is seen from its front.
@@ -133,7 +133,7 @@ AsCamera as_camera_framing(const AsSimDef *def, double fov_deg, double aspect) {
 }
 
 AsCamera as_camera_face_on(const AsSimDef *def, double fov_deg, double aspect) {
-    const AsFrame paper = as_paper_frame(&def->paper);
+    const AsBasis paper = as_paper_basis(&def->paper);
     // Looking straight up or down, a camera would not know which edge of the paper is the top.
     const double lean = fabs(paper.z.y) > 0.9999 ? -0.003 * paper.z.y : 0;
     const AsVector back = as_vector_mix(paper.z, 1, paper.y, lean);
@@ -155,12 +155,12 @@ AsPick as_camera_pick(const AsCamera *camera, const AsSim *sim, int width, int h
     if (!(point.seen > 0.0f)) {
         return (AsPick){0};
     }
-    const AsFrame frame =
+    const AsBasis basis =
         as_paper_axes_at(&paper, as_world_of(lens.origin, as_glm_of(paper.center)));
     AsPick pick = {.hit = true,
-                   .point = as_point_from(&frame, as_vec3(point.x, point.y, 0.0f)),
-                   .normal = frame.z,
-                   .approach = frame.z};
+                   .point = as_point_from(&basis, as_vec3(point.x, point.y, 0.0f)),
+                   .normal = basis.z,
+                   .approach = basis.z};
     const float column = (0.5f * paper.width + point.x) / paper.texel_size;
     const float row = (0.5f * paper.height - point.y) / paper.texel_size;
     if (column >= 0 && column < (float)paper.columns && row >= 0 && row < (float)paper.rows) {

@@ -1,6 +1,5 @@
 // Places the cans and their shadows on the picture.
-#ifndef AS_CANS_H
-#define AS_CANS_H
+#pragma once
 
 #include "render/lens.h"
 
@@ -13,5 +12,3 @@ vec3s as_can_up(AsModel model, vec3s paper_up);
 // Fills in a sprite for each can that is shown, farthest first, and returns how many.
 int as_place_cans(const AsSim *sim, const AsViewStyle *style, const AsLens *lens,
                   AsCanSprite *sprites);
-
-#endif

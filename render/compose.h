@@ -1,7 +1,6 @@
 // The compose pass: wall, paper, shadows, parts, mist, cans and ring into pixels. It empties the
 // layers.
-#ifndef AS_COMPOSE_H
-#define AS_COMPOSE_H
+#pragma once
 
 #include "render/view.h"
 
@@ -17,6 +16,4 @@ void as_launch_compose(AsFrameView view, void *stream);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

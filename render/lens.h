@@ -1,7 +1,6 @@
 // A camera made ready for one picture size: pixels to rays, and points to pixels. Its points are
 // floats, so they count from the scene's own origin (as_sim_origin), and not from the world's.
-#ifndef AS_LENS_H
-#define AS_LENS_H
+#pragma once
 
 #include "render/render.h"
 #include "render/view.h"
@@ -66,8 +65,8 @@ static inline AsVector as_world_of(AsVector origin, vec3s point) {
 }
 
 // The paper's axes, at `origin`.
-static inline AsFrame as_paper_axes_at(const AsPaperView *paper, AsVector origin) {
-    return (AsFrame){origin, as_widen(paper->right), as_widen(paper->up), as_widen(paper->normal)};
+static inline AsBasis as_paper_axes_at(const AsPaperView *paper, AsVector origin) {
+    return (AsBasis){origin, as_widen(paper->right), as_widen(paper->up), as_widen(paper->normal)};
 }
 
 static inline vec3s as_glm_of(AsVec3 v) {
@@ -77,5 +76,3 @@ static inline vec3s as_glm_of(AsVec3 v) {
 static inline vec3s as_glm_step(vec3s from, vec3s direction, float distance) {
     return glms_vec3_add(from, glms_vec3_scale(direction, distance));
 }
-
-#endif

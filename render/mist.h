@@ -1,6 +1,5 @@
 // Decides how the mist looks: which layer a can's particles go to, and how much each one hides.
-#ifndef AS_MIST_H
-#define AS_MIST_H
+#pragma once
 
 #include "render/lens.h"
 #include "render/palette.h"
@@ -34,5 +33,3 @@ void as_mist_plan(AsMistPlan *plan, const AsSim *sim, const AsViewStyle *style, 
 
 // Colours `cells` for one frame, and returns the view that fills them. It points to `plan`.
 AsMistView as_mist_view(AsMistPlan *plan, const AsLens *lens, float paper_size, AsMistCells *cells);
-
-#endif

@@ -1,6 +1,5 @@
 // Shares out the mist's few layers among the colours that may be in the air.
-#ifndef AS_PALETTE_H
-#define AS_PALETTE_H
+#pragma once
 
 #include "render/render.h"
 #include "render/view.h"
@@ -28,5 +27,3 @@ AsPalette as_palette_choose(const AsPalette *previous, const AsSim *sim, const A
                             int room);
 
 int as_palette_nearest(const AsPalette *palette, AsColor color);
-
-#endif

@@ -1,6 +1,5 @@
 // Draws a simulation into a picture, on the back end that holds it. Needs no display.
-#ifndef AS_RENDER_H
-#define AS_RENDER_H
+#pragma once
 
 #include "render/scales.h"
 
@@ -102,5 +101,3 @@ bool as_renderer_pick(AsRenderer *renderer, const AsCamera *camera, const AsPick
 
 // The film in `per_part` cells from all over each part, one part after another.
 bool as_sample_parts_film(AsSim *sim, int per_part, float *film_um, AsError *error);
-
-#endif

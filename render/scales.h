@@ -1,7 +1,6 @@
 // The colour scales of the heat map and the mist, for legends and exports as well as the picture.
 // Both grow steadily lighter, so that they read in grey and with any colour vision.
-#ifndef AS_SCALES_H
-#define AS_SCALES_H
+#pragma once
 
 #include "sim/device_view.h"
 
@@ -19,5 +18,3 @@ typedef struct AsMistScale {
 
 // For a colouring by size or by speed.
 AsMistScale as_mist_scale(AsModel model, AsMistColoring coloring);
-
-#endif

@@ -1,6 +1,5 @@
 // Everything that the compose pass needs to draw one frame. Kernels take it by value.
-#ifndef AS_VIEW_H
-#define AS_VIEW_H
+#pragma once
 
 #include "sim/device_view.h"
 
@@ -112,5 +111,3 @@ typedef struct AsFrameView {
     const AsCanSprite *cans; // farthest first
     int can_count;
 } AsFrameView;
-
-#endif

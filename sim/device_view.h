@@ -1,7 +1,6 @@
 // What a renderer needs to draw a simulation on the back end that holds it. Places have the world's
 // axes, but count from as_sim_origin, so that floats hold them wherever the scene is.
-#ifndef AS_DRAWING_H
-#define AS_DRAWING_H
+#pragma once
 
 #include "sim/device/device.h"
 #include "sim/geometry/view.h"
@@ -62,5 +61,3 @@ AsPartsView as_sim_parts_view(const AsSim *sim);
 bool as_sim_step_drawing(AsSim *sim, const AsMistView *view, AsError *error);
 // Adds each particle to the view without moving it.
 bool as_sim_draw(AsSim *sim, const AsMistView *view, AsError *error);
-
-#endif

@@ -1,6 +1,5 @@
 // Runs to the end as fast as possible, showing progress where standard error is a terminal.
-#ifndef APP_HEADLESS_LOOP_H
-#define APP_HEADLESS_LOOP_H
+#pragma once
 
 #include "app/run/run.h"
 
@@ -8,5 +7,3 @@
 void headless_skip_idle(Run *run);
 
 bool headless_loop(Run *run, bool draw, AsError *error);
-
-#endif

@@ -1,11 +1,8 @@
 // Turns Ctrl-C and the like into a request to stop, so that outputs can still be written.
-#ifndef APP_INTERRUPT_H
-#define APP_INTERRUPT_H
+#pragma once
 
 // Call before SDL starts, which would otherwise install handlers of its own.
 void interrupt_install(void);
 
 // The number of the signal that asked us to stop, or 0.
 int interrupt_signal(void);
-
-#endif

@@ -1,6 +1,5 @@
 // The command line.
-#ifndef APP_OPTIONS_H
-#define APP_OPTIONS_H
+#pragma once
 
 #include "app/run/outputs.h"
 #include "sim/study/sweep_plan.h"
@@ -38,5 +37,3 @@ bool options_parse(int argc, char **argv, Options *options, AsError *error);
 void options_free(Options *options);
 
 void options_write_help(FILE *stream);
-
-#endif

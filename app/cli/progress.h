@@ -1,6 +1,5 @@
 // One line of progress on standard error, if that is a terminal.
-#ifndef APP_PROGRESS_H
-#define APP_PROGRESS_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -17,5 +16,3 @@ double progress_elapsed_s(const Progress *progress);
 __attribute__((format(printf, 2, 3))) void progress_show(Progress *progress, const char *format,
                                                          ...);
 void progress_clear(Progress *progress); // before anything else is printed
-
-#endif

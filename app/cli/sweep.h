@@ -1,6 +1,5 @@
 // --sweep: runs every combination, or a slice of them, and prints a row of CSV for each.
-#ifndef APP_STUDY_SWEEP_H
-#define APP_STUDY_SWEEP_H
+#pragma once
 
 #include "app/run/outputs.h"
 #include "sim/study/sweep_plan.h"
@@ -14,5 +13,3 @@ typedef struct SweepDef {
 
 // An interrupt ends it early, and is not a failure.
 bool sweep_run(const SweepDef *def, FILE *out, AsError *error);
-
-#endif

@@ -1,6 +1,5 @@
 // A chart with its caption and key, as SVG in a page of html.h. Texts are escaped.
-#ifndef APP_RESULTS_CHART_H
-#define APP_RESULTS_CHART_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -42,5 +41,3 @@ typedef struct Chart {
 } Chart;
 
 void chart_write(FILE *page, const Chart *chart);
-
-#endif

@@ -1,7 +1,6 @@
 // The parts of a self-contained page. Every text given to these is escaped, and a failed write is
 // left in the stream's error flag.
-#ifndef APP_RESULTS_HTML_H
-#define APP_RESULTS_HTML_H
+#pragma once
 
 #include "sim/scene/state.h"
 
@@ -45,5 +44,3 @@ Figure percent(double share); // to a tenth, or finer where that would read as a
 void html_illustrative(FILE *page, const Scene *scene);   // says so, unless the cans are calibrated
 void html_warnings(FILE *page, const Warnings *warnings); // a section, if there are any
 bool html_config(FILE *page, const Scene *scene, AsError *error); // config_write, as a block
-
-#endif

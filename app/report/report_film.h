@@ -1,6 +1,5 @@
 // The report's section on the film on the paper: its figures, a histogram and cross-sections.
-#ifndef APP_RESULTS_REPORT_FILM_H
-#define APP_RESULTS_REPORT_FILM_H
+#pragma once
 
 #include "app/report/chart.h"
 #include "app/report/html.h"
@@ -24,5 +23,3 @@ ChartBand report_specification(const FilmSpec *spec);
 void report_reading_rows(HtmlTable *table, const FilmSpec *spec, const Readings *readings);
 
 bool report_film(FILE *page, Run *run, AsError *error);
-
-#endif

@@ -1,6 +1,5 @@
 // The report's sections on where the paint went.
-#ifndef APP_RESULTS_REPORT_PAINT_H
-#define APP_RESULTS_REPORT_PAINT_H
+#pragma once
 
 #include "app/run/run.h"
 
@@ -9,5 +8,3 @@
 void report_balance(FILE *page, const Run *run);
 void report_sizes(FILE *page, const Run *run);
 void report_cans(FILE *page, const Run *run);
-
-#endif

@@ -1,6 +1,5 @@
 // The report's pictures, held in the page itself.
-#ifndef APP_RESULTS_REPORT_PICTURES_H
-#define APP_RESULTS_REPORT_PICTURES_H
+#pragma once
 
 #include "app/run/run.h"
 
@@ -12,5 +11,3 @@ void report_heat_scale(FILE *page, double top_um);
 // Figures of the whole paper. The map also marks the rectangle and the cross-sections.
 bool report_painting(FILE *page, Run *run, AsError *error);
 bool report_thickness_map(FILE *page, Run *run, AsError *error);
-
-#endif

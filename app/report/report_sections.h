@@ -1,6 +1,5 @@
 // The report's two cross-sections of a part: each one's outline, and the film along it.
-#ifndef APP_RESULTS_REPORT_SECTIONS_H
-#define APP_RESULTS_REPORT_SECTIONS_H
+#pragma once
 
 #include "sim/measure/part_stats.h"
 
@@ -9,5 +8,3 @@
 // The part must have paint where it is measured.
 bool report_sections(FILE *page, const FilmSpec *spec, const PartArea *area, const PartGauge *gauge,
                      const PartStats *stats, AsError *error);
-
-#endif

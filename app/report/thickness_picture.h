@@ -1,6 +1,5 @@
 // The dry film in the heat map's colours.
-#ifndef APP_RESULTS_THICKNESS_PICTURE_H
-#define APP_RESULTS_THICKNESS_PICTURE_H
+#pragma once
 
 #include "app/run/run.h"
 
@@ -18,5 +17,3 @@ bool thickness_draw(AsSim *sim, double top_um, AsPicture picture, int columns, i
 
 // The paper with its scale below. A failed write is left in the stream's error flag.
 bool write_thickness_png(Run *run, FILE *stream, AsError *error); // after run_measure
-
-#endif

@@ -1,6 +1,5 @@
 // The files that a run is asked for: checked before it starts, and written when it ends.
-#ifndef APP_OUTPUTS_H
-#define APP_OUTPUTS_H
+#pragma once
 
 #include "app/run/streams.h"
 
@@ -39,5 +38,3 @@ bool outputs_open_streams(const Outputs *outputs, Streams *streams, AsError *err
 
 // Writes one output, if it is wanted, or finishes its stream. Figures need run_measure first.
 bool outputs_write(const Outputs *outputs, OutputKind kind, Run *run, AsError *error);
-
-#endif

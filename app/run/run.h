@@ -1,6 +1,5 @@
 // One scene being simulated, with or without a window.
-#ifndef APP_RUN_H
-#define APP_RUN_H
+#pragma once
 
 #include "render/render.h"
 #include "sim/measure/frame_times.h"
@@ -61,5 +60,3 @@ bool run_is_over(const Run *run);
 // NULL if the run is complete: every can has stopped, the air is clear, and nothing has cut it
 // short. Otherwise a phrase that says why not, such as "a signal ended the run".
 const char *run_why_incomplete(const Run *run);
-
-#endif

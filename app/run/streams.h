@@ -1,7 +1,6 @@
 // The outputs that grow as the run goes. If one cannot be written the run ends, and the failure is
 // kept for when that output is finished, so that the others still count.
-#ifndef APP_RESULTS_STREAMS_H
-#define APP_RESULTS_STREAMS_H
+#pragma once
 
 #include "render/encode/video.h"
 #include "sim/export/particle_series.h"
@@ -22,5 +21,3 @@ bool streams_finish_hits(Run *run, AsError *error);
 bool streams_finish_video(Run *run, AsError *error);
 bool streams_finish_series(Run *run, AsError *error);
 void streams_discard(Streams *streams); // those that were not finished
-
-#endif

@@ -1,7 +1,6 @@
 // Turns wall-clock time into fixed steps of 1/60 s. The caller reads the time and does the
 // sleeping.
-#ifndef APP_FRAME_CLOCK_H
-#define APP_FRAME_CLOCK_H
+#pragma once
 
 #include <stdint.h>
 
@@ -30,5 +29,3 @@ double frame_clock_time_to_next(const FrameClock *clock, double now_s);
 FrameRate frame_rate_start(const FrameClock *clock, double now_s);
 // Counts a shown frame; the figures change twice a second.
 void frame_rate_count(FrameRate *rate, const FrameClock *clock, double now_s);
-
-#endif

@@ -1,6 +1,5 @@
 // The can in the user's hand: its colour, cap and aim, and the steering that follows from them.
-#ifndef APP_HAND_H
-#define APP_HAND_H
+#pragma once
 
 #include "app/window/stroke_queue.h"
 #include "app/window/take/take.h"
@@ -42,5 +41,3 @@ void hand_show(const Hand *hand, const Run *run, AsViewStyle *style); // sets it
 bool hand_steer(Hand *hand, Run *run, Take *take, int frames_due, AsError *error);
 bool hand_undo(Hand *hand, Run *run, Take *take, AsError *error);
 bool hand_redo(Hand *hand, Run *run, Take *take, AsError *error);
-
-#endif

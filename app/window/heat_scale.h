@@ -1,6 +1,5 @@
 // Chooses the thickness at the top of the heat map: 1, 2 or 5 times a power of ten.
-#ifndef APP_HEAT_SCALE_H
-#define APP_HEAT_SCALE_H
+#pragma once
 
 #include "sim/sim.h"
 
@@ -9,5 +8,3 @@
 bool heat_scale_fit(AsSim *sim, double *max_um, AsError *error);
 
 double heat_scale_next(double max_um, bool upwards);
-
-#endif

@@ -1,9 +1,6 @@
 // The list of controls that ? brings up.
-#ifndef APP_HELP_H
-#define APP_HELP_H
+#pragma once
 
 #include "render/annotate/text.h"
 
 void help_draw(AsPicture picture, const AsFont *font);
-
-#endif

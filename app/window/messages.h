@@ -1,6 +1,5 @@
 // What the window has to say: a passing notice, and faults that stay until they are mended.
-#ifndef APP_MESSAGES_H
-#define APP_MESSAGES_H
+#pragma once
 
 #include "render/annotate/text.h"
 
@@ -37,5 +36,3 @@ bool messages_update(Messages *messages);
 // Centred, from `bottom` upwards. `hint`, which may be NULL, shows when there is nothing else.
 void messages_draw(const Messages *messages, const char *hint, AsPicture picture,
                    const AsFont *font, int bottom);
-
-#endif

@@ -1,6 +1,5 @@
 // Notices when a scene's files have been saved, in place or by renaming, and loads them again.
-#ifndef APP_SCENE_WATCH_H
-#define APP_SCENE_WATCH_H
+#pragma once
 
 #include "sim/scene/state.h"
 
@@ -21,5 +20,3 @@ bool scene_watch_is_due(SceneWatch *watch, const Scene *scene);
 // Loads the files that `scene` came from. If the result is put in force, say so.
 Scene *scene_watch_load(SceneWatch *watch, const Scene *scene, AsError *error);
 void scene_watch_follow(SceneWatch *watch, const Scene *scene);
-
-#endif

@@ -1,6 +1,5 @@
 // An SDL2 window that shows pictures. Its events come through SDL_PollEvent.
-#ifndef AS_WINDOW_H
-#define AS_WINDOW_H
+#pragma once
 
 #include "render/render.h"
 
@@ -23,5 +22,3 @@ bool as_window_show(AsWindow *window, AsPicture picture, AsError *error);
 
 // Call on SDL_RENDER_DEVICE_RESET.
 void as_window_forget_texture(AsWindow *window);
-
-#endif

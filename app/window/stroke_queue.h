@@ -1,6 +1,5 @@
 // Turns the mouse's samples, which come at any rate, into path rows for one frame after another.
-#ifndef APP_STROKE_QUEUE_H
-#define APP_STROKE_QUEUE_H
+#pragma once
 
 #include "sim/sim.h"
 
@@ -49,5 +48,3 @@ void stroke_queue_cut_short(StrokeQueue *queue); // drops what is left of the st
 // One stroke's rows for this frame, evenly paced, the last at the frame's very end. The samples
 // waiting are shared among `frames_due` frames. Returns false if nothing is sprayed.
 bool stroke_queue_take(StrokeQueue *queue, uint64_t frame, int frames_due, StrokeRows *rows);
-
-#endif

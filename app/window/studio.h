@@ -1,6 +1,5 @@
 // What an open window holds, and what its user can do to the painting.
-#ifndef APP_STUDIO_H
-#define APP_STUDIO_H
+#pragma once
 
 #include "app/run/outputs.h"
 #include "app/window/frame_clock.h"
@@ -60,5 +59,3 @@ bool studio_undo(Studio *studio, AsError *error);
 bool studio_redo(Studio *studio, AsError *error);
 bool studio_clear(Studio *studio, AsError *error);
 bool studio_follow_files(Studio *studio, AsError *error);
-
-#endif

@@ -1,6 +1,5 @@
 // The bar along the bottom of the window: colours and caps to click, and the commonest keys.
-#ifndef APP_TOOLBAR_H
-#define APP_TOOLBAR_H
+#pragma once
 
 #include "app/window/studio.h"
 
@@ -9,5 +8,3 @@ void toolbar_draw(const Studio *studio, AsPicture picture);
 
 bool toolbar_is_under_pointer(const Studio *studio);
 Tool toolbar_tool_under_pointer(const Studio *studio); // the hand's own, away from any button
-
-#endif

@@ -1,10 +1,7 @@
 // What the keys and the mouse do. help.c and docs/window.md list the same.
-#ifndef APP_WINDOW_INPUT_H
-#define APP_WINDOW_INPUT_H
+#pragma once
 
 #include "app/window/studio.h"
 
 bool window_input_handle_events(Studio *studio, AsError *error);
 void window_input_handle_held_keys(Studio *studio, int ticks); // of 1/60 s since the last call
-
-#endif

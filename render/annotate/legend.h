@@ -1,6 +1,5 @@
 // What the picture's false colours mean: the scales of the heat map and of the mist.
-#ifndef APP_LEGEND_H
-#define APP_LEGEND_H
+#pragma once
 
 #include "app/run/run.h"
 #include "render/annotate/text.h"
@@ -11,5 +10,3 @@ void legend_draw(const Run *run, AsPicture picture, const AsFont *font);
 // The thickness at the place picked, beside the pixel (x, y). Nothing, on the wall.
 bool legend_draw_thickness(const Run *run, const AsPick *pick, int x, int y, const AsFont *font,
                            AsError *error);
-
-#endif

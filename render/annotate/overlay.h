@@ -1,6 +1,5 @@
 // The HUD: figures and legends, written over the renderer's picture.
-#ifndef APP_OVERLAY_H
-#define APP_OVERLAY_H
+#pragma once
 
 #include "app/run/run.h"
 #include "render/annotate/text.h"
@@ -22,5 +21,3 @@ void overlay_destroy(Overlay *overlay);
 
 // For a single picture, such as a screenshot.
 bool draw_overlay(Run *run, AsError *error);
-
-#endif

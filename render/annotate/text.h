@@ -1,7 +1,6 @@
 // Writes UTF-8 text on a picture in the built-in monospaced font, with ? for what is not in
 // Latin-1. Needs no display.
-#ifndef AS_TEXT_H
-#define AS_TEXT_H
+#pragma once
 
 #include "render/render.h"
 
@@ -22,5 +21,3 @@ void as_draw_text(AsPicture picture, const AsFont *font, int left, int top, AsCo
                   const char *text);
 void as_draw_panel(AsPicture picture, int left, int top, int width, int height); // darkens
 void as_draw_box(AsPicture picture, int left, int top, int width, int height, AsColor color);
-
-#endif

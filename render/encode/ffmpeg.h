@@ -1,6 +1,5 @@
 // Runs ffmpeg without a shell, and turns its failure into an error with its own words.
-#ifndef APP_FFMPEG_H
-#define APP_FFMPEG_H
+#pragma once
 
 #include "sim/sim.h"
 
@@ -29,5 +28,3 @@ void ffmpeg_add(FfmpegCall *call, const char *const *arguments); // up to a NULL
 bool ffmpeg_start(Ffmpeg *ffmpeg, const FfmpegCall *call, AsError *error);
 bool ffmpeg_wait(Ffmpeg *ffmpeg, AsError *error);
 void ffmpeg_kill(Ffmpeg *ffmpeg); // does nothing if it is not running
-
-#endif

@@ -1,6 +1,5 @@
 // The PNG outputs. A failed write is left in the stream's error flag.
-#ifndef APP_PNG_WRITER_H
-#define APP_PNG_WRITER_H
+#pragma once
 
 #include "app/run/run.h"
 
@@ -11,5 +10,3 @@ bool write_picture_png(AsPicture picture, FILE *stream, AsError *error);
 
 bool write_paper_png(Run *run, FILE *stream, AsError *error);
 bool write_screenshot_png(Run *run, FILE *stream, AsError *error); // the run needs a renderer
-
-#endif

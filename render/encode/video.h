@@ -1,6 +1,5 @@
 // Films a run by piping its pictures to ffmpeg. The file is written whole or not at all.
-#ifndef APP_VIDEO_H
-#define APP_VIDEO_H
+#pragma once
 
 #include "render/render.h"
 
@@ -17,5 +16,3 @@ bool video_add(Video *video, AsPicture picture, AsError *error);
 // Both free the video. Discarding takes NULL, and leaves a file of that name as it was.
 bool video_finish(Video *video, AsError *error);
 void video_discard(Video *video);
-
-#endif

@@ -1,7 +1,6 @@
 // Rasterises the triangles that a rectangle of the picture looks at. The CPU takes a tile at a
 // time, and a GPU thread one pixel.
-#ifndef AS_RENDER_PARTS_BEAM_H
-#define AS_RENDER_PARTS_BEAM_H
+#pragma once
 
 #include "render/parts/views.h"
 #include "render/shading/part.h"
@@ -39,7 +38,7 @@ AS_INLINE bool as_reaches(AsVec3 inwards, AsVec3 low, AsVec3 high) {
            0.0f;
 }
 
-// The next leaf from box `*at` on that the beam may touch, as AsBox has it; 0 after the last.
+// The next leaf from box `*at` on that the beam may touch, as AsBvhNode has it; 0 after the last.
 AS_INLINE uint32_t as_next_leaf(const AsPartsView *parts, const AsPartsLens *lens,
                                 const AsBeam *beam, uint32_t *at) {
     const uint32_t end = parts->parts[parts->count - 1].end_box;
@@ -47,7 +46,7 @@ AS_INLINE uint32_t as_next_leaf(const AsPartsView *parts, const AsPartsLens *len
     const AsVec3 from_bottom = as_sub(as_scale(lens->to_depth, beam->height), beam->to_row);
     uint32_t leaf = 0;
     while (leaf == 0 && *at < end) {
-        const AsBox box = parts->boxes[*at];
+        const AsBvhNode box = parts->boxes[*at];
         const AsVec3 low = as_sub(box.low, lens->eye);
         const AsVec3 high = as_sub(box.high, lens->eye);
         const bool seen = as_reaches(beam->to_column, low, high) &&
@@ -163,5 +162,3 @@ AS_INLINE AsSample as_cover_sample(const AsOutline *outline, float x, float y, A
                               covers ? outline->tag : sample.tag};
     return covered;
 }
-
-#endif

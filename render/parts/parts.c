@@ -3,20 +3,20 @@
 #include "render/parts/probe.h"
 
 static AsPartsLens parts_lens(const AsLens *lens, const AsPaperView *paper) {
-    const AsFrame frame = as_paper_axes_at(paper, (AsVector){0, 0, 0});
+    const AsBasis basis = as_paper_axes_at(paper, (AsVector){0, 0, 0});
     const AsVector eye = as_vector_of_glm(lens->eye);
     const mat3s to_pixel = as_lens_projection(lens);
     const vec3s lamp = as_lens_lamp(lens);
     return (AsPartsLens){
-        .eye = as_narrow(as_point_in(&frame, eye)),
-        .to_column = as_narrow(as_direction_in(&frame, as_vector_of_glm(to_pixel.col[0]))),
-        .to_row = as_narrow(as_direction_in(&frame, as_vector_of_glm(to_pixel.col[1]))),
-        .to_depth = as_narrow(as_direction_in(&frame, as_vector_of_glm(to_pixel.col[2]))),
+        .eye = as_narrow(as_point_in(&basis, eye)),
+        .to_column = as_narrow(as_direction_in(&basis, as_vector_of_glm(to_pixel.col[0]))),
+        .to_row = as_narrow(as_direction_in(&basis, as_vector_of_glm(to_pixel.col[1]))),
+        .to_depth = as_narrow(as_direction_in(&basis, as_vector_of_glm(to_pixel.col[2]))),
         .ray_x = as_lens_ray_along(lens, as_glm_of(paper->right)),
         .ray_y = as_lens_ray_along(lens, as_glm_of(paper->up)),
         .ray_z = as_lens_ray_along(lens, as_glm_of(paper->normal)),
         .wall_nearness = as_lens_wall(lens, paper).nearness,
-        .lamp = as_narrow(as_direction_in(&frame, as_vector_of_glm(lamp)))};
+        .lamp = as_narrow(as_direction_in(&basis, as_vector_of_glm(lamp)))};
 }
 
 bool as_parts_canvas_create(AsSim *sim, AsPartsCanvas *canvas, int width, int height,
@@ -138,19 +138,19 @@ bool as_pick_parts(AsSim *sim, const AsBuffer *probes, const AsLens *lens, const
         !as_buffer_fetch(device, probes, bytes, error) || !as_device_wait(device, error)) {
         return false;
     }
-    const AsFrame frame = as_paper_axes_at(&paper, lens->origin);
+    const AsBasis basis = as_paper_axes_at(&paper, lens->origin);
     for (int i = 0; i < line->count; i++) {
         const AsProbe *found = (const AsProbe *)probes->host + i;
         if (found->part >= 0) {
             picks[i] = (AsPick){.hit = true,
-                                .point = as_point_from(&frame, found->point),
-                                .normal = as_direction_from(&frame, found->normal),
+                                .point = as_point_from(&basis, found->point),
+                                .normal = as_direction_from(&basis, found->normal),
                                 .on_part = true,
                                 .part = found->part,
                                 .film_um = found->film_um};
         }
         if (picks[i].hit) {
-            picks[i].approach = as_direction_from(&frame, found->approach);
+            picks[i].approach = as_direction_from(&basis, found->approach);
         }
     }
     return true;

@@ -1,6 +1,5 @@
 // Sets up the passes of views.h, and keeps the scan until the camera moves.
-#ifndef AS_RENDER_PARTS_H
-#define AS_RENDER_PARTS_H
+#pragma once
 
 #include "render/lens.h"
 #include "render/parts/views.h"
@@ -25,5 +24,3 @@ bool as_parts_canvas_follow(AsSim *sim, AsPartsCanvas *canvas, const AsLens *len
 // Brings picks of the wall alone up to date with the parts. `probes` has room for AS_MAX_PICKS.
 bool as_pick_parts(AsSim *sim, const AsBuffer *probes, const AsLens *lens, const AsPickLine *line,
                    AsPick *picks, AsError *error);
-
-#endif

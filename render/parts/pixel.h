@@ -1,6 +1,5 @@
 // From a pixel's four samples to what the compose pass needs of the parts there.
-#ifndef AS_RENDER_PARTS_PIXEL_H
-#define AS_RENDER_PARTS_PIXEL_H
+#pragma once
 
 #include "render/parts/beam.h"
 #include "sim/geometry/cells.h"
@@ -110,5 +109,3 @@ AS_INLINE void as_scan_pixel(const AsScanView *view, int column, int row) {
             as_mist_depth(found.looks, found.depth);
     }
 }
-
-#endif

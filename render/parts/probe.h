@@ -1,6 +1,5 @@
 // Questions from the host about the parts, whose triangles and film it cannot read itself.
-#ifndef AS_RENDER_PARTS_PROBE_H
-#define AS_RENDER_PARTS_PROBE_H
+#pragma once
 
 #include "render/parts/pixel.h"
 
@@ -71,5 +70,3 @@ AS_INLINE void as_survey_cell(const AsSurveyView *view, int index) {
         place * (part->end_cell - part->first_cell) / ((uint64_t)view->per_part << 8);
     view->samples[index] = (float)view->film_um[part->first_cell + cell];
 }
-
-#endif

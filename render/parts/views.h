@@ -1,6 +1,5 @@
 // The passes that look at the parts, and what each is given. Places are in the model's frame.
-#ifndef AS_RENDER_PARTS_VIEWS_H
-#define AS_RENDER_PARTS_VIEWS_H
+#pragma once
 
 #include "render/view.h"
 
@@ -64,6 +63,4 @@ void as_launch_survey_parts(AsSurveyView view, void *stream);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 // Ray-casts a spray can: a stack of cone slices about the y axis, in metres. It sprays along +z.
-#ifndef AS_SHADING_CAN_H
-#define AS_SHADING_CAN_H
+#pragma once
 
 #include "render/shading/mist.h"
 
@@ -134,5 +133,3 @@ AS_INLINE AsVec3 as_can_over(const AsCanSprite *can, float column, float row, As
     sum = as_add(sum, as_can_sample(can, column, row, 3, scenery, veil, behind));
     return as_lerp(behind, as_scale(sum, 0.25f), as_can_opacity(can, column, row));
 }
-
-#endif

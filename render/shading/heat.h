@@ -1,6 +1,5 @@
 // The film's thickness as a colour: night blue through purple, red and orange to pale yellow.
-#ifndef AS_SHADING_HEAT_H
-#define AS_SHADING_HEAT_H
+#pragma once
 
 #include "render/shading/wall.h"
 
@@ -27,5 +26,3 @@ AS_INLINE AsVec3 as_shade_film(const AsFrameView *view, AsWallPoint point) {
     return as_heat_light(as_film_at(&view->paper, as_texel_quad(&view->paper, point)) *
                          view->heat_per_um);
 }
-
-#endif

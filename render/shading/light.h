@@ -1,6 +1,5 @@
 // Mixing colours in linear light, and encoding them as pixels.
-#ifndef AS_SHADING_LIGHT_H
-#define AS_SHADING_LIGHT_H
+#pragma once
 
 #include "sim/base/maths.h"
 
@@ -36,5 +35,3 @@ AS_INLINE uint32_t as_pixel_of(AsVec3 linear) {
     return 0xff000000U | as_srgb_level(linear.x) << 16 | as_srgb_level(linear.y) << 8 |
            as_srgb_level(linear.z);
 }
-
-#endif

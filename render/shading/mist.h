@@ -1,6 +1,5 @@
 // Turns the weights that particles added to the layers into a translucent veil.
-#ifndef AS_SHADING_MIST_H
-#define AS_SHADING_MIST_H
+#pragma once
 
 #include "render/shading/light.h"
 #include "render/view.h"
@@ -37,5 +36,3 @@ AS_INLINE AsVeil as_veil_of(AsMist mist, float self_shadow) {
 AS_INLINE AsVec3 as_veil_over(AsVeil veil, AsVec3 behind) {
     return as_lerp(behind, veil.color, veil.opacity);
 }
-
-#endif

@@ -1,6 +1,5 @@
 // A part's paint or film, lit so that its shape shows.
-#ifndef AS_SHADING_PART_H
-#define AS_SHADING_PART_H
+#pragma once
 
 #include "render/shading/heat.h"
 
@@ -66,5 +65,3 @@ AS_INLINE AsVec3 as_shade_void(const AsFrameView *view, float column, float row)
     return as_add_scaled(as_vec3(0.006f, 0.007f, 0.011f), as_vec3(0.075f, 0.085f, 0.11f),
                          falloff * falloff);
 }
-
-#endif

@@ -1,6 +1,5 @@
 // The preview ring: a line of even width on the picture, outlined so that it shows on any paint.
-#ifndef AS_SHADING_RING_H
-#define AS_SHADING_RING_H
+#pragma once
 
 #include "render/shading/wall.h"
 
@@ -25,5 +24,3 @@ AS_INLINE AsVec3 as_ring_over(const AsRingSprite *ring, float column, float row,
     behind = as_lerp(behind, ring->outline, 0.85f * as_saturate(2.0f * width + 0.5f - distance));
     return as_lerp(behind, ring->color, as_saturate(width + 0.5f - distance));
 }
-
-#endif

@@ -1,6 +1,5 @@
 // The stencil: a sheet of card on the paper, whose cut edges cast a narrow shadow.
-#ifndef AS_SHADING_STENCIL_H
-#define AS_SHADING_STENCIL_H
+#pragma once
 
 #include "render/shading/wall.h"
 
@@ -51,5 +50,3 @@ AS_INLINE AsVec3 as_stencil_over(const AsFrameView *view, AsWallPoint point, AsV
     return as_sheet_over(view, point, as_stencil_at(paper, point),
                          as_stencil_at(paper, as_stencil_caster(paper, point)), behind);
 }
-
-#endif

@@ -1,6 +1,5 @@
 // The wall, the paper on it, and the cans' shadows on both.
-#ifndef AS_SHADING_WALL_H
-#define AS_SHADING_WALL_H
+#pragma once
 
 #include "render/shading/light.h"
 #include "render/view.h"
@@ -134,5 +133,3 @@ AS_INLINE float as_shadow_light(const AsShadow *shadow, AsWallPoint point) {
     const float off = as_sqrt(off_x * off_x + off_y * off_y) * as_reciprocal(shadow->reach);
     return 1.0f - point.seen * shadow->darkness * as_smooth_step(1.4f * (1.0f - off));
 }
-
-#endif

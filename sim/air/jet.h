@@ -1,7 +1,6 @@
 // The air that a can drags along: a round jet that the wall turns aside (docs/model.md).
 // Positions are in the model's frame, where z points away from the wall.
-#ifndef AS_JET_H
-#define AS_JET_H
+#pragma once
 
 #include "sim/base/maths.h"
 
@@ -55,5 +54,3 @@ AS_INLINE AsAir as_jet_air_over(AsJet jet, AsVec3 axis, AsVec3 from_origin, floa
 AS_INLINE AsAir as_jet_air(AsJet jet, AsVec3 axis, AsVec3 from_origin, float height) {
     return as_jet_air_over(jet, axis, from_origin, height, from_origin.z, axis.z);
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Arrays on the host that grow.
-#ifndef AS_ARRAY_H
-#define AS_ARRAY_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdlib.h>
@@ -18,5 +17,3 @@ static inline void *as_with_room(void *array, size_t *room, size_t count, size_t
     *room = larger;
     return moved;
 }
-
-#endif

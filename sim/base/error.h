@@ -1,6 +1,5 @@
 // Filling in an AsError. Each function returns false, for `return as_fail(...)`.
-#ifndef AS_ERROR_H
-#define AS_ERROR_H
+#pragma once
 
 #include "sim/sim.h"
 
@@ -12,5 +11,3 @@ __attribute__((format(printf, 3, 4))) bool as_fail(AsError *error, AsStatus stat
 // Bad input that one setting is to blame for.
 __attribute__((format(printf, 5, 6))) bool as_refuse(AsError *error, const char *section, int can,
                                                      const char *key, const char *format, ...);
-
-#endif

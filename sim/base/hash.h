@@ -1,5 +1,4 @@
-#ifndef AS_HASH_H
-#define AS_HASH_H
+#pragma once
 
 #include <stdint.h>
 #include <string.h>
@@ -17,5 +16,3 @@ static inline void as_hash_words(uint64_t *hash, const void *data, size_t bytes)
     }
     *hash = state;
 }
-
-#endif

@@ -1,8 +1,7 @@
 // Float maths for code that both gcc's vectoriser and nvcc compile.
 // The CPU versions use only correctly rounded operations, so every instruction set gives the same
 // bits. The GPU versions are its hardware approximations.
-#ifndef AS_MATHS_H
-#define AS_MATHS_H
+#pragma once
 
 #include <math.h>
 #include <stdbool.h>
@@ -193,5 +192,3 @@ AS_INLINE float as_length(AsVec3 v) {
 AS_INLINE AsVec3 as_normalize(AsVec3 v) {
     return as_scale(v, as_rsqrt(as_dot(v, v)));
 }
-
-#endif

@@ -1,7 +1,6 @@
 // Counter-based random numbers: a function of seed, can, particle number and purpose, with no
 // state to store. The mixer takes eight instructions, which matters at one draw a sub-step.
-#ifndef AS_RANDOM_H
-#define AS_RANDOM_H
+#pragma once
 
 #include "sim/base/maths.h"
 
@@ -41,5 +40,3 @@ AS_INLINE AsVec3 as_random_gust(uint32_t bits, float deviation) {
     return as_scale(as_vec3((float)(int32_t)bits, (float)(int32_t)second, (float)(int32_t)third),
                     deviation * (1.7320508f / 2147483648.0f));
 }
-
-#endif

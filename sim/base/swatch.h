@@ -1,7 +1,6 @@
 // A texel's colour in one word, for drawing: ten bits each of the square root of its linear red,
 // green and blue. The root keeps dark shades apart, and is undone by one multiplication.
-#ifndef AS_SWATCH_H
-#define AS_SWATCH_H
+#pragma once
 
 #include "sim/base/maths.h"
 
@@ -21,5 +20,3 @@ AS_INLINE AsVec3 as_swatch_unpack(uint32_t swatch) {
     return as_scale(as_vec3(root.x * root.x, root.y * root.y, root.z * root.z),
                     1.0f / (1023.0f * 1023.0f));
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Double-precision vectors, for the host's side of the geometry.
-#ifndef AS_VECTOR_H
-#define AS_VECTOR_H
+#pragma once
 
 #include "sim/base/maths.h"
 #include "sim/sim.h"
@@ -76,25 +75,23 @@ static inline AsVector as_widen(AsVec3 v) {
 }
 
 // An origin and three perpendicular unit axes, in the world.
-typedef struct AsFrame {
+typedef struct AsBasis {
     AsVector origin, x, y, z;
-} AsFrame;
+} AsBasis;
 
-static inline AsVector as_direction_in(const AsFrame *frame, AsVector world) {
-    return (AsVector){as_vector_dot(world, frame->x), as_vector_dot(world, frame->y),
-                      as_vector_dot(world, frame->z)};
+static inline AsVector as_direction_in(const AsBasis *basis, AsVector world) {
+    return (AsVector){as_vector_dot(world, basis->x), as_vector_dot(world, basis->y),
+                      as_vector_dot(world, basis->z)};
 }
 
-static inline AsVector as_point_in(const AsFrame *frame, AsVector world) {
-    return as_direction_in(frame, as_vector_sub(world, frame->origin));
+static inline AsVector as_point_in(const AsBasis *basis, AsVector world) {
+    return as_direction_in(basis, as_vector_sub(world, basis->origin));
 }
 
-static inline AsVector as_direction_from(const AsFrame *frame, AsVec3 local) {
-    return as_vector_mix(as_vector_mix(frame->x, local.x, frame->y, local.y), 1, frame->z, local.z);
+static inline AsVector as_direction_from(const AsBasis *basis, AsVec3 local) {
+    return as_vector_mix(as_vector_mix(basis->x, local.x, basis->y, local.y), 1, basis->z, local.z);
 }
 
-static inline AsVector as_point_from(const AsFrame *frame, AsVec3 local) {
-    return as_vector_mix(frame->origin, 1, as_direction_from(frame, local), 1);
+static inline AsVector as_point_from(const AsBasis *basis, AsVec3 local) {
+    return as_vector_mix(basis->origin, 1, as_direction_from(basis, local), 1);
 }
-
-#endif

@@ -61,10 +61,10 @@ bool as_can_create(AsCan *can, const AsSimDef *scene, const AsCanDef *def, AsLif
 
 void as_can_destroy(AsCan *can) {
     as_schedule_destroy(&can->schedule);
-    for (size_t i = 0; i < can->charge_count; i++) {
-        free(can->charges[i].cohorts);
+    for (size_t i = 0; i < can->load_count; i++) {
+        free(can->loads[i].cohorts);
     }
-    free(can->charges);
+    free(can->loads);
 }
 
 // The SplitMix64 finaliser.
@@ -93,13 +93,13 @@ static void aim_fan(AsBatch *batch, AsVector first, AsVector last) {
 }
 
 static AsCohort cohort_of(const AsCan *can, const AsEmission *emission, AsBirths births) {
-    const AsFrame *frame = emission->model_frame;
+    const AsBasis *basis = emission->model_basis;
     const uint32_t count = (uint32_t)births.count;
     const double last_s = births.first_s + (count - 1) * births.interval_s;
     const AsPose first = as_schedule_pose(&can->schedule, births.leg, births.first_s);
     const AsPose last = as_schedule_pose(&can->schedule, births.leg, last_s);
-    const AsVector position = as_point_in(frame, first.position);
-    const AsVector direction = as_direction_in(frame, first.direction);
+    const AsVector position = as_point_in(basis, first.position);
+    const AsVector direction = as_direction_in(basis, first.direction);
     AsCohort cohort = {
         .batch = {.count = count,
                   .key = key_for(emission, can->next_id),
@@ -107,10 +107,10 @@ static AsCohort cohort_of(const AsCan *can, const AsEmission *emission, AsBirths
                   .age_step = count > 1 ? (float)-births.interval_s : 0.0f,
                   .max_age = (float)can->life.max_age_s,
                   .position = as_narrow(position),
-                  .position_step = step_between(position, as_point_in(frame, last.position), count),
+                  .position_step = step_between(position, as_point_in(basis, last.position), count),
                   .direction = as_narrow(direction),
                   .direction_step =
-                      step_between(direction, as_direction_in(frame, last.direction), count)},
+                      step_between(direction, as_direction_in(basis, last.direction), count)},
         .birth_frame = emission->frame,
         .birth_age = (double)(emission->frame + 1) / AS_FRAMES_PER_SECOND - births.first_s,
         .alive = count,
@@ -122,16 +122,16 @@ static AsCohort cohort_of(const AsCan *can, const AsEmission *emission, AsBirths
     return cohort;
 }
 
-static AsCharge *current_charge(AsCan *can, AsError *error) {
+static AsPaintLoad *current_load(AsCan *can, AsError *error) {
     if (can->needs_refill) {
-        if (!AS_MAKE_ROOM(can->charges, can->charge_room, can->charge_count + 1)) {
+        if (!AS_MAKE_ROOM(can->loads, can->load_room, can->load_count + 1)) {
             as_fail(error, AS_FAILED, "out of memory");
             return NULL;
         }
-        can->charges[can->charge_count++] = can->refill;
+        can->loads[can->load_count++] = can->refill;
         can->needs_refill = false;
     }
-    return &can->charges[can->charge_count - 1];
+    return &can->loads[can->load_count - 1];
 }
 
 static uint64_t smaller(uint64_t a, uint64_t b) {
@@ -141,8 +141,8 @@ static uint64_t smaller(uint64_t a, uint64_t b) {
 // `shell` is true for one shell of a burst, and false for a stream.
 static bool admit(AsCan *can, const AsEmission *emission, AsBirths births, double radius,
                   bool shell, AsError *error) {
-    AsCharge *charge = current_charge(can, error);
-    if (!charge) {
+    AsPaintLoad *load = current_load(can, error);
+    if (!load) {
         return false;
     }
     const uint64_t room = can->capacity + can->carried_over;
@@ -160,16 +160,16 @@ static bool admit(AsCan *can, const AsEmission *emission, AsBirths births, doubl
             cohort.batch.first_share = (float)((double)done / (double)births.count);
             cohort.batch.share_step = (float)(1 / (double)births.count);
         }
-        if (!as_charge_append(charge, cohort, error)) {
+        if (!as_load_append(load, cohort, error)) {
             return false;
         }
         can->next_id += part.count;
         done += part.count;
     }
     can->next_id += births.count - admitted;
-    charge->ledger.emitted += admitted;
-    charge->ledger.airborne += admitted;
-    charge->ledger.refused += births.count - admitted;
+    load->ledger.emitted += admitted;
+    load->ledger.airborne += admitted;
+    load->ledger.refused += births.count - admitted;
     return true;
 }
 
@@ -194,48 +194,48 @@ bool as_can_emit(AsCan *can, const AsEmission *emission, AsError *error) {
     return true;
 }
 
-void as_can_retire_charges(AsCan *can, uint64_t first_kept_stroke) {
+void as_can_retire_loads(AsCan *can, uint64_t first_kept_stroke) {
     size_t kept = 0;
-    for (size_t i = 0; i < can->charge_count; i++) {
-        AsCharge *charge = &can->charges[i];
-        const bool is_current = i + 1 == can->charge_count && !can->needs_refill;
-        if (is_current || charge->cohort_count > 0 || charge->stroke >= first_kept_stroke) {
-            can->charges[kept++] = *charge;
+    for (size_t i = 0; i < can->load_count; i++) {
+        AsPaintLoad *load = &can->loads[i];
+        const bool is_current = i + 1 == can->load_count && !can->needs_refill;
+        if (is_current || load->cohort_count > 0 || load->stroke >= first_kept_stroke) {
+            can->loads[kept++] = *load;
         } else {
-            const AsSizes sizes = as_charge_sizes(charge);
+            const AsSizes sizes = as_load_sizes(load);
             as_sizes_add(&can->retired_sizes, &sizes);
-            as_totals_add(&can->retired, as_charge_totals(charge));
-            free(charge->cohorts);
+            as_totals_add(&can->retired, as_load_totals(load));
+            free(load->cohorts);
         }
     }
-    can->charge_count = kept;
+    can->load_count = kept;
 }
 
 void as_can_drop_stroke(AsCan *can, uint64_t stroke) {
     size_t kept = 0;
-    for (size_t i = 0; i < can->charge_count; i++) {
-        if (can->charges[i].stroke == stroke) {
-            free(can->charges[i].cohorts);
+    for (size_t i = 0; i < can->load_count; i++) {
+        if (can->loads[i].stroke == stroke) {
+            free(can->loads[i].cohorts);
             can->needs_refill = true;
         } else {
-            can->charges[kept++] = can->charges[i];
+            can->loads[kept++] = can->loads[i];
         }
     }
-    can->charge_count = kept;
+    can->load_count = kept;
 }
 
 AsTotals as_can_totals(const AsCan *can) {
     AsTotals totals = can->retired;
-    for (size_t i = 0; i < can->charge_count; i++) {
-        as_totals_add(&totals, as_charge_totals(&can->charges[i]));
+    for (size_t i = 0; i < can->load_count; i++) {
+        as_totals_add(&totals, as_load_totals(&can->loads[i]));
     }
     return as_totals_finish(totals);
 }
 
 uint64_t as_can_airborne(const AsCan *can) {
     uint64_t airborne = 0;
-    for (size_t i = 0; i < can->charge_count; i++) {
-        airborne += can->charges[i].ledger.airborne;
+    for (size_t i = 0; i < can->load_count; i++) {
+        airborne += can->loads[i].ledger.airborne;
     }
     return airborne;
 }

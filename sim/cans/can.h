@@ -1,6 +1,5 @@
 // The host's record of one can: its schedule, and what it has sprayed.
-#ifndef AS_CAN_H
-#define AS_CAN_H
+#pragma once
 
 #include "sim/cans/load.h"
 #include "sim/cans/schedule.h"
@@ -21,16 +20,16 @@ typedef struct AsCan {
     uint64_t next_id;
     uint64_t pending_burst;
 
-    AsCharge refill;   // what its next charge starts as
-    bool needs_refill; // before it emits again
-    AsCharge *charges; // oldest first
-    size_t charge_count, charge_room;
-    AsTotals retired; // of charges that are gone
+    AsPaintLoad refill; // what its next load starts as
+    bool needs_refill;  // before it emits again
+    AsPaintLoad *loads; // oldest first
+    size_t load_count, load_room;
+    AsTotals retired; // of loads that are gone
     AsSizes retired_sizes;
 } AsCan;
 
 typedef struct AsEmission {
-    const AsFrame *model_frame;
+    const AsBasis *model_basis;
     uint64_t seed;
     uint32_t can_index;
     uint64_t frame; // from the first
@@ -44,8 +43,8 @@ void as_can_destroy(AsCan *can);
 // Adds the frame's newborn cohorts, and counts what the pool has no room for as refused.
 bool as_can_emit(AsCan *can, const AsEmission *emission, AsError *error);
 
-// Folds away charges with nothing in the air, unless their stroke is `first_kept_stroke` or later.
-void as_can_retire_charges(AsCan *can, uint64_t first_kept_stroke);
+// Folds away loads with nothing in the air, unless their stroke is `first_kept_stroke` or later.
+void as_can_retire_loads(AsCan *can, uint64_t first_kept_stroke);
 void as_can_drop_stroke(AsCan *can, uint64_t stroke);
 
 AsTotals as_can_totals(const AsCan *can);
@@ -53,5 +52,3 @@ uint64_t as_can_airborne(const AsCan *can);
 uint64_t as_can_slots(const AsCan *can);                      // that the pool must have for it
 double as_can_next_birth_s(const AsCan *can, double until_s); // `until_s` at the latest
 double as_can_stop_time(const AsCan *can);
-
-#endif

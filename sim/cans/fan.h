@@ -4,8 +4,7 @@
 // Aimed at a wall, a fan is upright. That rule means nothing for an aim straight up or down, and
 // near one it would spin the fan round. So a can that starts with a steep aim has its fan along z,
 // and a moving can carries its fan through steep aims without twisting it.
-#ifndef AS_FAN_H
-#define AS_FAN_H
+#pragma once
 
 #include "sim/base/vector.h"
 
@@ -17,5 +16,3 @@ AsVector as_fan_carried(AsVector axis, AsVector from, AsVector to);
 
 // Turned anticlockwise, as seen from behind the can.
 AsVector as_fan_rolled(AsVector axis, AsVector aim, double roll_deg);
-
-#endif

@@ -3,24 +3,24 @@
 #include "sim/base/array.h"
 #include "sim/base/error.h"
 
-bool as_charge_append(AsCharge *charge, AsCohort cohort, AsError *error) {
-    if (!AS_MAKE_ROOM(charge->cohorts, charge->cohort_room, charge->cohort_count + 1)) {
+bool as_load_append(AsPaintLoad *load, AsCohort cohort, AsError *error) {
+    if (!AS_MAKE_ROOM(load->cohorts, load->cohort_room, load->cohort_count + 1)) {
         return as_fail(error, AS_FAILED, "out of memory for batches of particles");
     }
-    charge->cohorts[charge->cohort_count++] = cohort;
+    load->cohorts[load->cohort_count++] = cohort;
     return true;
 }
 
-bool as_charge_settle(AsCharge *charge, const AsTally *tallies, const AsSizeCounts *sizes,
-                      AsError *error) {
+bool as_load_settle(AsPaintLoad *load, const AsTally *tallies, const AsSizeCounts *sizes,
+                    AsError *error) {
     for (int bin = 0; bin < AS_SIZE_BINS; bin++) {
-        charge->emitted_by_size[bin] += sizes->emitted[bin];
-        charge->landed_by_size[bin] += sizes->landed[bin];
+        load->emitted_by_size[bin] += sizes->emitted[bin];
+        load->landed_by_size[bin] += sizes->landed[bin];
     }
-    AsLedger *ledger = &charge->ledger;
+    AsLedger *ledger = &load->ledger;
     size_t kept = 0;
-    for (size_t i = 0; i < charge->cohort_count; i++) {
-        AsCohort *cohort = &charge->cohorts[i];
+    for (size_t i = 0; i < load->cohort_count; i++) {
+        AsCohort *cohort = &load->cohorts[i];
         const AsTally *tally = &tallies[i];
         const uint32_t gone =
             tally->on_paper + tally->on_parts + tally->masked + tally->missed + tally->expired;
@@ -36,10 +36,10 @@ bool as_charge_settle(AsCharge *charge, const AsTally *tallies, const AsSizeCoun
         ledger->expired += tally->expired;
         cohort->alive = tally->airborne;
         if (cohort->alive > 0) {
-            charge->cohorts[kept++] = *cohort;
+            load->cohorts[kept++] = *cohort;
         }
     }
-    charge->cohort_count = kept;
+    load->cohort_count = kept;
     return true;
 }
 
@@ -50,12 +50,12 @@ static double landing_error(const AsLedger *ledger) {
     return emitted > 0 ? sqrt(landed * (emitted - landed) / emitted) : 0;
 }
 
-AsTotals as_charge_totals(const AsCharge *charge) {
-    if (charge->undone) {
+AsTotals as_load_totals(const AsPaintLoad *load) {
+    if (load->undone) {
         return (AsTotals){0};
     }
-    const AsLedger *ledger = &charge->ledger;
-    const AsParcelLoad *parcel = &charge->parcel;
+    const AsLedger *ledger = &load->ledger;
+    const AsParcelLoad *parcel = &load->parcel;
     const double emitted = (double)ledger->emitted;
     const double landed = (double)(ledger->on_paper + ledger->on_parts);
     return (AsTotals){.particles = *ledger,

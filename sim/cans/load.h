@@ -1,7 +1,6 @@
 // What a can has sprayed with one paint and in one stroke: its batches in the air, and its counts.
-// Editing a can or beginning a stroke starts a new charge, so particles keep their paint.
-#ifndef AS_CHARGE_H
-#define AS_CHARGE_H
+// Editing a can or beginning a stroke starts a new load, so particles keep their paint.
+#pragma once
 
 #include "sim/cans/paint.h"
 
@@ -11,10 +10,10 @@ typedef struct AsCohort {
     double birth_age; // of its first particle, at the end of that frame
     uint64_t start;   // in the pool's ring
     uint32_t alive;   // below batch.count while classic particles leave empty slots
-    bool undone;      // its charge's, as of the last plan
+    bool undone;      // its load's, as of the last plan
 } AsCohort;
 
-typedef struct AsCharge {
+typedef struct AsPaintLoad {
     AsPaint paint;
     AsColor color;
     double rate;
@@ -26,17 +25,15 @@ typedef struct AsCharge {
     uint64_t emitted_by_size[AS_SIZE_BINS], landed_by_size[AS_SIZE_BINS];
     AsCohort *cohorts; // oldest first
     size_t cohort_count, cohort_room;
-} AsCharge;
+} AsPaintLoad;
 
-bool as_charge_append(AsCharge *charge, AsCohort cohort, AsError *error);
+bool as_load_append(AsPaintLoad *load, AsCohort cohort, AsError *error);
 
 // Books what became of each cohort, and drops the empty ones.
-bool as_charge_settle(AsCharge *charge, const AsTally *tallies, const AsSizeCounts *sizes,
-                      AsError *error);
+bool as_load_settle(AsPaintLoad *load, const AsTally *tallies, const AsSizeCounts *sizes,
+                    AsError *error);
 
 // These leave the transfer efficiency to as_totals_finish.
-AsTotals as_charge_totals(const AsCharge *charge);
+AsTotals as_load_totals(const AsPaintLoad *load);
 void as_totals_add(AsTotals *sum, AsTotals part);
 AsTotals as_totals_finish(AsTotals totals);
-
-#endif

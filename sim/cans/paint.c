@@ -132,10 +132,10 @@ AsPaint as_paint_of(const AsSimDef *scene, const AsCanDef *can, double texel_siz
     };
 }
 
-AsAtmosphere as_atmosphere_of(const AsSimDef *scene, const AsFrame *model_frame) {
-    const AsVec3 wind = as_narrow(as_direction_in(model_frame, scene->air.wind));
+AsAtmosphere as_atmosphere_of(const AsSimDef *scene, const AsBasis *model_basis) {
+    const AsVec3 wind = as_narrow(as_direction_in(model_basis, scene->air.wind));
     return (AsAtmosphere){
-        .gravity = as_narrow(as_direction_in(model_frame, scene->gravity)),
+        .gravity = as_narrow(as_direction_in(model_basis, scene->gravity)),
         .wind_x = wind.x,
         .wind_y = wind.y,
         .turbulence = (float)scene->air.turbulence,

@@ -1,6 +1,5 @@
 // From settings in the user's units to the constants that kernels use.
-#ifndef AS_PAINT_H
-#define AS_PAINT_H
+#pragma once
 
 #include "sim/base/vector.h"
 #include "sim/flight/views.h"
@@ -12,9 +11,7 @@ typedef struct AsParcelLoad {
 
 AsParcelLoad as_parcel_load(const AsSimDef *scene, const AsCanDef *can);
 AsPaint as_paint_of(const AsSimDef *scene, const AsCanDef *can, double texel_size);
-AsAtmosphere as_atmosphere_of(const AsSimDef *scene, const AsFrame *model_frame);
+AsAtmosphere as_atmosphere_of(const AsSimDef *scene, const AsBasis *model_basis);
 
 // Sk times the film that hides black, for paint whose thick film reflects `opaque`.
 double as_hiding_scattering(double opaque);
-
-#endif

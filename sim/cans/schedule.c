@@ -8,7 +8,7 @@
 bool as_schedule_create(AsSchedule *schedule, const AsSimDef *scene, const AsCanDef *can,
                         AsError *error) {
     const double clock_start_s = (double)scene->first_frame / AS_FRAMES_PER_SECOND;
-    const AsFrame paper = as_paper_frame(&scene->paper);
+    const AsBasis paper = as_paper_basis(&scene->paper);
     const AsPathRow still[] = {
         {can->steered ? 0 : can->start_s, can->position, can->direction, !can->steered},
         {INFINITY, can->position, can->direction, true}};

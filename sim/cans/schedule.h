@@ -1,6 +1,5 @@
 // When a can's particles are born, and in what pose. Times count from the first frame.
-#ifndef AS_SCHEDULE_H
-#define AS_SCHEDULE_H
+#pragma once
 
 #include "sim/base/vector.h"
 
@@ -14,7 +13,7 @@ typedef struct AsSchedule {
     size_t row_count, row_room;
     double roll_deg;
     double *rolls_deg; // for each row of a fixed path, in place of roll_deg; may be NULL
-    AsFrame paper;     // a fan is placed by the paper's axes
+    AsBasis paper;     // a fan is placed by the paper's axes
     double rate;
     double start_s, stop_s;
 
@@ -53,5 +52,3 @@ AsPose as_schedule_pose(const AsSchedule *schedule, size_t leg, double time_s);
 // In the paper's axes, for a pose on the leg of the latest births.
 AsVector as_schedule_fan_axis(const AsSchedule *schedule, AsPose pose);
 bool as_schedule_is_spraying(const AsSchedule *schedule, double time_s);
-
-#endif

@@ -49,18 +49,18 @@ void as_sizes_add(AsSizes *sum, const AsSizes *part) {
     }
 }
 
-AsSizes as_charge_sizes(const AsCharge *charge) {
-    if (charge->undone) {
+AsSizes as_load_sizes(const AsPaintLoad *load) {
+    if (load->undone) {
         return (AsSizes){0};
     }
-    const AsNozzle *nozzle = &charge->paint.nozzle;
+    const AsNozzle *nozzle = &load->paint.nozzle;
     AsSizes sizes = {.smallest_um = nozzle->smallest,
                      .largest_um = nozzle->smallest *
                                    exp2((double)nozzle->octaves_per_class * (AS_SIZE_CLASSES - 1))};
     for (int bin = 0; bin < AS_SIZE_BINS; bin++) {
-        sizes.emitted[bin] = charge->emitted_by_size[bin];
-        sizes.emitted_mm3[bin] = (double)charge->emitted_by_size[bin] * charge->parcel.solids_mm3;
-        sizes.landed_mm3[bin] = (double)charge->landed_by_size[bin] * charge->parcel.solids_mm3;
+        sizes.emitted[bin] = load->emitted_by_size[bin];
+        sizes.emitted_mm3[bin] = (double)load->emitted_by_size[bin] * load->parcel.solids_mm3;
+        sizes.landed_mm3[bin] = (double)load->landed_by_size[bin] * load->parcel.solids_mm3;
     }
     return sizes;
 }
@@ -73,8 +73,8 @@ AsSizes as_sim_sizes(const AsSim *sim, int can) {
             continue;
         }
         as_sizes_add(&sizes, &counted->retired_sizes);
-        for (size_t k = 0; k < counted->charge_count; k++) {
-            const AsSizes part = as_charge_sizes(&counted->charges[k]);
+        for (size_t k = 0; k < counted->load_count; k++) {
+            const AsSizes part = as_load_sizes(&counted->loads[k]);
             as_sizes_add(&sizes, &part);
         }
     }

@@ -1,7 +1,6 @@
 // Droplet sizes on the host: measured distributions on their way to the kernels, and counts on
 // their way back.
-#ifndef AS_SIZES_H
-#define AS_SIZES_H
+#pragma once
 
 #include "sim/cans/can.h"
 #include "sim/device/memory.h"
@@ -13,6 +12,4 @@ bool as_pack_size_tables(AsDevice *device, const AsSimDef *def, AsCan *cans, AsB
                          AsError *error);
 
 void as_sizes_add(AsSizes *sum, const AsSizes *part);
-AsSizes as_charge_sizes(const AsCharge *charge);
-
-#endif
+AsSizes as_load_sizes(const AsPaintLoad *load);

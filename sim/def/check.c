@@ -36,12 +36,12 @@ static bool check_direction(AsVector direction, const char *section, int can, co
            as_refuse(error, section, can, key, "%s must be a finite vector other than 0 0 0", key);
 }
 
-static bool is_before_wall(const AsSimDef *def, const AsFrame *paper, AsVector position) {
+static bool is_before_wall(const AsSimDef *def, const AsBasis *paper, AsVector position) {
     return def->model == AS_MODEL_CLASSIC || !def->paper.enabled ||
            as_point_in(paper, position).z > 0;
 }
 
-static const char *fault_in_row(const AsSimDef *def, const AsFrame *paper, const AsPathRow *row,
+static const char *fault_in_row(const AsSimDef *def, const AsBasis *paper, const AsPathRow *row,
                                 const AsPathRow *previous) {
     if (!(fabs(row->time_s) < FAR && as_vector_length(row->position) < FAR &&
           as_vector_length(row->direction) < FAR)) {
@@ -70,7 +70,7 @@ static const char *fault_in_row(const AsSimDef *def, const AsFrame *paper, const
 
 bool as_check_rows(const AsSimDef *def, int can, const AsPathRow *before, const AsPathRow *rows,
                    size_t count, AsError *error) {
-    const AsFrame paper = as_paper_frame(&def->paper);
+    const AsBasis paper = as_paper_basis(&def->paper);
     for (size_t row = 0; row < count; row++) {
         const char *fault = fault_in_row(def, &paper, &rows[row], row ? &rows[row - 1] : before);
         if (fault) {
@@ -83,7 +83,7 @@ bool as_check_rows(const AsSimDef *def, int can, const AsPathRow *before, const 
 
 static bool check_poses(const AsSimDef *def, int index, AsError *error) {
     const AsCanDef *can = &def->cans[index];
-    const AsFrame paper = as_paper_frame(&def->paper);
+    const AsBasis paper = as_paper_basis(&def->paper);
     if (can->steered && can->path_rows > 0) {
         return as_refuse(error, "can", index, "path", "a steered can has no path of its own");
     }

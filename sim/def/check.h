@@ -1,6 +1,5 @@
 // Checks that are needed after creation too.
-#ifndef AS_CHECK_H
-#define AS_CHECK_H
+#pragma once
 
 #include "sim/sim.h"
 
@@ -14,5 +13,3 @@ bool as_check_update(const AsSimDef *old, int columns, const AsSimDef *def, cons
                      AsError *error);
 
 bool as_check_parts(const AsSimDef *def, AsError *error);
-
-#endif

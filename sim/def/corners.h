@@ -1,6 +1,5 @@
 // The corners of a part's triangles, as its definition gives them. They count on round a triangle.
-#ifndef AS_PARTS_CORNERS_H
-#define AS_PARTS_CORNERS_H
+#pragma once
 
 #include "sim/base/vector.h"
 
@@ -18,5 +17,3 @@ static inline AsVector as_own_corner(const AsPartDef *def, size_t triangle, size
 static inline AsVector as_corner_of(const AsPartDef *def, size_t triangle, size_t corner) {
     return as_vector_mix(def->position, 1, as_own_corner(def, triangle, corner), 1);
 }
-
-#endif

@@ -14,7 +14,7 @@
 #define HAND_SPOT_M 0.012  // a skinny cap, held close
 
 // A spot that is narrower than `finest` is past what the limits allow, and counts as none.
-static double spot_width(const AsFrame *paper, const AsCanDef *can, AsVector position,
+static double spot_width(const AsBasis *paper, const AsCanDef *can, AsVector position,
                          AsVector direction, double finest) {
     const double cosine = -as_vector_dot(as_vector_unit(direction, paper->z), paper->z);
     const double distance = as_point_in(paper, position).z / fmax(cosine, GRAZING_COSINE);
@@ -24,7 +24,7 @@ static double spot_width(const AsFrame *paper, const AsCanDef *can, AsVector pos
 
 // Along a path the width is a mean, weighted by time and by how fast the film grows: as
 // 1 / width². So close passes count most, but a moment's dip does not decide.
-static double spot_of(const AsFrame *paper, const AsCanDef *can, double finest) {
+static double spot_of(const AsBasis *paper, const AsCanDef *can, double finest) {
     if (can->path_rows == 0) {
         return spot_width(paper, can, can->position, can->direction, finest);
     }
@@ -43,7 +43,7 @@ static double spot_of(const AsFrame *paper, const AsCanDef *can, double finest) 
 
 // A scene without a can is there to be painted by hand.
 static double narrowest_spot(const AsSimDef *def, double finest) {
-    const AsFrame paper = as_paper_frame(&def->paper);
+    const AsBasis paper = as_paper_basis(&def->paper);
     double narrowest = def->can_count == 0 && HAND_SPOT_M >= finest ? HAND_SPOT_M : INFINITY;
     for (int can = 0; can < def->can_count; can++) {
         narrowest = fmin(narrowest, spot_of(&paper, &def->cans[can], finest));

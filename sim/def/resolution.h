@@ -1,6 +1,5 @@
 // How many texels the paper has across.
-#ifndef AS_RESOLUTION_H
-#define AS_RESOLUTION_H
+#pragma once
 
 #include "sim/sim.h"
 
@@ -9,5 +8,3 @@ int as_resolution_for(const AsSimDef *def);
 
 // The least width, roughly, that any can sprays on the paper; infinite if none does.
 double as_narrowest_spot(const AsSimDef *def);
-
-#endif

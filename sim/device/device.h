@@ -1,6 +1,5 @@
 // The processor that runs the kernels: a CUDA device with its stream, or the CPU.
-#ifndef AS_DEVICE_H
-#define AS_DEVICE_H
+#pragma once
 
 #include "sim/sim.h"
 
@@ -42,6 +41,4 @@ bool as_device_free_bytes(const AsDevice *device, uint64_t *bytes, AsError *erro
                               : ((simd) == AS_SIMD_AVX2 ? name##_avx2 : name##_portable))
 #else
 #define AS_PICK_SIMD(simd, name) name##_portable
-#endif
-
 #endif

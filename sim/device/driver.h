@@ -1,6 +1,5 @@
 // What each back end supplies behind device.h, memory.h and kernel/launch.h.
-#ifndef AS_DRIVER_H
-#define AS_DRIVER_H
+#pragma once
 
 #include "sim/device/memory.h"
 #include "sim/flight/launch.h"
@@ -29,5 +28,3 @@ bool as_cpu_open(AsDevice *device, AsError *error);
 bool as_cuda_open(AsDevice *device, bool may_change_memory, AsError *error);
 
 bool as_out_of_memory(const AsDevice *device, size_t bytes, AsError *error);
-
-#endif

@@ -1,7 +1,6 @@
 // How much of the machine this process may use. A container, a batch job or a systemd unit sets its
 // limits through Linux's control groups, and the machine's own figures do not show them.
-#ifndef AS_HOST_H
-#define AS_HOST_H
+#pragma once
 
 #include <stdint.h>
 
@@ -15,5 +14,3 @@ int as_host_threads(void);
 // The same, with /proc and /sys read from below the folder `root`.
 uint64_t as_host_free_bytes_below(const char *root);
 int as_host_threads_below(const char *root);
-
-#endif

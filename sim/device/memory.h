@@ -1,7 +1,6 @@
 // The memory seam. Only this module knows whether a buffer is managed, device or host memory.
 // Create and destroy buffers only while no work is queued.
-#ifndef AS_MEMORY_H
-#define AS_MEMORY_H
+#pragma once
 
 #include "sim/device/device.h"
 
@@ -41,5 +40,3 @@ bool as_buffer_read(const AsDevice *device, const AsBuffer *buffer, size_t offse
                     void *to, AsError *error);
 bool as_buffer_write(const AsDevice *device, const AsBuffer *buffer, size_t offset, size_t bytes,
                      const void *from, AsError *error);
-
-#endif

@@ -1,6 +1,5 @@
 // The CSV outputs. A failed write is left in the stream's error flag.
-#ifndef APP_CSV_WRITER_H
-#define APP_CSV_WRITER_H
+#pragma once
 
 #include "app/run/run.h"
 
@@ -11,5 +10,3 @@ bool csv_write_particles(Run *run, FILE *stream, AsError *error);
 
 void csv_write_hits_header(FILE *stream);
 bool csv_write_hits(Run *run, FILE *stream, AsError *error); // those of the last frame
-
-#endif

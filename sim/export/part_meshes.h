@@ -1,7 +1,6 @@
 // The film on all parts as one mesh, a face for each facet. A failed write is left in the stream's
 // error flag.
-#ifndef APP_RESULTS_PART_MESHES_H
-#define APP_RESULTS_PART_MESHES_H
+#pragma once
 
 #include "app/run/run.h"
 
@@ -9,5 +8,3 @@
 
 bool write_parts_vtp(Run *run, FILE *stream, AsError *error);
 bool write_parts_ply(Run *run, FILE *stream, AsError *error);
-
-#endif

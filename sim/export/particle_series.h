@@ -1,8 +1,7 @@
 // The particles over time: NAME_000006.vtp and so on, by frame, beside the NAME.pvd that lists
 // them. These members wait in one draft until the end, so a run that fails or is killed leaves an
 // older series whole. Then each is written as any other output is.
-#ifndef APP_RESULTS_PARTICLE_SERIES_H
-#define APP_RESULTS_PARTICLE_SERIES_H
+#pragma once
 
 #include "app/run/run.h"
 
@@ -20,5 +19,3 @@ bool particle_series_add(ParticleSeries *series, Run *run, AsError *error);
 // Adds the last frame too. Both free the series; discarding takes NULL.
 bool particle_series_finish(ParticleSeries *series, Run *run, AsError *error);
 void particle_series_discard(ParticleSeries *series);
-
-#endif

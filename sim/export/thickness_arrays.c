@@ -38,8 +38,8 @@ bool write_thickness_npy(Run *run, FILE *stream, AsError *error) {
 }
 
 static void write_placement(const AsPaperDef *def, const AsInfo *info, FILE *stream) {
-    const AsFrame frame = as_paper_frame(def);
-    const AsVector right = frame.x, up = frame.y, normal = frame.z;
+    const AsBasis basis = as_paper_basis(def);
+    const AsVector right = basis.x, up = basis.y, normal = basis.z;
     const double texel = info->texel_size;
     const double x = -texel * info->paper_columns / 2, y = -texel * info->paper_rows / 2;
     (void)fprintf(stream, "Origin=\"%.15g %.15g %.15g\" Spacing=\"%.15g %.15g %.15g\" ",

@@ -1,6 +1,5 @@
 // The dry film in µm, a number a texel. A failed write is left in the stream's error flag.
-#ifndef APP_RESULTS_THICKNESS_ARRAYS_H
-#define APP_RESULTS_THICKNESS_ARRAYS_H
+#pragma once
 
 #include "app/run/run.h"
 
@@ -8,5 +7,3 @@
 
 bool write_thickness_npy(Run *run, FILE *stream, AsError *error); // rows top first
 bool write_thickness_vti(Run *run, FILE *stream, AsError *error); // placed as in the scene
-
-#endif

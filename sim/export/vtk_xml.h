@@ -1,6 +1,5 @@
 // What the VTK XML files have in common.
-#ifndef APP_RESULTS_VTK_XML_H
-#define APP_RESULTS_VTK_XML_H
+#pragma once
 
 #include "app/run/run.h"
 
@@ -23,5 +22,3 @@ void vtk_write_array(FILE *stream, const char *type, const char *name, int compo
 // A .vtp file, whose field data is one list of names. Its pieces go between these two.
 void vtk_begin_poly_data(FILE *stream, const char *list, const char *const *names, int count);
 void vtk_end_poly_data(FILE *stream);
-
-#endif

@@ -1,8 +1,7 @@
 // All the paint that lands on a texel in one frame is one coat. Several paints make a mixture, in
 // which their order plays no part (docs/model.md). An AsNewCoat numbers its first paint in the
 // table `paints`, which is the frame's in a kernel and the journal's on the host.
-#ifndef AS_COAT_H
-#define AS_COAT_H
+#pragma once
 
 #include "sim/film/optics.h"
 #include "sim/flight/views.h"
@@ -89,5 +88,3 @@ AS_INLINE AsVec3 as_reflectance_with(const AsCoating *coating, const AsPaint *pa
                  : as_blended_over(under, as_srgb_of(paint->color),
                                    coat.first_amount * coating->log2_kept);
 }
-
-#endif

@@ -110,10 +110,10 @@ uint64_t as_journal_first_undone(const AsJournal *journal) {
     return journal->undone_count > 0 ? journal->strokes[first].number : UINT64_MAX;
 }
 
-void as_journal_enrol(AsJournal *journal, AsCharge *charge) {
-    charge->paint.undone = charge->undone;
-    charge->paint.undoable = charge->stroke >= as_journal_first_stroke(journal);
-    if (!is_logging(journal) || charge->paint.coat > 0) {
+void as_journal_enrol(AsJournal *journal, AsPaintLoad *load) {
+    load->paint.undone = load->undone;
+    load->paint.undoable = load->stroke >= as_journal_first_stroke(journal);
+    if (!is_logging(journal) || load->paint.coat > 0) {
         return;
     }
     const size_t count = journal->paint_count + 1;
@@ -122,10 +122,10 @@ void as_journal_enrol(AsJournal *journal, AsCharge *charge) {
         as_journal_forget(journal, journal->stroke_count);
         return;
     }
-    journal->paints[count - 1] = charge->paint;
-    journal->paint_strokes[count - 1] = charge->stroke;
+    journal->paints[count - 1] = load->paint;
+    journal->paint_strokes[count - 1] = load->stroke;
     journal->paint_count = count;
-    charge->paint.coat = (uint32_t)count;
+    load->paint.coat = (uint32_t)count;
 }
 
 AsLayerLog as_journal_log(const AsJournal *journal) {

@@ -5,8 +5,7 @@
 // deletes nothing: the stroke's layers stay, its paint in the air goes on being logged, and each
 // texel gets an empty layer that holds what the texel showed. Redoing starts from those, so it
 // gives the same bits back. replay.h lays the layers again.
-#ifndef AS_JOURNAL_H
-#define AS_JOURNAL_H
+#pragma once
 
 #include "sim/cans/load.h"
 #include "sim/film/paper.h"
@@ -39,7 +38,7 @@ typedef struct AsJournal {
     size_t layer_count, layer_room;
     uint32_t *top_layers; // for each texel, 1 + the index of its latest layer; 0 is none
 
-    // What AsLayer.coat counts from 1: each charge's paint, and its stroke or 0.
+    // What AsLayer.coat counts from 1: each load's paint, and its stroke or 0.
     AsPaint *paints;
     uint64_t *paint_strokes;
     size_t paint_count, paint_room, paint_stroke_room;
@@ -60,8 +59,8 @@ static inline uint64_t as_stroke_of_layer(const AsJournal *journal, const AsLaye
     return layer->coat > 0 ? journal->paint_strokes[layer->coat - 1] : 0;
 }
 
-// Tells the charge's paint how to log its layers.
-void as_journal_enrol(AsJournal *journal, AsCharge *charge);
+// Tells the load's paint how to log its layers.
+void as_journal_enrol(AsJournal *journal, AsPaintLoad *load);
 AsLayerLog as_journal_log(const AsJournal *journal);
 
 // Takes in the layers that a frame has logged.
@@ -72,5 +71,3 @@ bool as_journal_collect(AsJournal *journal, const AsDevice *device, uint32_t log
 bool as_journal_undo(AsJournal *journal, const AsDevice *device, AsCoating coating, AsError *error);
 bool as_journal_redo(AsJournal *journal, const AsDevice *device, AsCoating coating, AsError *error);
 bool as_journal_drop_undone(AsJournal *journal, AsCoating coating, AsError *error);
-
-#endif

@@ -1,6 +1,5 @@
 // How fresh paint changes the colour under it, one channel at a time (docs/model.md).
-#ifndef AS_FILM_H
-#define AS_FILM_H
+#pragma once
 
 #include "sim/base/maths.h"
 
@@ -38,5 +37,3 @@ AS_INLINE float as_opaque_reflectance(float absorption_ratio) {
 AS_INLINE float as_blend(float under, float target, float kept) {
     return as_srgb_to_linear(target + (as_linear_to_srgb(under) - target) * kept);
 }
-
-#endif

@@ -10,7 +10,7 @@
 
 #define LEVEL_SLOPE 0.002
 
-AsFrame as_paper_frame(const AsPaperDef *def) {
+AsBasis as_paper_basis(const AsPaperDef *def) {
     const AsVector normal = as_vector_unit(def->normal, (AsVector){0, 0, 1});
     const AsVector east = {1, 0, 0};
     // A paper that is level but for rounding must not take its up from that rounding.
@@ -18,7 +18,7 @@ AsFrame as_paper_frame(const AsPaperDef *def) {
                                               ? as_vector_mix(east, 1, normal, -normal.x)
                                               : as_vector_cross((AsVector){0, 1, 0}, normal),
                                           east);
-    return (AsFrame){def->center, right, as_vector_cross(normal, right), normal};
+    return (AsBasis){def->center, right, as_vector_cross(normal, right), normal};
 }
 
 double as_paper_rows(const AsPaperDef *def, int columns) {
@@ -30,7 +30,7 @@ size_t as_paper_texels(const AsPaper *paper) {
 }
 
 AsPaper as_paper_plan(const AsPaperDef *def, int columns) {
-    return (AsPaper){.frame = as_paper_frame(def),
+    return (AsPaper){.basis = as_paper_basis(def),
                      .columns = columns,
                      .rows = (int)as_paper_rows(def, columns),
                      .texel_size = def->width / columns,

@@ -1,13 +1,12 @@
 // The paper: where it lies, its film and colours, and the hits that wait to be coated onto it.
-#ifndef AS_PAPER_H
-#define AS_PAPER_H
+#pragma once
 
 #include "sim/base/vector.h"
 #include "sim/device/memory.h"
 #include "sim/flight/views.h"
 
 typedef struct AsPaper {
-    AsFrame frame; // right, up and normal
+    AsBasis basis; // right, up and normal
     int columns, rows;
     double texel_size;
     AsVec3 blank;
@@ -17,7 +16,7 @@ typedef struct AsPaper {
     AsBuffer stencil; // a byte for each texel, or nothing
 } AsPaper;
 
-AsFrame as_paper_frame(const AsPaperDef *def);
+AsBasis as_paper_basis(const AsPaperDef *def);
 double as_paper_rows(const AsPaperDef *def, int columns); // the height, rounded to whole texels
 
 // Lays the paper out without allocating, so that its needs can be added up first.
@@ -36,5 +35,3 @@ bool as_paper_cut_stencil(const AsPaper *paper, AsDevice *device, const AsStenci
                           AsBuffer *mask, AsError *error);
 
 AsCoating as_paper_coating(const AsPaper *paper);
-
-#endif

@@ -1,6 +1,5 @@
 // Works out, on the host, what texels show when strokes are taken off or put back.
-#ifndef AS_REPLAY_H
-#define AS_REPLAY_H
+#pragma once
 
 #include "sim/film/journal.h"
 
@@ -20,5 +19,3 @@ static inline bool as_is_replayed(const AsJournal *journal, AsReplay replay, con
 // Returns an empty layer of one of those strokes for each texel, with what the texel is to show
 // under it. The caller frees them. NULL if memory runs out, and then nothing has changed.
 AsLayer *as_replay(AsJournal *journal, const AsCoating *coating, AsReplay replay, size_t *count);
-
-#endif

@@ -3,8 +3,7 @@
 // Hits are whole counts and are taken in the order of the planes, so the bits are the same however
 // the threads ran. When there are more paints than planes, the paints fly in groups with a coating
 // pass after each, and the coat waits in a buffer until the frame's last group.
-#ifndef AS_TEXELS_H
-#define AS_TEXELS_H
+#pragma once
 
 #include "sim/base/swatch.h"
 #include "sim/film/coat.h"
@@ -117,5 +116,3 @@ AS_INLINE void as_flag_for_next_group(const AsCoating *coating, uint32_t span) {
         coating->fresh.flags[(size_t)span * coating->fresh.planes] = 1;
     }
 }
-
-#endif

@@ -1,7 +1,6 @@
 // Parcels in a scene with parts, or without the wall. A step is first flown as if no part could
 // stop it, and is then cut short where its path touches one.
-#ifndef AS_AMONG_PARTS_H
-#define AS_AMONG_PARTS_H
+#pragma once
 
 #include "sim/flight/near_parts.h"
 #include "sim/flight/parcels.h"
@@ -86,5 +85,3 @@ AS_INLINE bool as_meet_part(const AsPartsView *parts, AsTouch touch, AsStep *ste
     }
     return step->deflected;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // What kernels of both models do with a batch: find it, time it, land it and draw it.
-#ifndef AS_BATCH_H
-#define AS_BATCH_H
+#pragma once
 
 #include "sim/device_view.h"
 #include "sim/flight/views.h"
@@ -171,5 +170,3 @@ AS_INLINE AsQuad as_place_of(AsVec3 position, float fourth) {
                           as_bits_of(fourth)};
     return place;
 }
-
-#endif

@@ -1,7 +1,6 @@
 // The teaching model: points under gravity and quadratic drag on each axis (docs/model.md).
 // Positions are in the world's frame.
-#ifndef AS_CLASSIC_H
-#define AS_CLASSIC_H
+#pragma once
 
 #include "sim/base/random.h"
 
@@ -52,5 +51,3 @@ AS_INLINE AsVec3 as_ball_offset(uint32_t stream) {
     const float ring = as_sqrt(1.0f - z * z);
     return as_scale(as_vec3(ring * as_cos_turns(turn), ring * as_sin_turns(turn), z), radius);
 }
-
-#endif

@@ -1,7 +1,6 @@
 // Draws particles without moving them. Views that need more than a position are drawn only here,
 // which keeps them out of the flying passes.
-#ifndef AS_DRAW_H
-#define AS_DRAW_H
+#pragma once
 
 #include "sim/flight/parcels.h"
 #include "sim/flight/points.h"
@@ -39,5 +38,3 @@ AS_INLINE void as_draw_slot(const AsFlight *flight, const AsBatch *batch, uint32
         view->layers + (size_t)layer * view->width * view->height,
         as_hidden_by_parts(view, as_splat_of(view, paint->mist_weight, position), position));
 }
-
-#endif

@@ -1,6 +1,5 @@
 // The passes that a back end provides. Both back ends take the same views of the same buffers.
-#ifndef AS_LAUNCH_H
-#define AS_LAUNCH_H
+#pragma once
 
 #include "sim/device/device.h"
 #include "sim/flight/views.h"
@@ -38,6 +37,4 @@ void as_cuda_paper(void *stream, AsPaperPass pass, AsCoating coating);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

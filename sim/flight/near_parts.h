@@ -1,7 +1,6 @@
 // A sub-step where the nearest surface may face any way (docs/model.md). It is that of spray.h
 // with the wall's height and normal replaced by a gap.
-#ifndef AS_NEAR_PARTS_H
-#define AS_NEAR_PARTS_H
+#pragma once
 
 #include "sim/flight/spray.h"
 
@@ -55,5 +54,3 @@ AS_INLINE AsDrift as_drift_of(AsVec3 air_velocity, AsVec3 normal, float drag_rat
 AS_INLINE float as_false_approach(AsDrift drift, AsVec3 true_normal) {
     return drift.rise - as_dot(drift.velocity, true_normal);
 }
-
-#endif

@@ -1,7 +1,6 @@
 // How a parcel leaves the nozzle: its size and its direction (docs/model.md).
 // Diameters are in micrometres.
-#ifndef AS_NOZZLE_H
-#define AS_NOZZLE_H
+#pragma once
 
 #include "sim/air/jet.h"
 #include "sim/base/random.h"
@@ -99,5 +98,3 @@ AS_INLINE AsFanRay as_fan_ray(const AsNozzle *nozzle, AsVec3 axis, AsVec3 wide, 
                           as_direction_at_chord(axis, wide, along * nozzle->fan_reach, 0.0f)};
     return ray;
 }
-
-#endif

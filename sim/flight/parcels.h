@@ -2,8 +2,7 @@
 //   place:  position, squared diameter
 //   motion: three words with 24 bits of velocity over 8 bits of gust, and a tag
 // The rest of an AsParcel is worked out again each frame, which is cheaper than fetching it.
-#ifndef AS_PARCELS_H
-#define AS_PARCELS_H
+#pragma once
 
 #include "sim/flight/batch.h"
 
@@ -133,5 +132,3 @@ AS_INLINE AsSurface as_parcel_land(const AsFlight *flight, const AsBatch *batch,
     as_log_hit(flight, batch->paint, hit, AS_SURFACE_PART);
     return AS_SURFACE_PART;
 }
-
-#endif

@@ -2,8 +2,7 @@
 //   place: position, velocity x      remainder: velocity y and z      index in the batch
 // They are updated in place, and the index is read only when it is needed, so a frame moves 48
 // bytes for each. One that leaves the air leaves an empty slot, until the pool is packed.
-#ifndef AS_POINTS_H
-#define AS_POINTS_H
+#pragma once
 
 #include "sim/flight/batch.h"
 #include "sim/flight/classic.h"
@@ -37,12 +36,12 @@ AS_INLINE bool as_flies_whole_frame(const AsBatch *batch) {
     return batch->frames_flown > 0 && batch->first_age <= batch->max_age;
 }
 
-AS_INLINE float as_height_above_wall(const AsPaperFrame *paper, AsVec3 position) {
+AS_INLINE float as_height_above_wall(const AsPaperPlace *paper, AsVec3 position) {
     return as_dot(as_sub(position, paper->center), paper->normal);
 }
 
 // False for NaN, which so leaves the air.
-AS_INLINE bool as_stays_clear(const AsPaperFrame *paper, AsVec3 start, AsVec3 end) {
+AS_INLINE bool as_stays_clear(const AsPaperPlace *paper, AsVec3 start, AsVec3 end) {
     return as_min(as_height_above_wall(paper, start), 1.0f) >= 0.0f &&
            as_height_above_wall(paper, end) > 0.0f;
 }
@@ -50,7 +49,7 @@ AS_INLINE bool as_stays_clear(const AsPaperFrame *paper, AsVec3 start, AsVec3 en
 // For a step that does not stay clear.
 AS_INLINE AsSurface as_point_land(const AsFlight *flight, const AsBatch *batch, uint32_t index,
                                   AsVec3 start, AsVec3 end) {
-    const AsPaperFrame *paper = &flight->paper;
+    const AsPaperPlace *paper = &flight->paper;
     const float height = as_height_above_wall(paper, start);
     const float flown = height > 0.0f ? height / (height - as_height_above_wall(paper, end)) : 0.0f;
     const AsVec3 offset = as_sub(as_add_scaled(start, as_sub(end, start), flown), paper->center);
@@ -67,5 +66,3 @@ AS_INLINE void as_move_point(const AsPoolView *pool, uint64_t from, uint64_t to)
     pool->remainders[to] = pool->remainders[from];
     pool->indices[to] = pool->indices[from];
 }
-
-#endif

@@ -6,8 +6,7 @@
 // read. A tenth of spare room so does the work of a second buffer.
 //
 // Ring positions only grow; a position's slot is its remainder by the number of slots.
-#ifndef AS_POOL_H
-#define AS_POOL_H
+#pragma once
 
 #include "sim/device/memory.h"
 #include "sim/flight/views.h"
@@ -40,5 +39,3 @@ void as_pool_rewind(AsPool *pool, uint64_t tail, uint64_t count);
 
 // Whether `count` more would still leave the room that a compacting pass needs.
 bool as_pool_has_room(const AsPool *pool, uint64_t tail, uint64_t count);
-
-#endif

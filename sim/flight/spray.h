@@ -1,7 +1,6 @@
 // A parcel of spray paint: one sub-step of its flight (docs/model.md).
 // Positions are in the model's frame. Diameters are in micrometres.
-#ifndef AS_SPRAY_H
-#define AS_SPRAY_H
+#pragma once
 
 #include "sim/flight/nozzle.h"
 
@@ -177,5 +176,3 @@ AS_INLINE void as_sub_step(const AsAtmosphere *atmosphere, const AsNozzle *nozzl
                            AsParcel *parcel) {
     as_sub_step_by(atmosphere, nozzle, parcel, as_sub_step_length(nozzle, parcel));
 }
-
-#endif

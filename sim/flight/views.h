@@ -1,7 +1,6 @@
 // Everything that kernels see. A view goes to a kernel by value and holds scalars and buffer
 // addresses. The records in those buffers hold indices and never addresses.
-#ifndef AS_VIEWS_H
-#define AS_VIEWS_H
+#pragma once
 
 #include "sim/device_view.h"
 #include "sim/flight/spray.h"
@@ -139,9 +138,9 @@ typedef struct AsLayerLog {
     uint32_t room;   // AS_PASS_RESTORE: how many layers there are
 } AsLayerLog;
 
-typedef struct AsPaperFrame {
+typedef struct AsPaperPlace {
     AsVec3 center, right, up, normal;
-} AsPaperFrame;
+} AsPaperPlace;
 
 typedef struct AsSplatView {
     float to_pixel[3][4]; // from the frame that the model works in
@@ -175,7 +174,7 @@ typedef struct AsFlight {
     AsAtmosphere atmosphere; // classic uses only its gravity, in the world's frame
     float drag;
 
-    AsPaperFrame paper; // in the model's frame
+    AsPaperPlace paper; // in the model's frame
     float texels_per_metre;
     uint32_t columns, rows;
     const uint8_t *stencil; // for each texel; may be NULL
@@ -206,5 +205,3 @@ typedef struct AsCoating {
     AsModel model;
     float log2_kept; // classic: log2(1 - blend)
 } AsCoating;
-
-#endif

@@ -1,6 +1,5 @@
 // A flat drawing made of cubic curves, with y pointing down.
-#ifndef APP_DRAWING_H
-#define APP_DRAWING_H
+#pragma once
 
 #include "sim/sim.h"
 
@@ -44,5 +43,3 @@ double curve_steps(const Curve *curve, double tolerance); // even ones, whose ch
 
 bool drawing_add(Drawing *drawing, Curve curve, AsError *error);
 Box drawing_bounds(const Drawing *drawing, size_t first, size_t end); // of these curves
-
-#endif

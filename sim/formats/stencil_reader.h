@@ -1,6 +1,5 @@
 // Reads a stencil from a PNG of any kind: dark, opaque pixels block paint.
-#ifndef APP_STENCIL_READER_H
-#define APP_STENCIL_READER_H
+#pragma once
 
 #include "sim/io/warnings.h"
 #include "sim/sim.h"
@@ -12,5 +11,3 @@
 // The caller frees the stencil's `blocked`.
 bool stencil_read(FILE *stream, const char *file, AsStencil *stencil, Warnings *warnings,
                   AsError *error);
-
-#endif

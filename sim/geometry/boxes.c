@@ -14,7 +14,7 @@ typedef struct Centre {
 typedef struct Tree {
     Centre *centres;
     const AsTriangle *triangles; // the part's, in their first order
-    AsBox *boxes;                // of all parts
+    AsBvhNode *boxes;            // of all parts
     uint32_t first_triangle;
     AsVec3 padding;
 } Tree;
@@ -27,22 +27,22 @@ static uint32_t boxes_for(uint32_t triangles) {
     return 2 * leaves_for(triangles) - 1;
 }
 
-static void include(AsBox *box, AsVec3 low, AsVec3 high) {
+static void include(AsBvhNode *box, AsVec3 low, AsVec3 high) {
     box->low =
         as_vec3(as_min(box->low.x, low.x), as_min(box->low.y, low.y), as_min(box->low.z, low.z));
     box->high = as_vec3(as_max(box->high.x, high.x), as_max(box->high.y, high.y),
                         as_max(box->high.z, high.z));
 }
 
-static AsBox empty_box(void) {
-    return (AsBox){.low = {INFINITY, INFINITY, INFINITY},
-                   .high = {-INFINITY, -INFINITY, -INFINITY}};
+static AsBvhNode empty_box(void) {
+    return (AsBvhNode){.low = {INFINITY, INFINITY, INFINITY},
+                       .high = {-INFINITY, -INFINITY, -INFINITY}};
 }
 
-AsBox as_triangle_bounds(const AsTriangle *triangle) {
+AsBvhNode as_triangle_bounds(const AsTriangle *triangle) {
     AsVec3 corners[3];
     as_triangle_corners(triangle, corners);
-    AsBox box = empty_box();
+    AsBvhNode box = empty_box();
     for (int k = 0; k < 3; k++) {
         include(&box, corners[k], corners[k]);
     }
@@ -50,7 +50,7 @@ AsBox as_triangle_bounds(const AsTriangle *triangle) {
 }
 
 static int longest_axis(const Centre *centres, uint32_t count) {
-    AsBox bounds = empty_box();
+    AsBvhNode bounds = empty_box();
     for (const Centre *centre = centres; centre < centres + count; centre++) {
         const AsVec3 at = {centre->at[0], centre->at[1], centre->at[2]};
         include(&bounds, at, at);
@@ -91,13 +91,13 @@ static void split_at(Centre *centres, int32_t count, int32_t rank, int axis) {
 
 // NOLINTNEXTLINE(misc-no-recursion): halving 20 million triangles goes 23 deep
 static void grow(const Tree *tree, uint32_t at, uint32_t first, uint32_t count) {
-    AsBox box = empty_box();
+    AsBvhNode box = empty_box();
     box.next = at + boxes_for(count);
     Centre *centres = tree->centres + first;
     if (count <= AS_LEAF_TRIANGLES) {
         box.leaf = 8 * (tree->first_triangle + first) + count;
         for (uint32_t i = 0; i < count; i++) {
-            const AsBox own = as_triangle_bounds(&tree->triangles[centres[i].triangle]);
+            const AsBvhNode own = as_triangle_bounds(&tree->triangles[centres[i].triangle]);
             include(&box, as_sub(own.low, tree->padding), as_add(own.high, tree->padding));
         }
     } else {
@@ -134,7 +134,7 @@ bool as_mesh_add_boxes(const AsMeshWork *work, AsError *error) {
     part->first_box = (uint32_t)work->first_box;
     meshes->box_count = work->first_box + boxes_for(count);
     part->end_box = (uint32_t)meshes->box_count;
-    meshes->boxes = as_mesh_resize(meshes->boxes, meshes->box_count, sizeof(AsBox));
+    meshes->boxes = as_mesh_resize(meshes->boxes, meshes->box_count, sizeof(AsBvhNode));
     Centre *centres = calloc(count, sizeof *centres);
     if (!meshes->boxes || !centres) {
         free(centres);
@@ -143,7 +143,7 @@ bool as_mesh_add_boxes(const AsMeshWork *work, AsError *error) {
 
     AsTriangle *triangles = meshes->triangles + work->first_triangle;
     for (uint32_t i = 0; i < count; i++) {
-        const AsBox box = as_triangle_bounds(&triangles[i]);
+        const AsBvhNode box = as_triangle_bounds(&triangles[i]);
         const AsVec3 middle = as_scale(as_add(box.low, box.high), 0.5f);
         centres[i] = (Centre){{middle.x, middle.y, middle.z}, i};
     }

@@ -1,8 +1,7 @@
 // The film on a triangle. It is cut into columns across its longest edge, and each column into rows
 // of equal area, so cells have about one size whatever the triangle's, and none is a cut-off crumb.
 // Columns run parallel to the shortest edge, or in a blunt triangle square to the longest.
-#ifndef AS_PARTS_CELLS_H
-#define AS_PARTS_CELLS_H
+#pragma once
 
 #include "sim/geometry/touch.h"
 
@@ -42,5 +41,3 @@ AS_INLINE uint32_t as_cell_at(const AsPartsView *view, const AsTriangle *triangl
     return starts[0] + triangle->sides * as_whole_share(up * as_reciprocal(height), rows) +
            (behind && triangle->sides == 2);
 }
-
-#endif

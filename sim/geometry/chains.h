@@ -1,7 +1,6 @@
 // A hash table of numbers from 0 up to a known count. It keeps no keys: its user walks the chain of
 // a hash, and compares what the numbers stand for.
-#ifndef AS_PARTS_CHAINS_H
-#define AS_PARTS_CHAINS_H
+#pragma once
 
 #include "sim/base/random.h"
 #include "sim/geometry/view.h"
@@ -33,5 +32,3 @@ static inline void as_chain_add(const AsChains *chains, uint32_t *head, uint32_t
     chains->next[number] = *head;
     *head = number;
 }
-
-#endif

@@ -163,7 +163,7 @@ static void meet(Search *search, const AsTriangle *other) {
 }
 
 // Whether the box, grown by `margin`, meets both the triangle's bounds and its plane.
-static bool is_near(const AsBox *box, float margin, const AsBox *bounds, AsVec3 origin,
+static bool is_near(const AsBvhNode *box, float margin, const AsBvhNode *bounds, AsVec3 origin,
                     AsVec3 normal) {
     const AsVec3 above = as_sub(box->low, bounds->high), below = as_sub(bounds->low, box->high);
     if (as_max(as_max(as_max(above.x, above.y), as_max(above.z, below.x)),
@@ -186,12 +186,12 @@ static void find_marks(Search *search, const AsTriangle *triangle) {
     search->outline[1] = (AsFlatPoint){triangle->length, 0};
     search->outline[2] = (AsFlatPoint){triangle->apex_x, triangle->apex_y};
     as_triangle_corners(triangle, search->corners);
-    const AsBox bounds = as_triangle_bounds(triangle);
+    const AsBvhNode bounds = as_triangle_bounds(triangle);
     const AsVec3 normal = as_front_normal(triangle);
     double visits = MOST_LEAF_VISITS * (1.0 / as_mesh_triangle_count(contacts->work) +
                                         as_triangle_area(triangle) / contacts->area);
     for (uint32_t at = part->first_box; at < part->end_box && visits > 0;) {
-        const AsBox *box = &meshes->boxes[at];
+        const AsBvhNode *box = &meshes->boxes[at];
         if (!is_near(box, contacts->margins[at - part->first_box], &bounds, triangle->origin,
                      normal)) {
             at = box->next;

@@ -1,6 +1,5 @@
 // Reads the parts' distance maps: which way the nearest surface lies, and where there is none.
-#ifndef AS_PARTS_DISTANCE_H
-#define AS_PARTS_DISTANCE_H
+#pragma once
 
 #include "sim/air/jet.h"
 #include "sim/geometry/view.h"
@@ -122,5 +121,3 @@ AS_INLINE bool as_may_touch(const AsPartsView *view, AsVec3 from, AsVec3 to, AsV
     }
     return false;
 }
-
-#endif

@@ -60,7 +60,7 @@ static inline Nearest nearer(const AsMeshWork *work, uint32_t number, AsVec3 poi
     return (Nearest){number, distance2, worth * worth};
 }
 
-static inline float distance2_to_box(const AsBox *box, AsVec3 at) {
+static inline float distance2_to_box(const AsBvhNode *box, AsVec3 at) {
     const AsVec3 offset = {at.x - as_clamp(at.x, box->low.x, box->high.x),
                            at.y - as_clamp(at.y, box->low.y, box->high.y),
                            at.z - as_clamp(at.z, box->low.z, box->high.z)};
@@ -69,7 +69,7 @@ static inline float distance2_to_box(const AsBox *box, AsVec3 at) {
 
 // `guess` is a triangle near the answer.
 static uint32_t nearest_triangle(const AsMeshWork *work, AsVec3 point, uint32_t guess) {
-    const AsBox *boxes = work->meshes->boxes;
+    const AsBvhNode *boxes = work->meshes->boxes;
     Nearest nearest = nearer(work, guess, point, (Nearest){guess, INFINITY, INFINITY});
     struct {
         uint32_t box;

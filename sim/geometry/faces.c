@@ -50,7 +50,7 @@ static Extent extent_of(const AsPartDef *def) {
 
 // Sets the bounds, and the lengths that follow from the part's size and from the precision of
 // floats where it lies.
-static void measure(AsFaces *faces, const AsMeshWork *work, const AsFrame *frame) {
+static void measure(AsFaces *faces, const AsMeshWork *work, const AsBasis *basis) {
     const AsPartDef *def = faces->def;
     AsVector low = as_own_corner(def, 0, 0);
     AsVector high = low;
@@ -62,7 +62,7 @@ static void measure(AsFaces *faces, const AsMeshWork *work, const AsFrame *frame
     AsPartInfo *info = work->info;
     info->low = as_vector_mix(def->position, 1, low, 1);
     info->high = as_vector_mix(def->position, 1, high, 1);
-    const AsVector middle = as_point_in(frame, as_vector_mix(info->low, 0.5, info->high, 0.5));
+    const AsVector middle = as_point_in(basis, as_vector_mix(info->low, 0.5, info->high, 0.5));
     const double skin =
         SKIN_SHARE * (as_vector_length(middle) + as_vector_length(as_vector_sub(high, low)));
     work->part->skin = (float)skin;
@@ -79,7 +79,7 @@ static void measure(AsFaces *faces, const AsMeshWork *work, const AsFrame *frame
 }
 
 // Makes the part's triangles anew from its faces.
-static bool make_triangles(const AsFaces *faces, const AsMeshWork *work, const AsFrame *frame) {
+static bool make_triangles(const AsFaces *faces, const AsMeshWork *work, const AsBasis *basis) {
     AsMeshes *meshes = work->meshes;
     meshes->triangle_count = work->first_triangle;
     meshes->triangles = as_mesh_resize(meshes->triangles, meshes->triangle_count + faces->count,
@@ -88,7 +88,7 @@ static bool make_triangles(const AsFaces *faces, const AsMeshWork *work, const A
         AsVector corners[3];
         for (uint32_t k = 0; k < 3; k++) {
             corners[k] = as_point_in(
-                frame, as_vector_mix(faces->def->position, 1, as_face_corner(faces, i, k), 1));
+                basis, as_vector_mix(faces->def->position, 1, as_face_corner(faces, i, k), 1));
         }
         AsTriangle triangle = as_triangle_of(corners);
         triangle.number = i;
@@ -103,7 +103,7 @@ static bool make_triangles(const AsFaces *faces, const AsMeshWork *work, const A
 
 float *as_faces_box_margins(const AsFaces *faces, const AsMeshWork *work) {
     const uint32_t first = work->part->first_box;
-    const AsBox *boxes = work->meshes->boxes + first;
+    const AsBvhNode *boxes = work->meshes->boxes + first;
     float *margins = calloc(work->part->end_box - first, sizeof *margins);
     for (uint32_t at = work->part->end_box - first; margins && at-- > 0;) {
         const uint32_t leaf = boxes[at].leaf;
@@ -130,11 +130,11 @@ static bool sort_into_boxes(const AsFaces *faces, const AsMeshWork *work, AsErro
 
 // Dropping a face that others cover can join those round it into a larger patch, so the first time
 // that any is dropped, all is done once more.
-static bool join_and_cut(AsFaces *faces, const AsMeshWork *work, const AsFrame *frame,
+static bool join_and_cut(AsFaces *faces, const AsMeshWork *work, const AsBasis *basis,
                          AsError *error) {
     bool is_changed = false, has_dropped = true;
     for (int pass = 0; pass < 2 && has_dropped; pass++) {
-        if (!as_faces_join(faces) || !make_triangles(faces, work, frame)) {
+        if (!as_faces_join(faces) || !make_triangles(faces, work, basis)) {
             return as_mesh_out_of_memory(work, error);
         }
         as_mesh_report(work, 0.1 + 0.1 * pass);
@@ -168,17 +168,17 @@ static void sum_up(AsFaces *faces, const AsMeshWork *work) {
     work->info->area_m2 = areas[1] + 2 * areas[2];
 }
 
-bool as_mesh_add_triangles(const AsMeshWork *work, const AsFrame *frame, AsError *error) {
+bool as_mesh_add_triangles(const AsMeshWork *work, const AsBasis *basis, AsError *error) {
     const AsPartDef *def = &work->scene->parts[work->number];
     AsFaces faces = {.def = def,
                      .at = calloc(def->triangle_count, sizeof(AsFace)),
                      .count = (uint32_t)def->triangle_count};
-    measure(&faces, work, frame);
+    measure(&faces, work, basis);
     if (!faces.at || !as_faces_weld(&faces)) {
         free(faces.at);
         return as_mesh_out_of_memory(work, error);
     }
-    const bool ok = join_and_cut(&faces, work, frame, error) && choose_sides(&faces, work, error);
+    const bool ok = join_and_cut(&faces, work, basis, error) && choose_sides(&faces, work, error);
     if (ok) {
         sum_up(&faces, work);
     }

@@ -8,8 +8,7 @@
 //     partly buried.
 //  4. sides.c sends rays from both sides of the surface, and spaces.c works out from where they end
 //     which sides face the open air.
-#ifndef AS_PARTS_FACES_H
-#define AS_PARTS_FACES_H
+#pragma once
 
 #include "sim/def/corners.h"
 #include "sim/geometry/mesh.h"
@@ -67,5 +66,3 @@ bool as_faces_choose_sides(const AsFaces *faces, const AsMeshWork *work, bool *i
 // For each of the part's boxes, how far beyond it a search must look: a crack's width if it holds a
 // rim, else the tolerance. Free the result; NULL is no memory.
 float *as_faces_box_margins(const AsFaces *faces, const AsMeshWork *work);
-
-#endif

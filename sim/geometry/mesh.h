@@ -1,14 +1,13 @@
 // Prepares the parts for the kernels, in ordinary memory. Each step adds one part's share to arrays
 // that all parts have in common.
-#ifndef AS_PARTS_MESH_H
-#define AS_PARTS_MESH_H
+#pragma once
 
 #include "sim/base/vector.h"
 #include "sim/geometry/view.h"
 
 typedef struct AsMeshes {
     AsTriangle *triangles;
-    AsBox *boxes;
+    AsBvhNode *boxes;
     uint32_t *column_starts;
     uint32_t *bricks;
     AsMapNode *map_nodes;
@@ -27,7 +26,7 @@ typedef struct AsMeshWork {
 } AsMeshWork;
 
 // In this order. `first_cell` is where the part's film begins.
-bool as_mesh_add_triangles(const AsMeshWork *work, const AsFrame *frame, AsError *error);
+bool as_mesh_add_triangles(const AsMeshWork *work, const AsBasis *basis, AsError *error);
 bool as_mesh_add_columns(const AsMeshWork *work, uint32_t first_cell, AsError *error);
 bool as_mesh_add_distance_map(const AsMeshWork *work, AsError *error);
 
@@ -47,7 +46,7 @@ void as_mesh_report(const AsMeshWork *work, double done);
 AsTriangle as_triangle_of(const AsVector corners[3]); // one with no area gets no height
 AsVec3 as_triangle_point(const AsTriangle *triangle, float x, float y);
 void as_triangle_corners(const AsTriangle *triangle, AsVec3 corners[3]);
-AsBox as_triangle_bounds(const AsTriangle *triangle);
+AsBvhNode as_triangle_bounds(const AsTriangle *triangle);
 
 static inline double as_triangle_area(const AsTriangle *triangle) {
     return 0.5 * triangle->length * triangle->apex_y;
@@ -59,5 +58,3 @@ static inline bool as_is_too_thin(const AsTriangle *triangle, float skin) {
 }
 
 double as_column_area(const AsTriangle *triangle, uint32_t column); // of one side
-
-#endif

@@ -27,17 +27,17 @@ void as_mesh_report(const AsMeshWork *work, double done) {
     }
 }
 
-static bool prepare_part(const AsMeshWork *work, const AsFrame *frame, uint32_t first_cell,
+static bool prepare_part(const AsMeshWork *work, const AsBasis *basis, uint32_t first_cell,
                          AsError *error) {
     as_mesh_report(work, 0);
-    if (!as_mesh_add_triangles(work, frame, error)) {
+    if (!as_mesh_add_triangles(work, basis, error)) {
         return false;
     }
     as_mesh_report(work, 0.3);
     return as_mesh_add_columns(work, first_cell, error) && as_mesh_add_distance_map(work, error);
 }
 
-bool as_parts_prepare(AsParts *parts, const AsSimDef *def, const AsFrame *frame,
+bool as_parts_prepare(AsParts *parts, const AsSimDef *def, const AsBasis *basis,
                       uint32_t first_cell, int threads, AsError *error) {
     parts->count = def->part_count;
     parts->fingerprint = as_parts_fingerprint(def);
@@ -50,7 +50,7 @@ bool as_parts_prepare(AsParts *parts, const AsSimDef *def, const AsFrame *frame,
                                  &parts->infos[i],
                                  parts->meshes.triangle_count,
                                  parts->meshes.box_count};
-        if (!prepare_part(&work, frame, first_cell + parts->cell_count, error)) {
+        if (!prepare_part(&work, basis, first_cell + parts->cell_count, error)) {
             return false;
         }
         parts->parts[i].bare = as_color_to_linear(def->parts[i].color);
@@ -63,7 +63,7 @@ bool as_parts_prepare(AsParts *parts, const AsSimDef *def, const AsFrame *frame,
 
 uint64_t as_parts_bytes(const AsParts *parts) {
     const AsMeshes *meshes = &parts->meshes;
-    return meshes->triangle_count * sizeof(AsTriangle) + meshes->box_count * sizeof(AsBox) +
+    return meshes->triangle_count * sizeof(AsTriangle) + meshes->box_count * sizeof(AsBvhNode) +
            (meshes->column_count + meshes->brick_entry_count) * sizeof(uint32_t) +
            meshes->map_node_count * sizeof(AsMapNode) + parts->cell_count * sizeof(float);
 }
@@ -113,7 +113,7 @@ bool as_parts_upload(AsParts *parts, AsDevice *device, const AsPaper *paper, AsE
         parts->count == 0 ||
         (upload(device, &parts->table, parts->parts, (size_t)parts->count * sizeof(AsPart),
                 error) &&
-         upload(device, &parts->boxes, from->boxes, from->box_count * sizeof(AsBox), error) &&
+         upload(device, &parts->boxes, from->boxes, from->box_count * sizeof(AsBvhNode), error) &&
          upload(device, &parts->triangles, from->triangles,
                 from->triangle_count * sizeof(AsTriangle), error) &&
          upload(device, &parts->column_starts, from->column_starts,

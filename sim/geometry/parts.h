@@ -1,7 +1,6 @@
 // A simulation's parts, and their buffers. Their film lies in the paper's buffers, after its
 // texels.
-#ifndef AS_PARTS_H
-#define AS_PARTS_H
+#pragma once
 
 #include "sim/film/paper.h"
 #include "sim/geometry/mesh.h"
@@ -19,7 +18,7 @@ typedef struct AsParts {
 } AsParts;
 
 // Prepares them on the host, so that their needs can be added up before anything is allocated.
-bool as_parts_prepare(AsParts *parts, const AsSimDef *def, const AsFrame *frame,
+bool as_parts_prepare(AsParts *parts, const AsSimDef *def, const AsBasis *basis,
                       uint32_t first_cell, int threads, AsError *error);
 uint64_t as_parts_bytes(const AsParts *parts);
 bool as_parts_upload(AsParts *parts, AsDevice *device, const AsPaper *paper, AsError *error);
@@ -30,5 +29,3 @@ AsPartsView as_parts_host_view(const AsParts *parts); // for the host, at any ti
 
 // Equal for equal parts.
 uint64_t as_parts_fingerprint(const AsSimDef *def);
-
-#endif

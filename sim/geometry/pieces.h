@@ -1,6 +1,5 @@
 // Cuts a triangle into convex pieces, in its own plane.
-#ifndef AS_PARTS_PIECES_H
-#define AS_PARTS_PIECES_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -25,5 +24,3 @@ typedef bool AsPieceVisitor(void *context, const AsFlatPoint corners[3]);
 // Cuts off nothing that is thinner than `slack`. Reorders the marks; false if it was stopped.
 bool as_cut_into_pieces(const AsFlatPoint corners[3], AsMark *marks, size_t count, double slack,
                         AsPieceVisitor *visit, void *context);
-
-#endif

@@ -1,7 +1,6 @@
 // Disjoint sets of numbers. Each number has a parent, and a set is named by the one that is its
 // own.
-#ifndef AS_PARTS_SETS_H
-#define AS_PARTS_SETS_H
+#pragma once
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -22,5 +21,3 @@ static inline uint32_t as_set_of(uint32_t *parents, uint32_t number) {
     }
     return number;
 }
-
-#endif

@@ -164,7 +164,7 @@ static void follow_ray(const Survey *survey, uint32_t number) {
     const AsVec3 inverse_path = as_inverse_path(path.from, path.to);
     Sight sight = {AS_OPEN_AIR, 1, 1, false};
     for (uint32_t at = part->first_box; at < part->end_box;) {
-        AsBox box = work->meshes->boxes[at];
+        AsBvhNode box = work->meshes->boxes[at];
         const float width = survey->margins[at - part->first_box];
         const AsVec3 margin = {width, width, width};
         box.low = as_sub(box.low, margin);

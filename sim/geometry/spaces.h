@@ -1,7 +1,6 @@
 // Groups walls into the spaces that they bound, from rays sent between them. A wall is one side of
 // some surface, and the open air counts as wall 0.
-#ifndef AS_PARTS_SPACES_H
-#define AS_PARTS_SPACES_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -15,5 +14,3 @@ typedef struct AsRay {
 
 // For each wall, whether it faces the open air. Free the result; NULL is no memory.
 bool *as_find_open_walls(uint32_t wall_count, const AsRay *rays, uint32_t ray_count);
-
-#endif

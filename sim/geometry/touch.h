@@ -1,6 +1,5 @@
 // Where a straight path first touches a part.
-#ifndef AS_PARTS_TOUCH_H
-#define AS_PARTS_TOUCH_H
+#pragma once
 
 #include "sim/geometry/view.h"
 
@@ -74,7 +73,7 @@ AS_INLINE AsStretch as_clip_to_slab(AsStretch stretch, float low, float high, fl
     return inside;
 }
 
-AS_INLINE bool as_crosses_box(const AsBox *box, AsVec3 from, AsVec3 inverse_path, float until) {
+AS_INLINE bool as_crosses_box(const AsBvhNode *box, AsVec3 from, AsVec3 inverse_path, float until) {
     AsStretch stretch = {0.0f, until};
     stretch = as_clip_to_slab(stretch, box->low.x - from.x, box->high.x - from.x, inverse_path.x);
     stretch = as_clip_to_slab(stretch, box->low.y - from.y, box->high.y - from.y, inverse_path.y);
@@ -115,7 +114,7 @@ AS_INLINE AsTouch as_first_touch(const AsPartsView *view, AsVec3 from, AsVec3 to
             // Finding a leaf is a loop of its own, so that a warp's lanes test triangles together.
             uint32_t leaf = 0;
             while (leaf == 0 && at < end) {
-                const AsBox box = view->boxes[at];
+                const AsBvhNode box = view->boxes[at];
                 const bool crossed = as_crosses_box(&box, from, inverse_path, touch.share);
                 leaf = crossed ? box.leaf : 0;
                 at = crossed ? at + 1 : box.next;
@@ -125,5 +124,3 @@ AS_INLINE AsTouch as_first_touch(const AsPartsView *view, AsVec3 from, AsVec3 to
     }
     return touch;
 }
-
-#endif

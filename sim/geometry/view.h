@@ -1,7 +1,6 @@
 // 3D parts as kernels see them: a few flat arrays that all parts share, and offsets into those.
 // Everything is in the model's frame.
-#ifndef AS_PARTS_VIEW_H
-#define AS_PARTS_VIEW_H
+#pragma once
 
 #include "sim/base/maths.h"
 
@@ -27,12 +26,12 @@ typedef struct __attribute__((aligned(16))) AsTriangle {
 #define AS_LEAF_TRIANGLES 4
 
 // A node of a bounding volume hierarchy. Its first child follows it, so a search needs no stack.
-typedef struct __attribute__((aligned(16))) AsBox {
+typedef struct __attribute__((aligned(16))) AsBvhNode {
     AsVec3 low;
     uint32_t next; // the first box that is not inside this one
     AsVec3 high;
     uint32_t leaf; // 8 * its first triangle + how many it has; 0 for a box of boxes
-} AsBox;
+} AsBvhNode;
 
 // From a box that is the first of `boxes`, its own and those inside it. Its first child has half of
 // their leaves, rounded down.
@@ -66,7 +65,7 @@ typedef struct AsPart {
 
 typedef struct AsPartsView {
     const AsPart *parts;
-    const AsBox *boxes;
+    const AsBvhNode *boxes;
     const AsTriangle *triangles;
     const uint32_t *column_starts; // each column's first cell, and one past the last cell
     const uint32_t *bricks;        // for each coarse cell, its first fine node; 0 if it has none
@@ -81,5 +80,3 @@ AS_INLINE uint32_t as_part_with_cell(const AsPart *parts, uint32_t cell) {
     }
     return part;
 }
-
-#endif

@@ -1,9 +1,6 @@
-#ifndef APP_RESULTS_BASE64_H
-#define APP_RESULTS_BASE64_H
+#pragma once
 
 #include <stdio.h>
 
 // Pads its end, so a text in several parts needs multiples of three bytes in all but the last.
 void base64_write(const void *bytes, size_t size, FILE *stream);
-
-#endif

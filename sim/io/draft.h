@@ -3,8 +3,7 @@
 // (O_TMPFILE). Elsewhere, as on NFS or FAT, it lies in $TMPDIR, and publishing copies it.
 //
 // A target is a name whose links have been followed. Failures set errno.
-#ifndef APP_DRAFT_H
-#define APP_DRAFT_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -19,5 +18,3 @@ bool draft_publish(FILE *draft, const char *target);
 
 // Moves a range of the flushed draft to a stream, and gives its disk space back.
 bool draft_move_range(FILE *draft, off_t start, off_t end, FILE *to);
-
-#endif

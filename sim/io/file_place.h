@@ -1,7 +1,6 @@
 // Where a file name leads, whatever its spelling and links, and whether or not the file exists yet.
 // The name "-" is standard output.
-#ifndef APP_FILE_PLACE_H
-#define APP_FILE_PLACE_H
+#pragma once
 
 #include <limits.h>
 #include <stdbool.h>
@@ -34,5 +33,3 @@ const char *file_base_name(const char *name);
 // a link to a file that does not exist yet.
 bool file_follow_links(const char *name, char *target);
 bool file_name_sibling(const char *name, const char *base, char *sibling);
-
-#endif

@@ -1,6 +1,5 @@
 // Opens the files that a scene is made of, on disk or built into the program.
-#ifndef APP_INPUT_FILE_H
-#define APP_INPUT_FILE_H
+#pragma once
 
 #include "sim/sim.h"
 
@@ -48,5 +47,3 @@ typedef struct LineReader {
 // NULL at the end of the file, and on an error, which also sets `failed`.
 char *line_reader_next(LineReader *reader, AsError *error);
 void line_reader_free(LineReader *reader); // leaves the stream open
-
-#endif

@@ -1,7 +1,6 @@
 // Writes a file whole or not at all: into a draft (draft.h) that takes its place at the end. "-",
 // pipes and devices, which cannot be replaced, are written directly.
-#ifndef APP_OUTPUT_FILE_H
-#define APP_OUTPUT_FILE_H
+#pragma once
 
 #include "sim/sim.h"
 
@@ -33,5 +32,3 @@ void output_file_discard(OutputFile *file);
 
 // Words errno as the reason why `name` cannot be written. Returns false.
 bool output_fail(const char *name, AsError *error);
-
-#endif

@@ -1,7 +1,6 @@
 // Words and numbers as people type them. The program stays in the C locale, so none of this
 // depends on the user's.
-#ifndef APP_TEXT_H
-#define APP_TEXT_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -59,5 +58,3 @@ typedef struct Suggestion {
     size_t distance;
 } Suggestion;
 void suggestion_offer(Suggestion *suggestion, const char *word);
-
-#endif

@@ -1,6 +1,5 @@
 // The one place where a file's bytes become text.
-#ifndef APP_TEXT_STREAM_H
-#define APP_TEXT_STREAM_H
+#pragma once
 
 #include "sim/sim.h"
 
@@ -10,5 +9,3 @@
 // if there is none. What cannot be decoded becomes UNREADABLE. The stream cannot seek, and closing
 // it leaves `bytes` open.
 FILE *text_stream_open(FILE *bytes, AsError *error);
-
-#endif

@@ -1,6 +1,5 @@
 // What a user should know before trusting a result, kept as a list for any output to show.
-#ifndef APP_WARNINGS_H
-#define APP_WARNINGS_H
+#pragma once
 
 // Warnings of one kind have the same format. Past this many, the last of them lists the rest.
 #define MAX_LIKE_WARNINGS 3
@@ -26,5 +25,3 @@ void warnings_check_scene(Warnings *warnings, const struct Scene *scene);
 void warnings_check_result(Warnings *warnings, const struct Scene *scene, const struct AsSim *sim);
 
 void warnings_print(const Warnings *warnings, int first);
-
-#endif

@@ -1,7 +1,6 @@
 // The spray model's figures in the statistics. These return NULL when out of memory, which makes
 // the json_pack that takes them fail in turn.
-#ifndef APP_RESULTS_FIGURES_JSON_H
-#define APP_RESULTS_FIGURES_JSON_H
+#pragma once
 
 #include "app/run/run.h"
 
@@ -17,5 +16,3 @@ json_t *gauge_json(const Run *run);
 json_t *pattern_json(const Run *run);
 json_t *paint_json(const Run *run);
 json_t *sizes_json(const Run *run, int can); // or AS_ALL_CANS, which adds the efficiency by size
-
-#endif

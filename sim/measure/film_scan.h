@@ -1,6 +1,5 @@
 // Reads the paper's film as grids of any fineness, a row at a time, so that no copy of it is held.
-#ifndef APP_RESULTS_FILM_SCAN_H
-#define APP_RESULTS_FILM_SCAN_H
+#pragma once
 
 #include "sim/scene/film_spec.h"
 #include "sim/sim.h"
@@ -33,5 +32,3 @@ void film_scan_keep(void *context, int row, const double *cells_um, int columns)
 
 // Serves all the scans from one pass over the paper.
 bool film_scan(AsSim *sim, const FilmScan *scans, int count, AsError *error);
-
-#endif

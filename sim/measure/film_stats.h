@@ -1,7 +1,6 @@
 // A coating engineer's figures for the paper, or for the [film] rectangle on it. docs/results.md
 // defines them.
-#ifndef APP_RESULTS_FILM_STATS_H
-#define APP_RESULTS_FILM_STATS_H
+#pragma once
 
 #include "sim/measure/readings.h"
 #include "sim/measure/spray_pattern.h"
@@ -43,5 +42,3 @@ FilmScan film_gauge_scan(const FilmSpec *spec, const AsInfo *info);
 // Figures that do not exist are NaN, as all are in the classic model or after a failure.
 bool film_stats_measure(const Scene *scene, AsSim *sim, double on_paper_mm3, FilmStats *stats,
                         AsError *error);
-
-#endif

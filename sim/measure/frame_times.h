@@ -1,6 +1,5 @@
 // Frame times in a histogram of fixed size, so that a long run takes no more memory than a short.
-#ifndef APP_FRAME_TIMES_H
-#define APP_FRAME_TIMES_H
+#pragma once
 
 #include <stdint.h>
 
@@ -18,5 +17,3 @@ void frame_times_add(FrameTimes *times, double seconds);
 
 // The time that this share of frames kept within, good to 0.3 %. NaN before the first frame.
 double frame_times_quantile_ms(const FrameTimes *times, double share);
-
-#endif

@@ -1,6 +1,5 @@
 // Where the paint went, by weight and by droplet size.
-#ifndef APP_RESULTS_PAINT_BALANCE_H
-#define APP_RESULTS_PAINT_BALANCE_H
+#pragma once
 
 #include "sim/scene/state.h"
 
@@ -27,5 +26,3 @@ typedef struct SizeClass {
 // Pools this many of the library's bins into each class, and leaves out the empty ones. Returns the
 // number of classes.
 int size_classes(const AsSizes *sizes, int bins, SizeClass classes[AS_SIZE_BINS]);
-
-#endif

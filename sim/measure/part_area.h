@@ -1,7 +1,6 @@
 // The surface of a part that is measured: what lies in its box, faces the right way, and is not
 // in or against the wall.
-#ifndef APP_RESULTS_PART_AREA_H
-#define APP_RESULTS_PART_AREA_H
+#pragma once
 
 #include "sim/scene/state.h"
 
@@ -28,5 +27,3 @@ bool part_area_holds(const PartArea *area, const AsFacet *facet);
 
 // Refuses settings that leave nothing of a part to measure.
 bool part_areas_check(const Scene *scene, AsSim *sim, AsError *error);
-
-#endif

@@ -1,7 +1,6 @@
 // Gauge readings on a part. Its facets are pooled in cubes of the gauge's size, apart for each side
 // and for each way that they face, so that the two sides of a sheet never mix.
-#ifndef APP_RESULTS_PART_GAUGE_H
-#define APP_RESULTS_PART_GAUGE_H
+#pragma once
 
 #include "sim/measure/part_area.h"
 
@@ -29,5 +28,3 @@ void part_gauge_visit(const PartGauge *gauge, PartReadingVisitor *visit, void *c
 double part_gauge_film_um(const PartGauge *gauge, const AsFacet *facet);
 
 double part_gauge_solids_mm3(const PartGauge *gauge); // on the whole part, measured or not
-
-#endif

@@ -1,7 +1,6 @@
 // The size of what was sprayed on a part: as on paper, a width spans the middle 90 % of the paint.
 // It is measured straight through space, not along the surface.
-#ifndef APP_RESULTS_PART_PATTERN_H
-#define APP_RESULTS_PART_PATTERN_H
+#pragma once
 
 #include "sim/measure/part_gauge.h"
 
@@ -18,5 +17,3 @@ typedef struct PartPattern {
 
 bool part_pattern_measure(const PartArea *area, const PartGauge *gauge, PartPattern *pattern,
                           AsError *error);
-
-#endif

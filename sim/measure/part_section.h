@@ -1,7 +1,6 @@
 // A cross-section of a part: the loops in which a plane cuts its surface, with the gauge's readings
 // along them. On a sheet a loop runs over one side and back along the other.
-#ifndef APP_RESULTS_PART_SECTION_H
-#define APP_RESULTS_PART_SECTION_H
+#pragma once
 
 #include "sim/measure/part_stats.h"
 
@@ -29,5 +28,3 @@ PartReading part_section_middle(const PartArea *area, const PartGauge *gauge,
 // failure.
 bool part_section_cut(const PartArea *area, const PartGauge *gauge, const PartReading *middle,
                       int axis, PartSection *section, AsError *error);
-
-#endif

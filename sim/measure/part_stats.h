@@ -1,6 +1,5 @@
 // The film's figures for one part.
-#ifndef APP_RESULTS_PART_STATS_H
-#define APP_RESULTS_PART_STATS_H
+#pragma once
 
 #include "sim/measure/film_stats.h"
 #include "sim/measure/part_pattern.h"
@@ -24,5 +23,3 @@ const Readings *part_leading_readings(const PartStats *stats);
 
 // After a failure the readings are NaN.
 bool part_stats_measure(const Scene *scene, AsSim *sim, int part, PartStats *stats, AsError *error);
-
-#endif

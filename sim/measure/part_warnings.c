@@ -14,7 +14,7 @@
 
 static void check_wall(Warnings *warnings, const Scene *scene, int index) {
     const AsPartDef *part = &scene->def.parts[index];
-    const AsFrame paper = as_paper_frame(&scene->def.paper);
+    const AsBasis paper = as_paper_basis(&scene->def.paper);
     double lowest = INFINITY, highest = -INFINITY;
     for (size_t i = 0; i < 3 * part->triangle_count; i++) {
         const double height = as_point_in(&paper, as_corner_of(part, i / 3, i)).z;

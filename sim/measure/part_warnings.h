@@ -1,6 +1,5 @@
 // Warnings about parts and cans that are not where they were meant to be.
-#ifndef APP_RESULTS_PART_WARNINGS_H
-#define APP_RESULTS_PART_WARNINGS_H
+#pragma once
 
 #include "sim/measure/part_stats.h"
 
@@ -12,5 +11,3 @@ void warnings_note_bare_part(Warnings *warnings, const Scene *scene, const AsSim
 
 // False, with a warning, if the part's paint is nearly all outside what is measured.
 bool warnings_check_measured_paint(Warnings *warnings, const char *name, const PartStats *part);
-
-#endif

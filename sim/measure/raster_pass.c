@@ -45,7 +45,7 @@ bool raster_pass_measure(const Scene *scene, FilmStats *film, AsError *error) {
 }
 
 bool raster_pass_measure_part(const Scene *scene, PartPattern *pattern, AsError *error) {
-    const AsFrame paper = as_paper_frame(&scene->def.paper);
+    const AsBasis paper = as_paper_basis(&scene->def.paper);
     const double distance = scene->tracings[0].standoff - as_point_in(&paper, pattern->center).z;
     if (!is_one_raster(scene) || !(distance > LEAST_DISTANCE)) {
         return true;

@@ -1,6 +1,5 @@
 // A raster's passes merge into one coat, which says nothing of their width. This sprays one apart.
-#ifndef APP_STUDY_RASTER_PASS_H
-#define APP_STUDY_RASTER_PASS_H
+#pragma once
 
 #include "sim/measure/part_stats.h"
 
@@ -9,5 +8,3 @@ bool raster_pass_measure(const Scene *scene, FilmStats *film, AsError *error);
 
 // The same for a part, as if it were flat and square to the can at the middle of its paint.
 bool raster_pass_measure_part(const Scene *scene, PartPattern *pattern, AsError *error);
-
-#endif

@@ -1,6 +1,5 @@
 // What a thickness gauge finds: sums over its readings, each weighted by the area it stands for.
-#ifndef APP_RESULTS_READINGS_H
-#define APP_RESULTS_READINGS_H
+#pragma once
 
 #include "sim/measure/true_film.h"
 #include "sim/scene/film_spec.h"
@@ -43,5 +42,3 @@ ReadingSums readings_start(const FilmSpec *spec);
 void readings_add(ReadingSums *sums, double film_um, double area_mm2);
 Readings readings_finish(const ReadingSums *sums, LandedPaint paint);
 void readings_withhold(Readings *readings); // all that depends on how finely the film was read
-
-#endif

@@ -1,6 +1,5 @@
 // Warnings about the figures of a finished run.
-#ifndef APP_RESULTS_RESULT_WARNINGS_H
-#define APP_RESULTS_RESULT_WARNINGS_H
+#pragma once
 
 #include "sim/measure/film_stats.h"
 
@@ -19,5 +18,3 @@ void warnings_check_aim(Warnings *warnings, const Scene *scene, const AsSim *sim
 
 // `needed` is the most that rate_needed gives for any surface.
 void warnings_check_rate(Warnings *warnings, const Scene *scene, const AsSim *sim, double needed);
-
-#endif

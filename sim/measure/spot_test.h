@@ -1,6 +1,5 @@
 // The simulated twin of a measurement: a still can sprays the middle of the bare paper, head-on.
-#ifndef APP_STUDY_SPOT_TEST_H
-#define APP_STUDY_SPOT_TEST_H
+#pragma once
 
 #include "sim/study/measurements.h"
 
@@ -16,5 +15,3 @@ typedef struct SpotTest {
 
 // The width is NaN if nothing lands.
 bool spot_test_run(const SpotTest *test, Measurement *result, AsError *error);
-
-#endif

@@ -1,7 +1,6 @@
 // The size of what was sprayed. A width spans the middle 90 % of the paint, as a sum along the
 // other direction, so that neither noise nor stray overspray moves it.
-#ifndef APP_RESULTS_SPRAY_PATTERN_H
-#define APP_RESULTS_SPRAY_PATTERN_H
+#pragma once
 
 #include "sim/measure/film_scan.h"
 
@@ -29,5 +28,3 @@ bool spray_pattern_finish(PatternSums *sums, AsSim *sim, SprayPattern *pattern, 
 // How far along the bins, from 0 to 1, this share of the paint has been passed.
 double paint_quantile(const double *bins, int count, double share);
 double paint_middle_span(const double *bins, int count); // of the bins' whole length
-
-#endif

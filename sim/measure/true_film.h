@@ -4,8 +4,7 @@
 // readings' histogram is therefore the film's own, blurred in a known way. Undoing the blur gives
 // the shares of area at each thickness, and for each reading the thickness that most likely lies
 // behind it. Where noise is slight, these are the readings themselves.
-#ifndef APP_RESULTS_TRUE_FILM_H
-#define APP_RESULTS_TRUE_FILM_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -35,5 +34,3 @@ typedef struct FilmRange {
 // Corrects the extremes and shares of the readings. `parcel` is one particle's solids, in µm mm².
 // False if memory runs out.
 bool true_film_estimate(const FilmLevels *levels, double parcel, FilmRange *range);
-
-#endif

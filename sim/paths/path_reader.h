@@ -1,6 +1,5 @@
 // Reads a can's timed poses from CSV.
-#ifndef APP_PATH_READER_H
-#define APP_PATH_READER_H
+#pragma once
 
 #include "sim/io/warnings.h"
 #include "sim/sim.h"
@@ -10,5 +9,3 @@
 // Sets the can's path and its rolls, which the caller frees. Without direction columns, every row
 // takes the can's direction. The stream may come from input_open_bytes.
 bool path_read(FILE *stream, const char *file, AsCanDef *can, Warnings *warnings, AsError *error);
-
-#endif

@@ -28,13 +28,13 @@ static Span clip(Span span, double start, double slope, double half) {
     return (Span){fmax(span.from, middle - reach), fmin(span.to, middle + reach)};
 }
 
-static AsVector in_scene(const AsFrame *frame, Point start, Point heading, double distance) {
-    const AsVector offset = as_vector_mix(frame->x, start.x + distance * heading.x, frame->y,
+static AsVector in_scene(const AsBasis *basis, Point start, Point heading, double distance) {
+    const AsVector offset = as_vector_mix(basis->x, start.x + distance * heading.x, basis->y,
                                           start.y + distance * heading.y);
-    return as_vector_mix(frame->origin, 1, offset, 1);
+    return as_vector_mix(basis->origin, 1, offset, 1);
 }
 
-static void place_passes(const Raster *raster, Point half, const AsFrame *frame, AsPathRow *rows,
+static void place_passes(const Raster *raster, Point half, const AsBasis *basis, AsPathRow *rows,
                          size_t passes) {
     const Point heading = heading_of(raster->angle_deg);
     for (size_t pass = 0; pass < passes; pass++) {
@@ -45,8 +45,8 @@ static void place_passes(const Raster *raster, Point half, const AsFrame *frame,
         if (pass % 2 == 1) {
             span = (Span){span.to, span.from};
         }
-        rows[2 * pass].position = in_scene(frame, start, heading, span.from);
-        rows[2 * pass + 1].position = in_scene(frame, start, heading, span.to);
+        rows[2 * pass].position = in_scene(basis, start, heading, span.from);
+        rows[2 * pass + 1].position = in_scene(basis, start, heading, span.to);
     }
 }
 
@@ -71,16 +71,16 @@ bool raster_plan(const Raster *raster, const Tracing *tracing, const AsPaperDef 
     }
     can->path_rows = count;
 
-    AsFrame frame = as_paper_frame(paper);
-    frame.origin = as_vector_mix(paper->center, 1, frame.z, tracing->standoff);
-    frame.origin = in_scene(&frame, (Point){raster->center[0], raster->center[1]}, heading, 0);
-    place_passes(raster, half, &frame, rows, count / 2);
+    AsBasis basis = as_paper_basis(paper);
+    basis.origin = as_vector_mix(paper->center, 1, basis.z, tracing->standoff);
+    basis.origin = in_scene(&basis, (Point){raster->center[0], raster->center[1]}, heading, 0);
+    place_passes(raster, half, &basis, rows, count / 2);
     double time_s = can->start_s;
     for (size_t i = 0; i < count; i++) {
         const AsVector before = rows[i > 0 ? i - 1 : 0].position;
         time_s += as_vector_length(as_vector_sub(rows[i].position, before)) / tracing->speed;
         rows[i].time_s = time_s;
-        rows[i].direction = as_vector_sub((AsVector){0}, frame.z);
+        rows[i].direction = as_vector_sub((AsVector){0}, basis.z);
         rows[i].trigger = i % 2 == 0;
         rolls[i] = raster->angle_deg + can->roll_deg;
     }

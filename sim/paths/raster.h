@@ -1,6 +1,5 @@
 // The built-in path: parallel passes, to and fro, over a rectangle on the paper.
-#ifndef APP_RASTER_H
-#define APP_RASTER_H
+#pragma once
 
 #include "sim/paths/tracing.h"
 
@@ -17,5 +16,3 @@ typedef struct Raster {
 // at the can's start_s.
 bool raster_plan(const Raster *raster, const Tracing *tracing, const AsPaperDef *paper,
                  AsCanDef *can, AsError *error);
-
-#endif

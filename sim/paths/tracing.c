@@ -12,7 +12,7 @@
 #define TOLERANCE 5e-5
 
 typedef struct Tracer {
-    AsFrame frame; // the paper's, moved out to the nozzle
+    AsBasis basis; // the paper's, moved out to the nozzle
     Point middle;  // of what is fitted
     double scale;  // metres to a unit of the drawing
     double tolerance, widest_dot, speed, time_s;
@@ -41,17 +41,17 @@ static double dot_time_s(const Tracer *tracer, const Curve *dot, double spray_wi
 }
 
 static void move_to(Tracer *tracer, Point point, bool is_spraying) {
-    const AsFrame *frame = &tracer->frame;
-    const AsVector offset = as_vector_mix(frame->x, tracer->scale * (point.x - tracer->middle.x),
-                                          frame->y, tracer->scale * (tracer->middle.y - point.y));
-    const AsVector position = as_vector_mix(frame->origin, 1, offset, 1);
+    const AsBasis *basis = &tracer->basis;
+    const AsVector offset = as_vector_mix(basis->x, tracer->scale * (point.x - tracer->middle.x),
+                                          basis->y, tracer->scale * (tracer->middle.y - point.y));
+    const AsVector position = as_vector_mix(basis->origin, 1, offset, 1);
     if (tracer->count > 0) {
         AsPathRow *last = &tracer->rows[tracer->count - 1];
         last->trigger = is_spraying;
         tracer->time_s += as_vector_length(as_vector_sub(position, last->position)) / tracer->speed;
     }
     tracer->rows[tracer->count++] =
-        (AsPathRow){tracer->time_s, position, as_vector_sub((AsVector){0}, frame->z), false};
+        (AsPathRow){tracer->time_s, position, as_vector_sub((AsVector){0}, basis->z), false};
 }
 
 static Tracer fit_to_paper(const Drawing *drawing, const Tracing *tracing,
@@ -62,14 +62,14 @@ static Tracer fit_to_paper(const Drawing *drawing, const Tracing *tracing,
     const Box box = (tracing->fit == FIT_PAGE || is_one_dot) && has_page ? drawing->page : bounds;
     const double shorter = fmin(paper->width, paper->height);
     Tracer tracer = {
-        .frame = as_paper_frame(paper),
+        .basis = as_paper_basis(paper),
         .middle = point_between(box.low, box.high, 0.5),
         .scale = 1 / fmax((box.high.x - box.low.x) / (paper->width - 2 * MARGIN * shorter),
                           (box.high.y - box.low.y) / (paper->height - 2 * MARGIN * shorter)),
         .tolerance = TOLERANCE * shorter,
         .widest_dot = MARGIN * shorter,
         .speed = tracing->speed};
-    tracer.frame.origin = as_vector_mix(paper->center, 1, tracer.frame.z, tracing->standoff);
+    tracer.basis.origin = as_vector_mix(paper->center, 1, tracer.basis.z, tracing->standoff);
     return tracer;
 }
 

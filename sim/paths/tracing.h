@@ -1,6 +1,5 @@
 // Turns a drawing into the path of a can that traces it on the paper.
-#ifndef APP_TRACING_H
-#define APP_TRACING_H
+#pragma once
 
 #include "sim/formats/drawing.h"
 
@@ -20,5 +19,3 @@ typedef struct Tracing {
 // least one curve.
 bool trace_drawing(const Drawing *drawing, const Tracing *tracing, const AsPaperDef *paper,
                    AsCanDef *can, AsError *error);
-
-#endif

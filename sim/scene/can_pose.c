@@ -6,7 +6,7 @@
 static const double jet_reach_m = 3;
 static const double side_reach_m = 0.5;
 
-static bool could_paint(const AsCanDef *can, const AsSimDef *scene, const AsFrame *paper,
+static bool could_paint(const AsCanDef *can, const AsSimDef *scene, const AsBasis *paper,
                         bool has_parts) {
     const bool classic = scene->model == AS_MODEL_CLASSIC;
     const AsVector place = as_point_in(paper, can->position);
@@ -37,7 +37,7 @@ static double scale_classic_can(AsCanDef *can, const AsSimDef *scene, double dis
 
 void can_pose_suit_paper(AsCanDef *can, const AsSimDef *scene, bool has_parts) {
     const bool classic = scene->model == AS_MODEL_CLASSIC;
-    const AsFrame paper = as_paper_frame(&scene->paper);
+    const AsBasis paper = as_paper_basis(&scene->paper);
     if (!(classic || scene->paper.enabled) || could_paint(can, scene, &paper, has_parts)) {
         return;
     }

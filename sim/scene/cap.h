@@ -1,6 +1,5 @@
 // The caps that painters swap on a can: presets for its cone, flow and droplet size.
-#ifndef APP_CAP_H
-#define APP_CAP_H
+#pragma once
 
 #include "sim/sim.h"
 
@@ -19,5 +18,3 @@ double cap_usual_distance(Cap cap); // from the nozzle to the paper
 
 // Roughly how wide a line looks when drawn from this distance at 0.3 m/s.
 double cap_line_width(Cap cap, double distance);
-
-#endif

@@ -5,8 +5,7 @@
 //
 // A scene is loaded with the changes so far laid over its config. When the next one is due, the
 // scene is loaded again and put in force, just as when the config is saved with a window open.
-#ifndef APP_CHANGES_H
-#define APP_CHANGES_H
+#pragma once
 
 #include "sim/scene/state.h"
 
@@ -17,5 +16,3 @@
 // Checks every line, applies those that the scene's source asks for to its config, and sets its
 // next_change_frame. What was set on the command line stays. `file` must outlive the scene.
 bool changes_read(Scene *scene, FILE *stream, const char *file, AsError *error);
-
-#endif

@@ -1,6 +1,5 @@
 // Settings as they were written, each with its origin. A Scene gives them their meaning.
-#ifndef APP_CONFIG_H
-#define APP_CONFIG_H
+#pragma once
 
 #include "sim/scene/settings.h"
 
@@ -57,5 +56,3 @@ const ConfigEntry *config_entry(const ConfigSection *section, const char *key); 
 // These put a place in front of the error's message, and return false.
 bool blame_origin(Origin origin, AsError *error);
 bool blame_setting(const ConfigSection *section, const char *key, AsError *error);
-
-#endif

@@ -1,6 +1,5 @@
 // Reads the INI form of a scene.
-#ifndef APP_CONFIG_READER_H
-#define APP_CONFIG_READER_H
+#pragma once
 
 #include "sim/scene/config.h"
 
@@ -9,5 +8,3 @@
 #define MAX_CONFIG_BYTES (1 << 20)
 
 bool config_read(Config *config, FILE *stream, AsError *error);
-
-#endif

@@ -1,6 +1,5 @@
 // The settings table written out: as a config, and as the reference page's tables.
-#ifndef APP_CONFIG_WRITER_H
-#define APP_CONFIG_WRITER_H
+#pragma once
 
 #include "sim/scene/state.h"
 
@@ -15,5 +14,3 @@ typedef enum FileNames {
 void config_write(const Scene *scene, FileNames names, FILE *stream);
 
 void config_write_reference(FILE *stream); // in Markdown
-
-#endif

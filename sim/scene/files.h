@@ -1,6 +1,5 @@
 // Reads the files that a scene's settings name, and keeps the list of them.
-#ifndef APP_SCENE_FILES_H
-#define APP_SCENE_FILES_H
+#pragma once
 
 #include "sim/scene/state.h"
 
@@ -14,5 +13,3 @@ bool scene_files_add(Scene *scene, char *file, AsError *error);
 // `earlier` may be NULL.
 bool scene_files_load(Scene *scene, const Scene *earlier, AsError *error);
 void scene_files_free(Scene *scene);
-
-#endif

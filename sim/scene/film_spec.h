@@ -1,6 +1,5 @@
 // Where the film is measured, and what it should be: the [film] section, and a part's film_ keys.
-#ifndef APP_FILM_SPEC_H
-#define APP_FILM_SPEC_H
+#pragma once
 
 #include "sim/sim.h"
 
@@ -31,5 +30,3 @@ typedef struct PartRegion {
 static inline bool part_region_is_all(const PartRegion *region) {
     return isinf(region->size.x) && isnan(region->facing.x);
 }
-
-#endif

@@ -1,8 +1,7 @@
 // The scene in force while a window is open or timed changes are made: the config as it was last
 // saved, with its cans shifted to when they were added, and the cans in the user's hand. Cans stay
 // in their order of arrival, because a can's place seeds its random numbers.
-#ifndef APP_LIVE_SCENE_H
-#define APP_LIVE_SCENE_H
+#pragma once
 
 #include "app/run/run.h"
 #include "sim/scene/config.h"
@@ -42,5 +41,3 @@ bool live_scene_apply_changes(Run *run, AsError *error);
 
 int live_scene_find_hand_can(const LiveScene *live, const char *name); // or LIVE_NO_CAN
 void live_scene_destroy(LiveScene *live);                              // takes NULL
-
-#endif

@@ -1,6 +1,5 @@
 // A [part.NAME]'s mesh, scaled and placed in the scene.
-#ifndef APP_PART_H
-#define APP_PART_H
+#pragma once
 
 #include "sim/formats/mesh/reader.h"
 
@@ -40,5 +39,3 @@ AsPartDef placed_mesh_def(const PlacedMesh *placed); // valid until it is releas
 // Files do not state their units, so a size that is hard to believe brings a warning or an error.
 bool placed_mesh_check_size(const PlacedMesh *placed, const char *name, bool has_units,
                             Warnings *warnings, AsError *error);
-
-#endif

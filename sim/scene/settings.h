@@ -1,7 +1,6 @@
 // The one table of settings. It drives the config reader, --set, range checks, --print-config and
 // the reference page. Defaults come from the library.
-#ifndef APP_SETTINGS_H
-#define APP_SETTINGS_H
+#pragma once
 
 #include "sim/sim.h"
 
@@ -73,5 +72,3 @@ extern const char raster_word[];
 SectionKind section_kind_find(const char *name); // SECTION_KINDS if there is none
 const Setting *setting_find(SectionKind kind, const char *key);
 bool setting_applies(const Setting *setting, AsModel model);
-
-#endif

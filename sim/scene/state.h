@@ -1,6 +1,5 @@
 // A scene: every setting in force, checked and ready to run, and where each one came from.
-#ifndef APP_SCENE_H
-#define APP_SCENE_H
+#pragma once
 
 #include "render/render.h"
 #include "sim/io/warnings.h"
@@ -81,5 +80,3 @@ AsCamera scene_camera(const Scene *scene, double aspect);
 
 // Starts the message of a library error with the file, line and key at fault. Returns false.
 bool scene_locate_error(const Scene *scene, AsError *error);
-
-#endif

@@ -1,6 +1,5 @@
 // A setting's value, to and from text. `owner` is the struct that the setting's offset is in.
-#ifndef APP_VALUE_H
-#define APP_VALUE_H
+#pragma once
 
 #include "sim/scene/settings.h"
 
@@ -13,5 +12,3 @@ bool value_parse(const Setting *setting, const char *text, void *owner, AsError 
 ValueText value_format(const Setting *setting, const void *owner);
 const char *value_file(const Setting *setting, const void *owner); // NULL if it names none
 ValueText value_allowed(const Setting *setting);
-
-#endif

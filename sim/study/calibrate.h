@@ -1,6 +1,5 @@
 // --calibrate: reads the measurements, fits the can, and prints the outcome.
-#ifndef APP_STUDY_CALIBRATE_H
-#define APP_STUDY_CALIBRATE_H
+#pragma once
 
 #include "sim/scene/state.h"
 
@@ -9,5 +8,3 @@
 // `can_name` may be NULL if the scene has one can. What goes to `out` is a valid config.
 bool calibrate(const Scene *scene, const char *can_name, const char *file, FILE *out,
                AsError *error);
-
-#endif

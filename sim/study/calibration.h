@@ -1,6 +1,5 @@
 // Fits a can's cone and Dv50 to measurements, and judges the fit.
-#ifndef APP_STUDY_CALIBRATION_H
-#define APP_STUDY_CALIBRATION_H
+#pragma once
 
 #include "sim/study/least_squares.h"
 #include "sim/study/measurements.h"
@@ -41,5 +40,3 @@ bool calibration_fit(const AsSimDef *scene, int can, const Measurements *measure
                      Calibration *calibration, AsError *error);
 
 bool calibration_is_poor(const Calibration *calibration);
-
-#endif

@@ -1,6 +1,5 @@
 // A calibration in words: comments for people, then a section for the config.
-#ifndef APP_STUDY_CALIBRATION_WRITER_H
-#define APP_STUDY_CALIBRATION_WRITER_H
+#pragma once
 
 #include "sim/scene/state.h"
 #include "sim/study/calibration.h"
@@ -14,5 +13,3 @@ void calibration_write(const Calibration *calibration, const Measurements *measu
 // The keys that the can was given, with the fitted ones replaced.
 void calibration_write_section(const Calibration *calibration, const Scene *scene, int can,
                                FILE *stream);
-
-#endif

@@ -1,6 +1,5 @@
 // Fits up to two bounded parameters to noisy, costly residuals, by damped Gauss-Newton steps.
-#ifndef APP_STUDY_LEAST_SQUARES_H
-#define APP_STUDY_LEAST_SQUARES_H
+#pragma once
 
 #include "sim/sim.h"
 
@@ -31,5 +30,3 @@ typedef struct Fit {
 
 // Starts from the fit's parameters.
 bool least_squares_fit(const FitProblem *problem, Fit *fit, AsError *error);
-
-#endif

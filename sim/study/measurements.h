@@ -1,6 +1,5 @@
 // What someone measured of a real can, as --calibrate reads it from CSV.
-#ifndef APP_STUDY_MEASUREMENTS_H
-#define APP_STUDY_MEASUREMENTS_H
+#pragma once
 
 #include "sim/io/warnings.h"
 #include "sim/sim.h"
@@ -23,5 +22,3 @@ typedef struct Measurements {
 // A file without a single width or efficiency is an error.
 bool measurements_read(FILE *stream, const char *file, Measurements *measurements,
                        Warnings *warnings, AsError *error);
-
-#endif

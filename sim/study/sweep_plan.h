@@ -1,6 +1,5 @@
 // Which runs a sweep is made of: --sweep's keys and values, and --slice's share of them.
-#ifndef APP_STUDY_SWEEP_PLAN_H
-#define APP_STUDY_SWEEP_PLAN_H
+#pragma once
 
 #include "sim/sim.h"
 
@@ -33,5 +32,3 @@ int sweep_value_index(const SweepPlan *plan, int run, int axis);
 const char *sweep_assignment(const SweepPlan *plan, int run, int axis);
 const char *sweep_axis_value(const SweepAxis *axis, int index);
 const char *sweep_value(const SweepPlan *plan, int run, int axis);
-
-#endif

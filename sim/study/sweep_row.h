@@ -1,6 +1,5 @@
 // What one run of a sweep gave, and its line of CSV.
-#ifndef APP_STUDY_SWEEP_ROW_H
-#define APP_STUDY_SWEEP_ROW_H
+#pragma once
 
 #include "app/run/run.h"
 #include "sim/study/sweep_plan.h"
@@ -56,5 +55,3 @@ bool sweep_row_take(Run *run, SweepRow *row, AsError *error); // after run_measu
 // A failed write is left in the stream's error flag.
 void sweep_write_header(const SweepPlan *plan, FILE *stream);
 void sweep_write_row(const SweepPlan *plan, const SweepRow *row, FILE *stream);
-
-#endif

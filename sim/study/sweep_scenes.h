@@ -1,6 +1,5 @@
 // The scene of each run of a sweep.
-#ifndef APP_STUDY_SWEEP_SCENES_H
-#define APP_STUDY_SWEEP_SCENES_H
+#pragma once
 
 #include "sim/scene/state.h"
 #include "sim/study/sweep_plan.h"
@@ -23,5 +22,3 @@ const Scene *sweep_scene_load(SweepScenes *scenes, int run, AsError *error);
 
 // Puts the run's values in front of the error's message. Returns false.
 bool sweep_blame(const SweepPlan *plan, int run, AsError *error);
-
-#endif

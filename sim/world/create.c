@@ -1,7 +1,7 @@
 // Creates and destroys a simulation.
 #include "sim/base/error.h"
 #include "sim/cans/sizes.h"
-#include "sim/def/model_frame.h"
+#include "sim/def/model_basis.h"
 #include "sim/def/resolution.h"
 #include "sim/device_view.h"
 #include "sim/world/life.h"
@@ -55,9 +55,9 @@ void as_destroy_cans(AsSim *sim) {
 
 static bool build(AsSim *sim, const AsSimDef *def, AsError *error) {
     sim->paper = as_paper_plan(&def->paper, as_resolution_for(def));
-    sim->model_frame = as_model_frame(def);
+    sim->model_basis = as_model_basis(def);
     if (!as_device_open(&sim->device, def, error) ||
-        !as_parts_prepare(&sim->parts, def, &sim->model_frame, as_paper_first_cell(&sim->paper),
+        !as_parts_prepare(&sim->parts, def, &sim->model_basis, as_paper_first_cell(&sim->paper),
                           sim->device.threads, error) ||
         !as_set_up_cans(sim, NULL, def, error)) {
         return false;
@@ -119,16 +119,16 @@ AsDevice *as_sim_device(AsSim *sim) {
 }
 
 AsVector as_sim_origin(const AsSim *sim) {
-    return sim->model_frame.origin;
+    return sim->model_basis.origin;
 }
 
 AsPaperView as_sim_paper_view(const AsSim *sim) {
     const AsPaper *paper = &sim->paper;
-    const AsVector center = as_vector_sub(paper->frame.origin, as_sim_origin(sim));
+    const AsVector center = as_vector_sub(paper->basis.origin, as_sim_origin(sim));
     return (AsPaperView){.center = as_narrow(center),
-                         .right = as_narrow(paper->frame.x),
-                         .up = as_narrow(paper->frame.y),
-                         .normal = as_narrow(paper->frame.z),
+                         .right = as_narrow(paper->basis.x),
+                         .up = as_narrow(paper->basis.y),
+                         .normal = as_narrow(paper->basis.z),
                          .width = (float)(paper->columns * paper->texel_size),
                          .height = (float)(paper->rows * paper->texel_size),
                          .texel_size = (float)paper->texel_size,

@@ -37,7 +37,7 @@ typedef struct Trial {
 } Trial;
 
 // Evenly spread over the time that the can sprays. False if it never does.
-static bool sample_poses(AsSchedule schedule, const AsFrame *frame, bool steered, Pose *poses) {
+static bool sample_poses(AsSchedule schedule, const AsBasis *basis, bool steered, Pose *poses) {
     AsBirths births = {.count = POSES};
     const double until_s = isfinite(schedule.stop_s) ? schedule.stop_s : 2 * schedule.start_s + 1;
     if (!steered) {
@@ -57,8 +57,8 @@ static bool sample_poses(AsSchedule schedule, const AsFrame *frame, bool steered
         births.first_s += births.interval_s;
         const double back = steered ? STEERED_REACH_M * i / POSES : 0;
         const AsVector position = as_vector_mix(pose.position, 1, pose.direction, -back);
-        poses[i] = (Pose){as_narrow(as_point_in(frame, position)),
-                          as_narrow(as_direction_in(frame, pose.direction)),
+        poses[i] = (Pose){as_narrow(as_point_in(basis, position)),
+                          as_narrow(as_direction_in(basis, pose.direction)),
                           as_narrow(as_schedule_fan_axis(&schedule, pose))};
     }
     return true;
@@ -192,7 +192,7 @@ bool as_life_for(const AsSim *sim, const AsSim *before, const AsCanDef *can, AsL
     if (!as_schedule_create(&schedule, scene, can, error)) {
         return false;
     }
-    const bool sprays = sample_poses(schedule, &sim->model_frame, can->steered, trial.poses);
+    const bool sprays = sample_poses(schedule, &sim->model_basis, can->steered, trial.poses);
     as_schedule_destroy(&schedule);
     if (!sprays || !(scene->paper.enabled || sim->parts.count > 0)) {
         return true;

@@ -5,8 +5,7 @@
 // minutes. No formula covers every shape, so AS_AUTO tries it out: a few thousand parcels from
 // along the can's path are flown on the host, in long steps, and their life is the first of 1, 2, 4
 // ... s after which under half a percent of them land on the paper or a part.
-#ifndef AS_LIFE_H
-#define AS_LIFE_H
+#pragma once
 
 #include "sim/cans/can.h"
 
@@ -14,5 +13,3 @@
 // NULL: a can that flies like one of its cans, or like one that `sim` has, is not tried again.
 bool as_life_for(const AsSim *sim, const AsSim *before, const AsCanDef *can, AsLife *life,
                  AsError *error);
-
-#endif

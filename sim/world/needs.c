@@ -13,9 +13,9 @@ AsPool as_pool_for(const AsSim *sim) {
         capacity += (double)as_can_slots(can);
         largest_batch = can->largest_batch > largest_batch ? can->largest_batch : largest_batch;
     }
-    AS_FOR_EACH_CHARGE (sim, can, charge) {
-        for (size_t i = 0; i < charge->cohort_count; i++) {
-            const uint32_t count = charge->cohorts[i].batch.count;
+    AS_FOR_EACH_LOAD (sim, can, load) {
+        for (size_t i = 0; i < load->cohort_count; i++) {
+            const uint32_t count = load->cohorts[i].batch.count;
             largest_batch = count > largest_batch ? count : largest_batch;
         }
     }

@@ -1,7 +1,6 @@
 // Adds up what a scene needs before anything is allocated: managed memory would accept too much,
 // and then thrash.
-#ifndef AS_NEEDS_H
-#define AS_NEEDS_H
+#pragma once
 
 #include "sim/world/state.h"
 
@@ -14,5 +13,3 @@ size_t as_hit_log_bytes(const AsSim *sim);
 
 // Whether the pool and `paper_bytes` more fit. The error blames the setting that asks for most.
 bool as_check_needs(const AsSim *sim, uint64_t paper_bytes, AsError *error);
-
-#endif

@@ -76,11 +76,11 @@ typedef struct Census {
 
 static Census take_census(const AsSim *sim) {
     Census census = {.tail = sim->pool.head};
-    AS_FOR_EACH_CHARGE (sim, can, charge) {
-        census.cohorts += charge->cohort_count;
-        census.paints += charge->cohort_count > 0;
-        for (size_t i = 0; i < charge->cohort_count; i++) {
-            const AsCohort *cohort = &charge->cohorts[i];
+    AS_FOR_EACH_LOAD (sim, can, load) {
+        census.cohorts += load->cohort_count;
+        census.paints += load->cohort_count > 0;
+        for (size_t i = 0; i < load->cohort_count; i++) {
+            const AsCohort *cohort = &load->cohorts[i];
             if (is_newborn(sim, cohort)) {
                 census.newborn += cohort->alive;
                 continue;
@@ -96,7 +96,7 @@ static Census take_census(const AsSim *sim) {
 uint32_t as_most_paints(const AsSim *sim) {
     uint32_t paints = take_census(sim).paints;
     for (const AsCan *can = sim->cans; can < sim->cans + sim->can_count; can++) {
-        paints += can->needs_refill || can->charges[can->charge_count - 1].cohort_count == 0;
+        paints += can->needs_refill || can->loads[can->load_count - 1].cohort_count == 0;
     }
     return paints;
 }
@@ -129,17 +129,17 @@ static void list_cohorts(AsSim *sim, AsParticlePass pass) {
     AsPlan *plan = &sim->plan;
     plan->batch_count = 0;
     plan->paint_count = 0;
-    AS_FOR_EACH_CHARGE (sim, can, charge) {
-        for (size_t i = 0; i < charge->cohort_count; i++) {
-            AsCohort *cohort = &charge->cohorts[i];
+    AS_FOR_EACH_LOAD (sim, can, load) {
+        for (size_t i = 0; i < load->cohort_count; i++) {
+            AsCohort *cohort = &load->cohorts[i];
             if (pass == AS_PASS_PACK_POINTS && is_newborn(sim, cohort)) {
                 continue;
             }
             cohort->batch.paint = plan->paint_count;
-            cohort->undone = charge->undone;
+            cohort->undone = load->undone;
             plan->cohorts[plan->batch_count++] = cohort;
         }
-        plan->paint_count += charge->cohort_count > 0;
+        plan->paint_count += load->cohort_count > 0;
     }
     // Parcels move every frame, so they lie in the order of this list already.
     if (pass == AS_PASS_PACK_POINTS) {

@@ -1,6 +1,5 @@
 // Lays out one pass over the particles: the table of batches, and the launches that cover it.
-#ifndef AS_PLAN_H
-#define AS_PLAN_H
+#pragma once
 
 #include "sim/cans/can.h"
 #include "sim/flight/launch.h"
@@ -15,7 +14,7 @@ typedef struct AsLaunch {
 
 // Launches and cohorts are in ordinary memory: while a kernel runs, the host may not read a buffer.
 typedef struct AsPlan {
-    AsBuffer batches, paints; // a paint for each charge with particles in the air
+    AsBuffer batches, paints; // a paint for each load with particles in the air
     AsBuffer tallies;         // the batches', an AsLogCounts, and each paint's AsSizeCounts
     AsCohort **cohorts;       // of each batch, until the cans are settled
     AsLaunch *launches;
@@ -43,5 +42,3 @@ uint32_t as_most_paints(const AsSim *sim);
 
 // Whether empty classic slots should be packed away before the newborn get theirs.
 bool as_plan_needs_packing(const AsSim *sim);
-
-#endif

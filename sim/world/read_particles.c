@@ -47,8 +47,8 @@ static AsParticle particle_in(const AsSim *sim, int can, const AsCohort *cohort,
     }
     const double frames_since = (double)(sim->frames_done - 1 - cohort->birth_frame);
     particle.id = cohort->batch.first_id + index;
-    particle.position = as_point_from(&sim->model_frame, as_position_of(place));
-    particle.velocity = as_direction_from(&sim->model_frame, velocity);
+    particle.position = as_point_from(&sim->model_basis, as_position_of(place));
+    particle.velocity = as_direction_from(&sim->model_basis, velocity);
     particle.age_s = fmax(cohort->birth_age + (double)cohort->batch.age_step * index, 0) +
                      frames_since / AS_FRAMES_PER_SECOND;
     return particle;
@@ -83,9 +83,9 @@ bool as_sim_particles(AsSim *sim, AsParticleVisitor *visit, void *context, AsErr
     if (!done) {
         as_fail(error, AS_FAILED, "out of memory while reading particles");
     }
-    AS_FOR_EACH_CHARGE (sim, can, charge) {
-        for (size_t i = 0; done && !charge->undone && i < charge->cohort_count; i++) {
-            done = visit_cohort(sim, as_can_number(sim, can), &charge->cohorts[i], &scratch, visit,
+    AS_FOR_EACH_LOAD (sim, can, load) {
+        for (size_t i = 0; done && !load->undone && i < load->cohort_count; i++) {
+            done = visit_cohort(sim, as_can_number(sim, can), &load->cohorts[i], &scratch, visit,
                                 context, error);
         }
     }
@@ -106,11 +106,11 @@ static int compare_hits(const void *a, const void *b) {
 static AsHit hit_of(const AsSim *sim, const AsHitRecord *record) {
     const double now_s = (double)(sim->def.first_frame + sim->frames_done) / AS_FRAMES_PER_SECOND;
     const bool on_part = record->surface == AS_SURFACE_PART;
-    const AsFrame *frame = on_part ? &sim->model_frame : &sim->paper.frame;
+    const AsBasis *basis = on_part ? &sim->model_basis : &sim->paper.basis;
     return (AsHit){.can = record->can,
                    .id = record->id,
                    .time_s = now_s - record->before_end_s,
-                   .position = as_point_from(frame, record->position),
+                   .position = as_point_from(basis, record->position),
                    .diameter_um = record->diameter_um,
                    .surface = (AsSurface)record->surface,
                    .part = on_part ? record->part : -1};

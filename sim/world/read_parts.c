@@ -17,7 +17,7 @@ typedef struct Piece {
 } Piece;
 
 typedef struct Visit {
-    const AsFrame *frame;
+    const AsBasis *basis;
     AsFacetVisitor *visit;
     void *context;
 } Visit;
@@ -31,7 +31,7 @@ typedef struct Cut {
 static AsVector corner_at(const Visit *visit, const AsTriangle *triangle, Cut cut, float share) {
     const float up = share * cut.height;
     const float x = cut.along * triangle->length + as_column_lean(triangle) * up;
-    return as_point_from(visit->frame, as_triangle_point(triangle, x, up * triangle->apex_y));
+    return as_point_from(visit->basis, as_triangle_point(triangle, x, up * triangle->apex_y));
 }
 
 static void outline(const Visit *visit, const AsTriangle *triangle, const Cut cuts[2], float low,
@@ -58,7 +58,7 @@ static void visit_strip(const Visit *visit, const Piece *piece, const AsTriangle
     const float peak = as_column_peak(triangle);
     const Cut cuts[] = {{begin, as_column_height(peak, begin)}, {end, as_column_height(peak, end)}};
     const uint32_t rows = (starts[1] - starts[0]) / triangle->sides;
-    const AsVector front = as_direction_from(visit->frame, as_front_normal(triangle));
+    const AsVector front = as_direction_from(visit->basis, as_front_normal(triangle));
     AsFacet facet = {.triangle = triangle->number,
                      .area_m2 = as_triangle_area(triangle) * ((double)end - begin) *
                                 ((double)cuts[0].height + cuts[1].height) / rows};
@@ -133,7 +133,7 @@ bool as_sim_part_facets(AsSim *sim, int part, AsFacetVisitor *visit, void *conte
     }
     size_t first = sim->parts.triangle_starts[part];
     const size_t end = sim->parts.triangle_starts[part + 1];
-    const Visit each = {&sim->model_frame, visit, context};
+    const Visit each = {&sim->model_basis, visit, context};
     bool done = true;
     for (; done && first < end; first += PIECE_TRIANGLES) {
         const size_t count = end - first < PIECE_TRIANGLES ? end - first : PIECE_TRIANGLES;

@@ -1,6 +1,5 @@
 // The inside of an AsSim.
-#ifndef AS_STATE_H
-#define AS_STATE_H
+#pragma once
 
 #include "sim/cans/can.h"
 #include "sim/film/journal.h"
@@ -11,7 +10,7 @@
 struct AsSim {
     AsSimDef def; // without its cans, its parts and its stencil
     AsDevice device;
-    AsFrame model_frame; // see model_frame.h
+    AsBasis model_basis; // see model_basis.h
     AsCan *cans;         // and one more, which holds what removed cans have sprayed
     int can_count;
     AsPaper paper;
@@ -27,15 +26,15 @@ struct AsSim {
     uint64_t sub_steps;
 };
 
-// NOLINTBEGIN(bugprone-macro-parentheses): `can` and `charge` are names that it declares
-#define AS_FOR_EACH_CHARGE(sim, can, charge)                                                       \
+// NOLINTBEGIN(bugprone-macro-parentheses): `can` and `load` are names that it declares
+#define AS_FOR_EACH_LOAD(sim, can, load)                                                           \
     for (AsCan *can = (sim)->cans; can <= (sim)->cans + (sim)->can_count; can++)                   \
-        for (AsCharge *charge = can->charges, *charge##_end = as_charges_end(can);                 \
-             charge != charge##_end; charge++)
+        for (AsPaintLoad *load = can->loads, *load##_end = as_loads_end(can); load != load##_end;  \
+             load++)
 // NOLINTEND(bugprone-macro-parentheses)
 
-static inline AsCharge *as_charges_end(const AsCan *can) {
-    return can->charges ? can->charges + can->charge_count : NULL;
+static inline AsPaintLoad *as_loads_end(const AsCan *can) {
+    return can->loads ? can->loads + can->load_count : NULL;
 }
 
 // As the library's users see it.
@@ -61,5 +60,3 @@ bool as_pack_points(AsSim *sim, AsError *error);
 
 // Gives back the room that an edit needed only for a while.
 bool as_refit_pool(AsSim *sim, AsError *error);
-
-#endif

@@ -26,7 +26,7 @@ static AsSplatView splat_view(const AsSim *sim, const AsMistView *view) {
     for (int row = 0; row < 3; row++) {
         const float *given = view->to_pixel[row];
         const AsVector world = {given[0], given[1], given[2]};
-        const AsVec3 local = as_narrow(as_direction_in(&sim->model_frame, world));
+        const AsVec3 local = as_narrow(as_direction_in(&sim->model_basis, world));
         splat.to_pixel[row][0] = local.x;
         splat.to_pixel[row][1] = local.y;
         splat.to_pixel[row][2] = local.z;
@@ -36,8 +36,8 @@ static AsSplatView splat_view(const AsSim *sim, const AsMistView *view) {
 }
 
 AsFlight as_flight_of(const AsSim *sim) {
-    const AsFrame *model = &sim->model_frame;
-    const AsFrame *paper = &sim->paper.frame;
+    const AsBasis *model = &sim->model_basis;
+    const AsBasis *paper = &sim->paper.basis;
     const AsVec3 paper_center = as_narrow(as_point_in(model, paper->origin));
     return (AsFlight){
         .batches = sim->plan.batches.device,
@@ -65,15 +65,15 @@ AsFlight as_flight_of(const AsSim *sim) {
 
 static void write_paints(AsSim *sim, const AsMistView *view) {
     AsPaint *paint = sim->plan.paints.host;
-    AS_FOR_EACH_CHARGE (sim, can, charge) {
-        if (charge->cohort_count == 0) {
+    AS_FOR_EACH_LOAD (sim, can, load) {
+        if (load->cohort_count == 0) {
             continue;
         }
-        as_journal_enrol(&sim->journal, charge);
-        *paint = charge->paint;
+        as_journal_enrol(&sim->journal, load);
+        *paint = load->paint;
         paint->can = as_can_number(sim, can);
         if (view) {
-            const AsMistStyle style = view->style(view->context, charge->color, charge->rate);
+            const AsMistStyle style = view->style(view->context, load->color, load->rate);
             paint->mist_layer = (uint32_t)style.layer;
             paint->mist_weight = style.weight;
         }
@@ -158,7 +158,7 @@ static bool run_pass(AsSim *sim, AsParticlePass pass, const AsMistView *view, As
 
 static bool emit(AsSim *sim, AsError *error) {
     for (int can = 0; can < sim->can_count; can++) {
-        const AsEmission emission = {&sim->model_frame, sim->def.seed, (uint32_t)can,
+        const AsEmission emission = {&sim->model_basis, sim->def.seed, (uint32_t)can,
                                      sim->frames_done};
         if (!as_can_emit(&sim->cans[can], &emission, error)) {
             return false;
@@ -193,15 +193,15 @@ static bool settle(AsSim *sim, AsError *error) {
         }
     }
     const AsSizeCounts *sizes = as_plan_size_counts(plan, plan->tallies.host);
-    AS_FOR_EACH_CHARGE (sim, can, charge) {
-        const size_t cohorts = charge->cohort_count;
-        if (cohorts > 0 && !as_charge_settle(charge, tallies, sizes++, error)) {
+    AS_FOR_EACH_LOAD (sim, can, load) {
+        const size_t cohorts = load->cohort_count;
+        if (cohorts > 0 && !as_load_settle(load, tallies, sizes++, error)) {
             return false;
         }
         tallies += cohorts;
     }
     for (int can = 0; can <= sim->can_count; can++) {
-        as_can_retire_charges(&sim->cans[can], as_journal_first_stroke(&sim->journal));
+        as_can_retire_loads(&sim->cans[can], as_journal_first_stroke(&sim->journal));
     }
     sim->frames_done++;
     return as_journal_collect(&sim->journal, &sim->device, logged.layers, error);

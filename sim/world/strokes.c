@@ -12,10 +12,10 @@ static bool check_steered(const AsSim *sim, int can, AsError *error) {
            as_fail(error, AS_BAD_INPUT, "can %d is not a steered can", can);
 }
 
-static void mark_undone_charges(AsSim *sim) {
+static void mark_undone_loads(AsSim *sim) {
     const uint64_t first_undone = as_journal_first_undone(&sim->journal);
-    AS_FOR_EACH_CHARGE (sim, can, charge) {
-        charge->undone = charge->stroke >= first_undone;
+    AS_FOR_EACH_LOAD (sim, can, load) {
+        load->undone = load->stroke >= first_undone;
     }
     for (AsCan *can = sim->cans; can < sim->cans + sim->can_count; can++) {
         can->refill.undone = can->refill.stroke >= first_undone;
@@ -44,7 +44,7 @@ static bool drop_undone_strokes(AsSim *sim, AsError *error) {
     for (int i = end - 1; i >= journal->stroke_count; i--) {
         take_back(sim, &journal->strokes[i]);
     }
-    mark_undone_charges(sim);
+    mark_undone_loads(sim);
     return true;
 }
 
@@ -107,7 +107,7 @@ bool as_sim_undo_stroke(AsSim *sim, AsError *error) {
         return as_fail(error, AS_BAD_INPUT, "there is no stroke to undo");
     }
     const bool done = as_journal_undo(&sim->journal, &sim->device, as_coating_of(sim), error);
-    mark_undone_charges(sim);
+    mark_undone_loads(sim);
     return done;
 }
 
@@ -116,7 +116,7 @@ bool as_sim_redo_stroke(AsSim *sim, AsError *error) {
         return as_fail(error, AS_BAD_INPUT, "there is no stroke to redo");
     }
     const bool done = as_journal_redo(&sim->journal, &sim->device, as_coating_of(sim), error);
-    mark_undone_charges(sim);
+    mark_undone_loads(sim);
     return done;
 }
 

@@ -9,9 +9,9 @@
 
 // Copies the cohorts in the order in which the next pass lists them.
 static bool move_particles(AsSim *next, const AsPool *from, AsError *error) {
-    AS_FOR_EACH_CHARGE (next, can, charge) {
-        for (size_t i = 0; i < charge->cohort_count; i++) {
-            AsCohort *cohort = &charge->cohorts[i];
+    AS_FOR_EACH_LOAD (next, can, load) {
+        for (size_t i = 0; i < load->cohort_count; i++) {
+            AsCohort *cohort = &load->cohorts[i];
             const uint64_t start = as_pool_take(&next->pool, cohort->batch.count);
             if (!as_pool_copy(&next->device, &next->pool, start, from, cohort->start,
                               cohort->batch.count, error)) {
@@ -26,11 +26,11 @@ static bool move_particles(AsSim *next, const AsPool *from, AsError *error) {
 // A pass over parcels needs them to lie in the pool in the order of their cans.
 static bool lies_in_order(const AsSim *sim) {
     uint64_t start = 0;
-    AS_FOR_EACH_CHARGE (sim, can, charge) {
-        if (charge->cohort_count > 0 && charge->cohorts[0].start < start) {
+    AS_FOR_EACH_LOAD (sim, can, load) {
+        if (load->cohort_count > 0 && load->cohorts[0].start < start) {
             return sim->def.model == AS_MODEL_CLASSIC;
         }
-        start = charge->cohort_count > 0 ? charge->cohorts[0].start : start;
+        start = load->cohort_count > 0 ? load->cohorts[0].start : start;
     }
     return true;
 }
@@ -81,13 +81,13 @@ static int successor_of(int old_can, const int *previous, int can_count) {
     return -1;
 }
 
-// The heir's charges are copies that share their cohorts with the old can's.
-static bool lend_charges(AsCan *heir, const AsCan *old, AsError *error) {
-    if (!AS_MAKE_ROOM(heir->charges, heir->charge_room, heir->charge_count + old->charge_count)) {
+// The heir's loads are copies that share their cohorts with the old can's.
+static bool lend_loads(AsCan *heir, const AsCan *old, AsError *error) {
+    if (!AS_MAKE_ROOM(heir->loads, heir->load_room, heir->load_count + old->load_count)) {
         return as_fail(error, AS_BAD_INPUT, "out of memory");
     }
-    for (size_t i = 0; i < old->charge_count; i++) {
-        heir->charges[heir->charge_count++] = old->charges[i];
+    for (size_t i = 0; i < old->load_count; i++) {
+        heir->loads[heir->load_count++] = old->loads[i];
     }
     as_totals_add(&heir->retired, old->retired);
     as_sizes_add(&heir->retired_sizes, &old->retired_sizes);
@@ -121,7 +121,7 @@ static void carry_on(AsCan *can, const AsCan *old) {
 static bool inherit(AsSim *next, const AsSim *old, const int *previous, AsError *error) {
     for (int can = 0; can <= old->can_count; can++) {
         const int heir = successor_of(can, previous, next->can_count);
-        if (!lend_charges(&next->cans[heir < 0 ? next->can_count : heir], &old->cans[can], error)) {
+        if (!lend_loads(&next->cans[heir < 0 ? next->can_count : heir], &old->cans[can], error)) {
             return false;
         }
         if (heir >= 0) {
@@ -152,11 +152,11 @@ static void keep_steering(AsSim *next, AsSim *old, const int *previous) {
 // A can's new life holds for what it has in the air too. Returns the longest that any particle has.
 static double apply_lives(AsSim *sim) {
     double longest_s = 0;
-    AS_FOR_EACH_CHARGE (sim, can, charge) {
+    AS_FOR_EACH_LOAD (sim, can, load) {
         const double life_s =
             as_can_number(sim, can) >= 0 ? can->life.max_age_s : sim->def.max_age_s;
-        for (size_t i = 0; i < charge->cohort_count; i++) {
-            AsBatch *batch = &charge->cohorts[i].batch;
+        for (size_t i = 0; i < load->cohort_count; i++) {
+            AsBatch *batch = &load->cohorts[i].batch;
             batch->max_age = life_s == AS_AUTO ? batch->max_age : (float)life_s;
             longest_s = fmax(longest_s, batch->max_age);
         }
@@ -169,7 +169,7 @@ static void drop_scene(AsSim *loser, AsDevice *device) {
     as_buffer_destroy(device, &loser->paper.stencil);
     as_buffer_destroy(device, &loser->size_knots);
     for (int can = 0; loser->cans && can <= loser->can_count; can++) {
-        loser->cans[can].charge_count = 0;
+        loser->cans[can].load_count = 0;
     }
     as_destroy_cans(loser);
 }

@@ -1,7 +1,6 @@
 // What the product is compared with on a GPU. Each is the code that one would write first, written
 // with care. All use device memory, and fill in a time in milliseconds for each frame.
-#ifndef BENCH_BASELINES_H
-#define BENCH_BASELINES_H
+#pragma once
 
 #include "sim/flight/views.h"
 #include "tests/bench/checks.h"
@@ -31,6 +30,4 @@ double baseline_plain_port(PortScene scene, int settling_frames, int frames, dou
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

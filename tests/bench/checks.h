@@ -1,6 +1,5 @@
 // The benchmark's clock and its checks, for C and for CUDA.
-#ifndef BENCH_CHECKS_H
-#define BENCH_CHECKS_H
+#pragma once
 
 #include <math.h>
 #include <stdbool.h>
@@ -30,5 +29,3 @@ static inline void require_close(double actual, double expected, double toleranc
         exit(1);
     }
 }
-
-#endif

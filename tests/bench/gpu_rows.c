@@ -27,7 +27,7 @@ static Timing time_classic(const Machine *machine, double particles) {
 static Timing time_port(const Machine *machine, double rate, bool plain_steps) {
     Workload workload = spray_workload(machine, rate);
     workload.def.cans = workload.cans;
-    const AsFrame paper = as_paper_frame(&workload.def.paper);
+    const AsBasis paper = as_paper_basis(&workload.def.paper);
     const AsCamera camera =
         as_camera_framing(&workload.def, 40, (double)BENCH_WIDTH / BENCH_HEIGHT);
     const AsLens lens = as_lens(&camera, paper.origin, BENCH_WIDTH, BENCH_HEIGHT);

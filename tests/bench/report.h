@@ -1,6 +1,5 @@
 // Collects the benchmark's figures, and prints them as a table and as JSON.
-#ifndef BENCH_REPORT_H
-#define BENCH_REPORT_H
+#pragma once
 
 #include "tests/bench/checks.h"
 
@@ -28,5 +27,3 @@ void report_hardware(Report *report, const char *name, const char *description);
 void report_figure(Report *report, const char *name, double value, const char *unit, Target target);
 void report_print(const Report *report);
 bool report_write_json(const Report *report, const char *path);
-
-#endif

@@ -1,6 +1,5 @@
 // Scenes for the benchmark, and the timing of the product's own frames on them.
-#ifndef BENCH_WORKLOAD_H
-#define BENCH_WORKLOAD_H
+#pragma once
 
 #include "render/render.h"
 #include "sim/scene/state.h"
@@ -71,5 +70,3 @@ void bench_scaling(const Machine *machine, const char *label, double rate, Repor
 static inline bool is_chosen(const char *only, const char *group) {
     return !only || strstr(only, group);
 }
-
-#endif

@@ -1,6 +1,5 @@
 // What must hold for any input, beyond the sanitizers' own checks. A breach aborts.
-#ifndef TESTS_FUZZ_H
-#define TESTS_FUZZ_H
+#pragma once
 
 #include "sim/scene/state.h"
 
@@ -11,5 +10,3 @@ void fuzz_check_refusal(const AsError *error);
 
 // The scene is refused with a message, or it loads and so does its printed config.
 void fuzz_check_scene(const SceneSource *source);
-
-#endif

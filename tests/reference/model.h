@@ -1,7 +1,6 @@
 // The spray model of docs/model.md in float64, written for clarity. It includes nothing from the
 // product, so that the two do not share mistakes. The wall is the plane z = 0, facing +z.
-#ifndef TESTS_REFERENCE_MODEL_H
-#define TESTS_REFERENCE_MODEL_H
+#pragma once
 
 #include <math.h>
 #include <stdbool.h>
@@ -88,5 +87,3 @@ void ref_fly_converged(const RefScene *scene, RefParcel *parcel, double duration
 // Kubelka-Munk: a paint whose endless coat reflects `paint`, `depth` = scattering * thickness.
 double ref_coat(double paint, double under, double depth);
 double ref_hiding_depth(double paint);
-
-#endif

@@ -1,6 +1,5 @@
 // A simulation with its renderer, and ways to look at the picture.
-#ifndef TESTS_STAGE_H
-#define TESTS_STAGE_H
+#pragma once
 
 #include "render/render.h"
 
@@ -30,5 +29,3 @@ int color_gap(AsColor a, AsColor b); // in the channel that differs most
 
 // How many pixels have a channel more than `levels` away from those of `other`.
 int count_differences(AsPicture picture, const uint32_t *other, int levels);
-
-#endif

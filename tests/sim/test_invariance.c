@@ -14,7 +14,7 @@
 
 // How one scene is written down.
 typedef struct Wording {
-    AsFrame place; // of the scene's own frame in the world
+    AsBasis place; // of the scene's own frame in the world
     bool swaps_cans;
     int cuts;        // of the box's faces
     double rounding; // the most that a vertex is off, in m
@@ -25,7 +25,7 @@ static const Wording plain = {{.x = {1, 0, 0}, .y = {0, 1, 0}, .z = {0, 0, 1}}, 
 
 // Where the solids of one surface lie, in the scene's own frame, as shares of all that was sprayed.
 typedef struct Deposit {
-    const AsFrame *place;
+    const AsBasis *place;
     double sprayed_mm3;
     double octants[8]; // about the first can's aim, and the box's middle
 } Deposit;
@@ -46,11 +46,11 @@ static AsVector any_vector(uint64_t *seed, double reach) {
     return (AsVector){x, y, uniform(seed, -reach, reach)};
 }
 
-static AsVector turned(const AsFrame *place, AsVector v) {
+static AsVector turned(const AsBasis *place, AsVector v) {
     return as_vector_mix(as_vector_mix(place->x, v.x, place->y, v.y), 1, place->z, v.z);
 }
 
-static AsVector placed(const AsFrame *place, AsVector v) {
+static AsVector placed(const AsBasis *place, AsVector v) {
     return as_vector_mix(place->origin, 1, turned(place, v), 1);
 }
 
@@ -71,7 +71,7 @@ static void add_facet(void *context, const AsFacet *facet) {
 }
 
 static void add_paper(Deposit *deposit, AsSim *sim, const AsPaperDef *def) {
-    const AsFrame frame = as_paper_frame(def);
+    const AsBasis frame = as_paper_basis(def);
     const AsInfo info = as_sim_info(sim);
     double *film_um = scene_film(sim);
     for (int texel = 0; texel < info.paper_columns * info.paper_rows; texel++) {
@@ -109,7 +109,7 @@ static AsPartDef box_for(const Wording *wording, uint64_t seed) {
     return box;
 }
 
-static AsCanDef can_for(const AsFrame *place, uint64_t *seed) {
+static AsCanDef can_for(const AsBasis *place, uint64_t *seed) {
     AsCanDef can = as_can_def_default(AS_MODEL_SPRAY);
     const AsVector position = as_vector_mix((AsVector){0, 0, 0.25}, 1, any_vector(seed, 0.06), 1);
     can.position = placed(place, position);
@@ -123,7 +123,7 @@ static AsCanDef can_for(const AsFrame *place, uint64_t *seed) {
 // Scene 0 has no box, and scene 1 no paper.
 static Figures figures_of(int scene, const Wording *wording) {
     uint64_t seed = 100 + (uint64_t)scene;
-    const AsFrame *place = &wording->place;
+    const AsBasis *place = &wording->place;
     AsCanDef cans[2];
     cans[wording->swaps_cans] = can_for(place, &seed);
     cans[!wording->swaps_cans] = can_for(place, &seed);
@@ -195,7 +195,7 @@ static void move(Wording *wording, uint64_t *seed) {
 }
 
 static void turn(Wording *wording, uint64_t *seed) {
-    AsFrame *place = &wording->place;
+    AsBasis *place = &wording->place;
     place->z = as_vector_unit(any_vector(seed, 1), place->z);
     place->x = as_vector_unit(as_vector_cross(any_vector(seed, 1), place->z), place->x);
     place->y = as_vector_cross(place->z, place->x);

@@ -76,7 +76,7 @@ static void patch_through_device_address(AsSim *sim) {
 static void emitter_past_its_pool(AsSim *sim) {
     sim->pool.head = sim->pool.slots - 1;
     sim->pool.slots *= 2;
-    sim->cans[0].charges[0].cohorts[0].start = 0;
+    sim->cans[0].loads[0].cohorts[0].start = 0;
 }
 
 static void table_sized_from_another(AsSim *sim) {

@@ -1,6 +1,5 @@
 // A small scene, taken through everything that reaches the back end.
-#ifndef STAND_IN_TOUR_H
-#define STAND_IN_TOUR_H
+#pragma once
 
 #include "render/render.h"
 
@@ -52,5 +51,3 @@ Outcome tour_outcome(Tour tour);
 void assert_same_outcome(Outcome actual, Outcome expected);
 
 void assert_says(const AsError *error, const char *words);
-
-#endif

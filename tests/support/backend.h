@@ -1,7 +1,6 @@
 // One test program for either back end: `test_x cpu` or `test_x cuda`, then optionally a pattern
 // such as 'ledger*' for the tests to run.
-#ifndef TESTS_BACKEND_H
-#define TESTS_BACKEND_H
+#pragma once
 
 #include "sim/sim.h"
 
@@ -11,5 +10,3 @@ AsBackend test_backend(void);
 
 // The default definition on the chosen back end, in device memory, which every GPU host allows.
 AsSimDef test_sim_def(AsModel model);
-
-#endif

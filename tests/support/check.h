@@ -1,6 +1,5 @@
 // cmocka, with assertions for real numbers. cmocka's own assert_float_equal lets a NaN pass.
-#ifndef TESTS_CHECK_H
-#define TESTS_CHECK_H
+#pragma once
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -32,5 +31,3 @@ void check_between(double actual, double low, double high, const char *text, con
 void check_close(double actual, double expected, double tolerance, double share, const char *text,
                  const char *file, int line);
 void check_ok(bool succeeded, const AsError *error, const char *file, int line);
-
-#endif

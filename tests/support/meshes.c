@@ -219,7 +219,7 @@ void soup_jitter(Soup *soup, double most) {
 }
 
 void soup_turn(Soup *soup) {
-    AsFrame frame = {.x = as_vector_unit(random_vector(soup), as_axis(0))};
+    AsBasis frame = {.x = as_vector_unit(random_vector(soup), as_axis(0))};
     frame.y = as_vector_unit(as_vector_cross(frame.x, random_vector(soup)), as_axis(1));
     frame.z = as_vector_cross(frame.x, frame.y);
     for (size_t i = 0; i < 3 * soup->count; i++) {

@@ -1,6 +1,5 @@
 // Generated meshes, with their fronts outwards or towards +z. Free each with mesh_discard.
-#ifndef TESTS_MESHES_H
-#define TESTS_MESHES_H
+#pragma once
 
 #include "sim/sim.h"
 
@@ -36,5 +35,3 @@ void soup_shuffle(Soup *soup);
 void soup_jitter(Soup *soup, double most); // each corner apart
 
 void soup_turn(Soup *soup); // all as one, about the origin
-
-#endif

@@ -1,6 +1,5 @@
 // Statistics, colour arithmetic and the tables of tests/data, for judging results.
-#ifndef TESTS_NUMBERS_H
-#define TESTS_NUMBERS_H
+#pragma once
 
 #include <stddef.h>
 
@@ -28,5 +27,3 @@ typedef struct Table {
 
 Table table_read(const char *path);
 double table_number(const Table *table, int row, int column);
-
-#endif

@@ -1,6 +1,5 @@
 // What one still can leaves on the default paper.
-#ifndef TESTS_PATTERN_H
-#define TESTS_PATTERN_H
+#pragma once
 
 #include "sim/sim.h"
 
@@ -18,5 +17,3 @@ Pattern pattern_spray(AsSimDef def, AsCanDef can, size_t parcels);
 
 // Sorts the coordinates.
 Pattern pattern_of_hits(double *x, double *y, size_t hits, size_t parcels);
-
-#endif

@@ -1,7 +1,6 @@
 // Running a simulation in a test. Any failure of the library fails the test, and so does a ledger
 // that does not close after any frame.
-#ifndef TESTS_SCENE_H
-#define TESTS_SCENE_H
+#pragma once
 
 #include "sim/sim.h"
 
@@ -43,5 +42,3 @@ void *scene_allocate(size_t count, size_t size);
 
 double vector_length(AsVector v);
 double vector_distance(AsVector a, AsVector b);
-
-#endif

@@ -1,6 +1,5 @@
 // The product's flight kernels, compiled for the CPU and run a warp at a time.
-#ifndef WARPS_KERNELS_H
-#define WARPS_KERNELS_H
+#pragma once
 
 #include "sim/flight/launch.h"
 
@@ -13,6 +12,4 @@ void fly_on_warps(AsParticlePass pass, const AsFlight *flight);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 // A warp on the CPU. Each of its 32 lanes has a stack, and runs until it needs the others.
-#ifndef WARPS_WARP_H
-#define WARPS_WARP_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -24,6 +23,4 @@ void warp_wait_for_copies(unsigned commits_left_pending);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,7 +1,6 @@
 // The files that a take's config names. All are made from what is in memory, so the take does not
 // mind what becomes of the originals.
-#ifndef APP_TAKE_FILES_H
-#define APP_TAKE_FILES_H
+#pragma once
 
 #include "app/window/take/writer.h"
 #include "sim/scene/state.h"
@@ -38,5 +37,3 @@ void take_files_add_path(TakeWriter *writer, int number, const AsCanDef *can);
 // Replaces a path's rows from `offset` on, where 0 begins the file. Returns where they end.
 off_t take_files_add_rows(TakeWriter *writer, int number, off_t offset, const AsPathRow *rows,
                           size_t count);
-
-#endif

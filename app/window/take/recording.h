@@ -1,8 +1,7 @@
 // Keeps a window's takes, one after another: decides where each goes and whether it is worth
 // keeping, and tells the user. With --record they go into the folder that was named, and otherwise
 // into the store of automatic takes.
-#ifndef APP_RECORDING_H
-#define APP_RECORDING_H
+#pragma once
 
 #include "app/window/messages.h"
 #include "app/window/take/take.h"
@@ -38,5 +37,3 @@ void recording_finish(Recording *recording); // likewise
 void recording_update(Recording *recording);       // call every frame
 void recording_follow_scene(Recording *recording); // after an edit
 bool recording_has_failed(const Recording *recording);
-
-#endif

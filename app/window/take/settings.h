@@ -1,7 +1,6 @@
 // The history of a take's settings: what each was at first, which makes its config.ini, and how it
 // has changed since, which makes its file of timed changes (changes.h).
-#ifndef APP_TAKE_SETTINGS_H
-#define APP_TAKE_SETTINGS_H
+#pragma once
 
 #include "sim/scene/config.h"
 #include "sim/scene/value.h"
@@ -53,5 +52,3 @@ bool take_settings_follow(TakeSettings *settings, TakeChange now, bool is_given)
 // A can that is still spraying at `now_s` is made to stop there.
 void take_settings_write_config(const TakeSettings *settings, double now_s, FILE *stream);
 void take_settings_write_changes(const TakeSettings *settings, double now_s, FILE *stream);
-
-#endif

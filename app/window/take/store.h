@@ -3,8 +3,7 @@
 // Each such take holds a list: its own name, then every file that was written into it. The window
 // locks the list while it writes. A take is deleted only if its name and all its files are as
 // listed and the lock is free, so whatever the user has renamed, linked or added to is left alone.
-#ifndef APP_TAKE_STORE_H
-#define APP_TAKE_STORE_H
+#pragma once
 
 #include "sim/sim.h"
 
@@ -30,5 +29,3 @@ void take_store_trim(const StoredTake *take);
 
 // Unlocks the take, and deletes it unless it is to be kept.
 void take_store_close(const StoredTake *take, bool keep);
-
-#endif

@@ -2,8 +2,7 @@
 // kept as an ordinary scene that paints the same: a config, a path for each can, and the edits that
 // were made meanwhile. This module follows the live scene and the strokes. take_settings words the
 // config, take_files the rest, and take_writer puts them on the disk.
-#ifndef APP_TAKE_H
-#define APP_TAKE_H
+#pragma once
 
 #include "app/window/take/files.h"
 #include "sim/scene/live_scene.h"
@@ -30,5 +29,3 @@ bool take_has_strokes(const Take *take);
 // Writes the config if the writer is open. Rows are written as they come, but the time at which
 // the scripted cans stop moves on only with this.
 void take_save(Take *take);
-
-#endif

@@ -1,8 +1,7 @@
 // Writes a take's files on a thread of its own, so that a slow disk makes no frame late. They are
 // written in order, and none after a failure, so the folder is a valid scene at every moment. Until
 // the writer is opened they wait in memory, and a take that is never wanted leaves no trace.
-#ifndef APP_TAKE_WRITER_H
-#define APP_TAKE_WRITER_H
+#pragma once
 
 #include "sim/sim.h"
 
@@ -36,5 +35,3 @@ bool take_writer_check(TakeWriter *writer, AsError *error);
 // Waits until all is written. An automatic take is then deleted, unless it is to be kept.
 void take_writer_close(TakeWriter *writer, bool keep);
 void take_writer_destroy(TakeWriter *writer); // takes NULL
-
-#endif

@@ -1,6 +1,5 @@
 // Every CUDA call goes through AS_CUDA, which turns a failure into an AsError that names it.
-#ifndef AS_CUDA_CHECK_H
-#define AS_CUDA_CHECK_H
+#pragma once
 
 #include "sim/device/driver.h"
 
@@ -12,5 +11,3 @@ bool as_cuda_check(cudaError_t result, const char *call, const char *file, int l
                    AsError *error);
 
 extern const AsMemoryDriver as_cuda_memory;
-
-#endif

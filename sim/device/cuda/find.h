@@ -1,9 +1,6 @@
 // Whether this machine has a GPU that this build can use, and if not, what the user can do.
-#ifndef AS_CUDA_FIND_H
-#define AS_CUDA_FIND_H
+#pragma once
 
 #include "sim/device/cuda/check.h"
 
 bool as_cuda_find_gpu(int *ordinal, struct cudaDeviceProp *properties, AsError *error);
-
-#endif

@@ -1,8 +1,7 @@
 // Hints for managed memory, in the forms of both CUDA 12 and CUDA 13.
 // A hint changes only speed, so a refusal is ignored. It must still be cleared: it would linger in
 // cudaGetLastError and fail the next launch check. A fault on the device cannot be cleared.
-#ifndef AS_CUDA_HINTS_H
-#define AS_CUDA_HINTS_H
+#pragma once
 
 #include <cuda_runtime_api.h>
 
@@ -39,5 +38,3 @@ static inline void as_advise(const void *address, size_t bytes, enum cudaMemoryA
         (void)cudaGetLastError();
     }
 }
-
-#endif

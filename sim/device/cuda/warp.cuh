@@ -1,6 +1,5 @@
 // Every particle kernel gives each warp one tile. Warps never wait for one another.
-#ifndef AS_WARP_CUH
-#define AS_WARP_CUH
+#pragma once
 
 #include "sim/flight/batch.h"
 
@@ -135,5 +134,3 @@ static __device__ __forceinline__ void add_to_tally(AsTally *total, AsTally part
     add_over_warp(&total->expired, part.expired);
     add_over_warp(&total->sub_steps, part.sub_steps);
 }
-
-#endif

@@ -1,6 +1,5 @@
 // A tile of parcels laid out for SIMD: one array for each field, one lane for each parcel.
-#ifndef AS_CPU_LANES_H
-#define AS_CPU_LANES_H
+#pragma once
 
 #include "sim/flight/launch.h"
 
@@ -66,5 +65,3 @@ AS_INLINE void as_set_parcel(AsParcelLanes *lanes, int lane, const AsParcel *par
     lanes->core2[lane] = parcel->core2;
     lanes->core_mass[lane] = parcel->core_mass;
 }
-
-#endif

@@ -1,7 +1,6 @@
 // Threads share the mist's layers. An atomic addition would stall a core for each particle, so each
 // thread sorts its splats into bins of pixels, and adds up a full bin under that bin's lock.
-#ifndef AS_CPU_SPLATS_H
-#define AS_CPU_SPLATS_H
+#pragma once
 
 #include "sim/flight/batch.h"
 
@@ -35,5 +34,3 @@ AS_INLINE void as_bin_splat(AsSplatBins *bins, const uint32_t *layer, AsSplat sp
         as_empty_bin(bins, bin);
     }
 }
-
-#endif

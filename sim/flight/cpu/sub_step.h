@@ -1,6 +1,5 @@
 // One sub-step of a tile of parcels.
-#ifndef AS_CPU_SUB_STEP_H
-#define AS_CPU_SUB_STEP_H
+#pragma once
 
 #include "sim/flight/cpu/lanes.h"
 
@@ -20,5 +19,3 @@ typedef struct AsContacts {
 // Returns how many lanes fly on.
 int AS_FOR_SIMD(as_sub_step_lanes)(const AsTileConstants *restrict c, AsParcelLanes *restrict lanes,
                                    int count, AsContacts contacts);
-
-#endif

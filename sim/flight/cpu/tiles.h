@@ -1,6 +1,5 @@
 // One tile of particles on one CPU thread, compiled once for each instruction set.
-#ifndef AS_CPU_TILES_H
-#define AS_CPU_TILES_H
+#pragma once
 
 #include "sim/flight/cpu/splats.h"
 #include "sim/flight/launch.h"
@@ -34,5 +33,3 @@ AS_INLINE void as_add_to_tally(AsTally *total, AsTally part) {
     as_add_unless_zero(&total->expired, part.expired);
     as_add_unless_zero(&total->sub_steps, part.sub_steps);
 }
-
-#endif

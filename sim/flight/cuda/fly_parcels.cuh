@@ -1,8 +1,7 @@
 // The spray kernel. Each warp streams one tile through its lanes: a lane flies a parcel to the end
 // of the frame, hands it in, and takes the tile's next. Memory is kept a turn ahead of and a turn
 // behind the arithmetic, so that the warp never stands waiting for it.
-#ifndef AS_FLY_PARCELS_CUH
-#define AS_FLY_PARCELS_CUH
+#pragma once
 
 #include "sim/flight/among_parts.h"
 #include "sim/flight/cuda/search_parts.cuh"
@@ -242,5 +241,3 @@ __launch_bounds__(threads_per_block,
     add_to_tally(desk.total, tally);
     hand_in_sizes(desk, &flight.size_counts[batch->paint]);
 }
-
-#endif

@@ -1,7 +1,6 @@
 // The classic kernel. It is bound by memory, so each lane loads several particles before it moves
 // any, and a warp's loads start on whole cache lines wherever its tile does.
-#ifndef AS_FLY_POINTS_CUH
-#define AS_FLY_POINTS_CUH
+#pragma once
 
 #include "sim/device/cuda/warp.cuh"
 #include "sim/flight/points.h"
@@ -102,5 +101,3 @@ static __global__ void __launch_bounds__(threads_per_block, 8)
                      ? fly_tile<true, points_at_once>(flight, desk, tile)
                      : fly_tile<false, 1>(flight, desk, tile));
 }
-
-#endif

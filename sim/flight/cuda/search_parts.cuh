@@ -1,8 +1,7 @@
 // as_first_touch, by a whole warp. Few lanes need the triangles at any time, and one path may meet
 // ten times the boxes that another does. So the tests of all paths go on one stack, and every lane
 // takes its share.
-#ifndef AS_SEARCH_PARTS_CUH
-#define AS_SEARCH_PARTS_CUH
+#pragma once
 
 #include "sim/device/cuda/warp.cuh"
 #include "sim/geometry/touch.h"
@@ -50,7 +49,7 @@ static __device__ __forceinline__ void test_boxes(const AsPartsView &parts, Sear
     __syncwarp();
 
     const uint32_t at = job % job_boxes;
-    const AsBox box = parts.boxes[at];
+    const AsBvhNode box = parts.boxes[at];
     from = vector_for(job, from);
     inverse_path = vector_for(job, inverse_path);
     const bool crossed = busy && as_crosses_box(&box, from, inverse_path, 1.0f);
@@ -113,5 +112,3 @@ static __device__ __forceinline__ AsTouch search_together(const AsPartsView &par
     const unsigned long long first = desk.touches[lane_number()];
     return {as_float_of((uint32_t)(first >> 32)), ~(uint32_t)first};
 }
-
-#endif

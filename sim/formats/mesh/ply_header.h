@@ -1,6 +1,5 @@
 // The header of a PLY file: what its body holds, and which of that is the surface.
-#ifndef APP_MESH_PLY_HEADER_H
-#define APP_MESH_PLY_HEADER_H
+#pragma once
 
 #include "sim/formats/mesh/reading.h"
 
@@ -49,5 +48,3 @@ typedef struct PlyHeader {
 
 // Start from a zeroed header.
 bool ply_read_header(Reading *reading, PlyHeader *header);
-
-#endif

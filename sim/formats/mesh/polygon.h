@@ -1,6 +1,5 @@
 // Cuts a polygon into triangles that cover it exactly.
-#ifndef APP_MESH_POLYGON_H
-#define APP_MESH_POLYGON_H
+#pragma once
 
 #include "sim/sim.h"
 
@@ -8,5 +7,3 @@
 // It may be concave, have corners in line or repeated, and have holes that are joined to its
 // outline. False if memory runs out.
 bool polygon_triangulate(const AsVector *vertices, uint32_t (*fan)[3], uint32_t corners);
-
-#endif

@@ -1,6 +1,5 @@
 // Reads the triangles of an STL, OBJ or PLY file.
-#ifndef APP_MESH_READER_H
-#define APP_MESH_READER_H
+#pragma once
 
 #include "sim/io/warnings.h"
 #include "sim/sim.h"
@@ -17,5 +16,3 @@ typedef struct Mesh {
 // also after a failure.
 bool mesh_read(FILE *stream, const char *file, Mesh *mesh, Warnings *warnings, AsError *error);
 void mesh_free(Mesh *mesh);
-
-#endif

@@ -1,6 +1,5 @@
 // What the readers of STL, OBJ and PLY share: words, numbers, limits, and the mesh so far.
-#ifndef APP_MESH_READING_H
-#define APP_MESH_READING_H
+#pragma once
 
 #include "sim/formats/mesh/reader.h"
 #include "sim/io/input_file.h"
@@ -46,5 +45,3 @@ bool reading_add_vertex(Reading *reading, const double xyz[3]);
 bool reading_add_typed_vertex(Reading *reading, char **rest); // from the next three words
 bool reading_add_corner(Reading *reading, uint32_t vertex);
 bool reading_end_face(Reading *reading); // a point or a line is left out
-
-#endif

@@ -1,7 +1,6 @@
 // Size tables that run across the page, with the sizes in one row and a sample on another, as
 // Mastersizer and Spraytec export them. They are turned into columns, and read like any other.
-#ifndef APP_SIZE_ACROSS_H
-#define APP_SIZE_ACROSS_H
+#pragma once
 
 #include "sim/formats/sizes/notes.h"
 #include "sim/io/table/file.h"
@@ -16,5 +15,3 @@ typedef struct TurnedTable {
 // Leaves `turned->text` NULL if the file is not of this kind. If it is, `file->line` is the line
 // to blame.
 bool size_across_turn(TableFile *file, TurnedTable *turned, AsError *error);
-
-#endif

@@ -1,6 +1,5 @@
 // Turns the rows of a size table, in whichever form they come, into volume below a diameter.
-#ifndef APP_SIZE_CURVE_H
-#define APP_SIZE_CURVE_H
+#pragma once
 
 #include "sim/formats/sizes/header.h"
 
@@ -34,5 +33,3 @@ double size_curve_bins_from_median(const SizeTable *table, double size_um);
 // Sets the can's size table, which the caller frees. `file` is for the warnings.
 bool size_curve_make(const SizeTable *table, const char *file, AsCanDef *can, Warnings *warnings,
                      AsError *error);
-
-#endif

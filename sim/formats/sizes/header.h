@@ -1,6 +1,5 @@
 // What the headings of a droplet size table mean, from the words that instruments use for them.
-#ifndef APP_SIZE_HEADER_H
-#define APP_SIZE_HEADER_H
+#pragma once
 
 #include "sim/io/table/reader.h"
 
@@ -59,5 +58,3 @@ SizeWords size_words_of(const char *heading);
 void size_words_write(SizeWords words, FILE *stream); // a heading that says the same
 
 extern const TableDef size_table_def;
-
-#endif

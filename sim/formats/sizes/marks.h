@@ -1,7 +1,6 @@
 // Settles whether a lone column of sizes lists the bins' lower edges, middles or upper edges. Half
 // a bin is 6 % of a diameter in a fine table, and 40 % in a coarse one.
-#ifndef APP_SIZE_MARKS_H
-#define APP_SIZE_MARKS_H
+#pragma once
 
 #include "sim/formats/sizes/curve.h"
 
@@ -15,5 +14,3 @@ typedef struct MarkClues {
 // Sets the table's mark, or says what is ambiguous. `file` is for the warnings.
 bool size_marks_settle(SizeTable *table, const MarkClues *clues, const char *file,
                        Warnings *warnings, AsError *error);
-
-#endif

@@ -1,6 +1,5 @@
 // Reads a measured distribution of droplet sizes from CSV.
-#ifndef APP_SIZE_READER_H
-#define APP_SIZE_READER_H
+#pragma once
 
 #include "sim/io/warnings.h"
 #include "sim/sim.h"
@@ -12,5 +11,3 @@ bool size_table_read(FILE *stream, const char *name, AsCanDef *can, Warnings *wa
                      AsError *error);
 
 void size_table_write(const AsCanDef *can, FILE *stream); // it reads back exactly
-
-#endif

@@ -1,6 +1,5 @@
 // Cuts a shape's outline down to what its clips leave in sight.
-#ifndef APP_SVG_CLIP_H
-#define APP_SVG_CLIP_H
+#pragma once
 
 #include "sim/formats/drawing.h"
 
@@ -30,5 +29,3 @@ typedef struct Clipping {
 } Clipping;
 
 bool clip_shape(const Clipping *clipping, Drawing *drawing, size_t first);
-
-#endif

@@ -1,6 +1,5 @@
 // Draws lines, curves and arcs as SVG gives them.
-#ifndef APP_SVG_PEN_H
-#define APP_SVG_PEN_H
+#pragma once
 
 #include "sim/formats/drawing.h"
 
@@ -26,5 +25,3 @@ void pen_rectangle(Pen *pen, Point corner, Point size, Point radii);
 
 // Of the four arcs of an ellipse that join two points, the flags pick one. Radii too small grow.
 void pen_arc(Pen *pen, Point radii, double tilt_deg, bool is_large, bool is_clockwise, Point to);
-
-#endif

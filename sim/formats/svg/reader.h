@@ -1,6 +1,5 @@
 // Reads the outlines of what an SVG file shows.
-#ifndef APP_SVG_READER_H
-#define APP_SVG_READER_H
+#pragma once
 
 #include "sim/formats/drawing.h"
 #include "sim/io/warnings.h"
@@ -9,5 +8,3 @@
 
 // The drawing starts out zeroed and gets at least one curve. Free its curves after a failure too.
 bool svg_read(FILE *stream, const char *file, Drawing *drawing, Warnings *warnings, AsError *error);
-
-#endif

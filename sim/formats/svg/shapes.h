@@ -1,6 +1,5 @@
 // The outlines of SVG's paths and basic shapes.
-#ifndef APP_SVG_SHAPES_H
-#define APP_SVG_SHAPES_H
+#pragma once
 
 #include "sim/formats/svg/pen.h"
 #include "sim/formats/svg/syntax.h"
@@ -9,5 +8,3 @@
 typedef void SvgShape(const SvgScope *scope, Pen *pen);
 
 SvgShape *svg_shape_of(const SvgElement *element); // NULL if it is no shape
-
-#endif

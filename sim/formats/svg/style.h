@@ -1,6 +1,5 @@
 // The few style properties that decide where an element is seen, from attributes and from CSS.
-#ifndef APP_SVG_STYLE_H
-#define APP_SVG_STYLE_H
+#pragma once
 
 #include "sim/formats/svg/tree.h"
 
@@ -50,5 +49,3 @@ bool svg_style_sheet_read(SvgStyleSheet *sheet, char *css, AsError *error);
 SvgStyle svg_style_of(const SvgElement *element, const SvgStyleSheet *sheet,
                       const SvgStyle *parent);
 bool svg_style_is(const SvgStyle *style, SvgProperty property, const char *word);
-
-#endif

@@ -1,7 +1,6 @@
 // The numbers, lengths and transforms in SVG attributes. As in a browser, a value that cannot be
 // read counts as not given.
-#ifndef APP_SVG_SYNTAX_H
-#define APP_SVG_SYNTAX_H
+#pragma once
 
 #include "sim/formats/drawing.h"
 #include "sim/formats/svg/tree.h"
@@ -48,5 +47,3 @@ Box svg_view_box(const SvgScope *scope); // all zero if there is none, or one wi
 
 // Takes the element's viewBox to a viewport of this size, as its preserveAspectRatio says.
 Transform svg_view_transform(const SvgElement *element, Box view_box, Point size);
-
-#endif

@@ -1,6 +1,5 @@
 // An SVG file's elements. Those of other namespaces, which editors add, are left out.
-#ifndef APP_SVG_TREE_H
-#define APP_SVG_TREE_H
+#pragma once
 
 #include "sim/sim.h"
 
@@ -35,5 +34,3 @@ const SvgElement *svg_tree_find(const SvgTree *tree, const char *id, size_t leng
 bool svg_is(const SvgElement *element, const char *name);
 const char *svg_name(const SvgElement *element);
 const char *svg_attribute(const SvgElement *element, const char *name); // or NULL
-
-#endif

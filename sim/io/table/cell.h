@@ -1,6 +1,5 @@
 // The number in a table's cell.
-#ifndef APP_TABLE_CELL_H
-#define APP_TABLE_CELL_H
+#pragma once
 
 #include "sim/io/table/units.h"
 
@@ -14,5 +13,3 @@ typedef struct CellNumber {
 // Takes either decimal mark, spaces between thousands, and a unit of the quantity, or of any.
 bool table_cell_number(const char *text, Quantity quantity, CellNumber *number);
 bool table_cell_is_number(const char *text);
-
-#endif

@@ -1,7 +1,6 @@
 // The lines of a CSV file. Its first lines, the head, are kept: the separator is not known until
 // the header has been found among them, so they are split more than once.
-#ifndef APP_TABLE_FILE_H
-#define APP_TABLE_FILE_H
+#pragma once
 
 #include "sim/io/input_file.h"
 
@@ -44,5 +43,3 @@ bool table_grid_split(TableGrid *grid, const TableFile *file, unsigned char sepa
                       AsError *error);
 void table_grid_free(TableGrid *grid);
 const char *grid_cell(const GridRow *row, int field); // trimmed; empty beyond either end
-
-#endif

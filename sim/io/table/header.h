@@ -4,8 +4,7 @@
 // turn is tried as the header's last: a field's heading is its cell there, joined with as many of
 // the cells above as make sense. The header is the first with all that is needed, and numbers
 // below.
-#ifndef APP_TABLE_HEADER_H
-#define APP_TABLE_HEADER_H
+#pragma once
 
 #include "sim/io/table/file.h"
 #include "sim/io/table/heading.h"
@@ -44,5 +43,3 @@ bool table_find_header(TableFile *file, const TableDef *def, TableHeader *header
 
 // Refuses a column that comes twice, or whose unit is unknown.
 bool table_check_column(const TableDef *def, const TableHeader *header, int column, AsError *error);
-
-#endif

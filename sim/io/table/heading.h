@@ -1,6 +1,5 @@
 // What a reader wants of a table, and how one heading is matched with that.
-#ifndef APP_TABLE_HEADING_H
-#define APP_TABLE_HEADING_H
+#pragma once
 
 #include "sim/io/table/units.h"
 
@@ -34,5 +33,3 @@ typedef struct Heading {
 
 // Reads a name and a unit, as in "x", "x_mm", "X [in]", "t/ms" or "Transfer efficiency (%)".
 Heading table_heading_by_name(const char *text, const TableColumn *columns, int count);
-
-#endif

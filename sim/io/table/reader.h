@@ -1,7 +1,6 @@
 // Reads named columns of numbers from CSV as spreadsheets and instruments save it: any common
 // separator, decimal commas, any units, columns in any order, and titles, comments and empty rows.
-#ifndef APP_TABLE_READER_H
-#define APP_TABLE_READER_H
+#pragma once
 
 #include "sim/io/table/header.h"
 #include "sim/io/warnings.h"
@@ -28,5 +27,3 @@ bool table_read(FILE *stream, const char *name, const TableDef *def, TableVisito
 bool table_read_rows(TableFile *file, const char *name, const TableDef *def,
                      const TableHeader *header, TableVisitor visitor, Warnings *warnings,
                      AsError *error);
-
-#endif

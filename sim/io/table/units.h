@@ -1,6 +1,5 @@
 // The units in which a table may give its numbers.
-#ifndef APP_UNITS_H
-#define APP_UNITS_H
+#pragma once
 
 #include "sim/io/text.h"
 
@@ -53,5 +52,3 @@ bool unit_stated(const char *text, Quantity quantity, Unit *unit);
 double unit_convert(double value, Unit from, Unit to);
 
 void units_append_allowed(char *text, size_t size, Quantity quantity); // "m, cm or mm"
-
-#endif

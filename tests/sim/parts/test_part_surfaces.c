@@ -204,7 +204,7 @@ static AsPartInfo surface_of(const Soup *soup, AsVector position) {
     AsPartDef def = soup_part(soup);
     def.position = position;
     const AsSimDef scene = {.parts = &def, .part_count = 1};
-    const AsFrame frame = {position, as_axis(0), as_axis(1), as_axis(2)};
+    const AsBasis frame = {position, as_axis(0), as_axis(1), as_axis(2)};
     AsMeshes meshes = {0};
     AsPartInfo info = {0};
     const AsMeshWork work = {.scene = &scene,

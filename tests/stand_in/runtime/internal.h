@@ -1,6 +1,5 @@
 // What the parts of the stand-in share.
-#ifndef STAND_IN_INTERNAL_H
-#define STAND_IN_INTERNAL_H
+#pragma once
 
 #include "tests/stand_in/runtime/stand_in.h"
 
@@ -82,5 +81,3 @@ void queue_work(cudaStream_t stream, Owner owner, Work *work, const void *argume
 bool work_is_queued(void);
 bool stream_is_busy(cudaStream_t stream);
 void drop_queued_work(void);
-
-#endif

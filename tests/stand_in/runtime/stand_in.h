@@ -1,8 +1,7 @@
 // A stand-in for the CUDA runtime and the kernel launchers, which needs no GPU. It queues work
 // until a synchronisation, then does it with the CPU passes. A breach of its rules prints
 // "stand-in: ..." and ends the process. docs/unified-memory.md lists the rules.
-#ifndef STAND_IN_H
-#define STAND_IN_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -66,5 +65,3 @@ void stand_in_fail_allocation(uint64_t number); // counted from now
 StandInCounts stand_in_counts(void);
 StandInCounts stand_in_counts_for(const void *allocation);
 void stand_in_clear_counts(void);
-
-#endif

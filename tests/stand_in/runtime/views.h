@@ -1,7 +1,6 @@
 // Each pointer in a kernel's view must lie, with all that the kernel may reach from it, in one live
 // device or managed allocation. Call these when the kernel is about to run: they read its tables.
-#ifndef STAND_IN_VIEWS_H
-#define STAND_IN_VIEWS_H
+#pragma once
 
 #include "render/parts/views.h"
 #include "sim/flight/launch.h"
@@ -12,5 +11,3 @@ void check_frame_view(const AsFrameView *view);
 void check_scan_view(const AsScanView *view);
 void check_probe_view(const AsProbeView *view);
 void check_survey_view(const AsSurveyView *view);
-
-#endif

@@ -1,7 +1,6 @@
 // The part of the CUDA runtime's interface that the product uses, for machines without the toolkit
 // and for the version that is not installed. The build defines CUDART_VERSION.
-#ifndef STAND_IN_CUDA_RUNTIME_API_H
-#define STAND_IN_CUDA_RUNTIME_API_H
+#pragma once
 
 #include <stddef.h>
 
@@ -105,6 +104,4 @@ cudaError_t cudaMemPrefetchAsync(const void *devPtr, size_t count, int dstDevice
                                  cudaStream_t stream);
 cudaError_t cudaMemAdvise(const void *devPtr, size_t count, enum cudaMemoryAdvise advice,
                           int device);
-#endif
-
 #endif

@@ -1,4 +1,4 @@
-#include "sim/def/model_frame.h"
+#include "sim/def/model_basis.h"
 
 #include "sim/def/corners.h"
 #include "sim/film/paper.h"
@@ -59,13 +59,13 @@ static AsVector focus_of(const AsSimDef *def) {
     return as_vector_min(as_vector_max(middle_of(bounds_of_cans(def)), parts.low), parts.high);
 }
 
-AsFrame as_model_frame(const AsSimDef *def) {
+AsBasis as_model_basis(const AsSimDef *def) {
     const bool is_spray = def->model == AS_MODEL_SPRAY;
-    const AsFrame world = {.x = {1, 0, 0}, .y = {0, 1, 0}, .z = {0, 0, 1}};
-    AsFrame frame = is_spray ? as_paper_frame(&def->paper) : world;
+    const AsBasis world = {.x = {1, 0, 0}, .y = {0, 1, 0}, .z = {0, 0, 1}};
+    AsBasis basis = is_spray ? as_paper_basis(&def->paper) : world;
     const double step = is_spray ? SPRAY_STEP_M : CLASSIC_STEP_M;
-    const AsVector way = as_vector_sub(focus_of(def), frame.origin);
+    const AsVector way = as_vector_sub(focus_of(def), basis.origin);
     const AsVector steps = {trunc(way.x / step), trunc(way.y / step), trunc(way.z / step)};
-    frame.origin = as_vector_mix(frame.origin, 1, steps, step);
-    return frame;
+    basis.origin = as_vector_mix(basis.origin, 1, steps, step);
+    return basis;
 }

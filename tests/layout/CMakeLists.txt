@@ -1,0 +1,1 @@
+aerosol_python_test(layout test_layout.py)
