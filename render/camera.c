@@ -4,7 +4,7 @@
 #include "render/shading/wall.h"
 #include "sim/def/corners.h"
 #include "sim/def/model_basis.h"
-#include "sim/film/paper.h"
+#include "sim/def/paper_basis.h"
 
 static const float frame_fill = 0.9f; // of the picture, leaving room for the HUD
 static const float steepest_pitch = 1.55f;

@@ -4,16 +4,8 @@
 
 #include "render/view.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 void as_compose_portable(const AsFrameView *view, int threads);
 void as_compose_avx2(const AsFrameView *view, int threads);
 void as_compose_avx512(const AsFrameView *view, int threads);
 
-void as_launch_compose(AsFrameView view, void *stream);
-
-#ifdef __cplusplus
-}
-#endif
+AS_KERNEL_LAUNCHER void as_launch_compose(AsFrameView view, void *stream);

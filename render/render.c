@@ -125,18 +125,6 @@ static float heat_per_um(const AsViewStyle *style) {
     return style->heat_map ? (float)(1 / fmin(fmax(style->heat_max_um, 1e-9), 1e30)) : 0.0f;
 }
 
-static bool compose(const AsDevice *device, const AsFrameView *view, AsError *error) {
-#if AEROSOL_HAS_CUDA
-    if (device->backend == AS_BACKEND_CUDA) {
-        as_launch_compose(*view, device->stream);
-        return as_device_check_launch(device, "compose", error);
-    }
-#endif
-    (void)error;
-    AS_PICK_SIMD(device->simd, as_compose)(view, device->threads);
-    return true;
-}
-
 static bool draw(AsRenderer *renderer, const AsCamera *camera, ParticlePass *pass, AsError *error) {
     Canvas *canvas = &renderer->canvas;
     const AsLens lens =
@@ -174,7 +162,9 @@ static bool draw(AsRenderer *renderer, const AsCamera *camera, ParticlePass *pas
     const AsDevice *device = renderer->device;
     const size_t can_bytes = (size_t)can_count * sizeof(AsCanSprite);
     return as_buffer_send(device, &renderer->cans, can_bytes, error) &&
-           compose(device, &view, error) &&
+           AS_LAUNCH(device, "compose",
+                     AS_PICK_SIMD(device->simd, as_compose)(&view, device->threads),
+                     as_launch_compose(view, device->stream), error) &&
            as_buffer_fetch(device, &canvas->picture, canvas->picture.bytes, error) &&
            as_buffer_fetch(device, &renderer->cans, can_bytes, error) &&
            as_device_wait(device, error);

@@ -267,6 +267,7 @@ typedef struct AsFacet {
     AsColor color;
     bool back;         // of a triangle that has a film on both sides
     uint32_t triangle; // in the part's definition
+    uint32_t cell;     // that it is a piece of, for as_sim_read_part_film
 } AsFacet;
 
 typedef struct AsFilmStats {
@@ -312,6 +313,10 @@ bool as_sim_step(AsSim *sim, AsError *error);
 // before the next particle, or by `most_frames`. Returns the number of frames skipped.
 uint64_t as_sim_skip(AsSim *sim, uint64_t most_frames);
 bool as_sim_clear_paper(AsSim *sim, AsError *error); // and parts; the ledger and air are kept
+
+// Starts again from the first frame with another seed: bare surfaces, clear air, and counts of
+// zero. It paints as a new simulation would, but keeps its memory and its prepared parts.
+bool as_sim_reset(AsSim *sim, uint64_t seed, AsError *error);
 
 // Changes a running scene, keeping the paint, the air and the ledger. `def->cans[i]` carries on
 // from the can that was number `previous[i]`, or is new if that is -1. Particles in the air keep
@@ -359,6 +364,9 @@ bool as_sim_hash(AsSim *sim, uint64_t *hash, AsError *error); // of film, colour
 AsPartInfo as_sim_part_info(const AsSim *sim, int part);
 typedef void AsFacetVisitor(void *context, const AsFacet *facet);
 bool as_sim_part_facets(AsSim *sim, int part, AsFacetVisitor *visit, void *context, AsError *error);
+
+// All of a part's film in one copy: AsPartInfo.cells numbers. Its facets say where each cell lies.
+bool as_sim_read_part_film(AsSim *sim, int part, double *film_um, AsError *error);
 
 // Visit the particles in the air, and the last frame's impacts, ordered by can and id.
 typedef void AsParticleVisitor(void *context, const AsParticle *particle);

@@ -1,7 +1,7 @@
 #include "app/report/chart.h"
 
 #include "app/report/html.h"
-#include "render/annotate/ticks.h"
+#include "sim/base/ticks.h"
 #include "sim/io/text.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "app/report/report_film.h"
 
 #include "app/report/thickness_picture.h"
-#include "render/annotate/ticks.h"
+#include "sim/base/ticks.h"
 #include "sim/io/text.h"
 
 #include <math.h>

@@ -2,9 +2,9 @@
 
 #include "app/report/html.h"
 #include "app/report/thickness_picture.h"
-#include "render/annotate/ticks.h"
 #include "render/encode/png_writer.h"
 #include "sim/base/error.h"
+#include "sim/base/ticks.h"
 #include "sim/io/base64.h"
 
 #include <math.h>

@@ -1,9 +1,9 @@
 #include "app/report/thickness_picture.h"
 
 #include "render/annotate/text.h"
-#include "render/annotate/ticks.h"
 #include "render/encode/png_writer.h"
 #include "sim/base/error.h"
+#include "sim/base/ticks.h"
 
 #include <math.h>
 #include <stdlib.h>

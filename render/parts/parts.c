@@ -64,15 +64,10 @@ static AsRect parts_bounds(const AsSim *sim, const AsLens *lens) {
 }
 
 static bool scan(const AsDevice *device, const AsScanView *view, AsError *error) {
-#if AEROSOL_HAS_CUDA
-    if (device->backend == AS_BACKEND_CUDA) {
-        as_launch_scan_parts(*view, device->stream);
-        return as_device_check_launch(device, "scan parts", error) && as_device_wait(device, error);
-    }
-#endif
-    (void)error;
-    AS_PICK_SIMD(device->simd, as_scan_parts)(view, device->threads);
-    return true;
+    return AS_LAUNCH(device, "scan parts",
+                     AS_PICK_SIMD(device->simd, as_scan_parts)(view, device->threads),
+                     as_launch_scan_parts(*view, device->stream), error) &&
+           as_device_wait(device, error);
 }
 
 bool as_parts_canvas_follow(AsSim *sim, AsPartsCanvas *canvas, const AsLens *lens,
@@ -102,19 +97,10 @@ bool as_parts_canvas_follow(AsSim *sim, AsPartsCanvas *canvas, const AsLens *len
     return canvas->is_scanned;
 }
 
-static bool probe(const AsDevice *device, const AsProbeView *view, AsError *error) {
-#if AEROSOL_HAS_CUDA
-    if (device->backend == AS_BACKEND_CUDA) {
-        as_launch_probe_parts(*view, device->stream);
-        return as_device_check_launch(device, "probe parts", error);
-    }
-#endif
-    (void)device;
-    (void)error;
+static void probe_on_cpu(const AsProbeView *view) {
     for (int i = 0; i < view->count; i++) {
         as_probe_place(view, i);
     }
-    return true;
 }
 
 bool as_pick_parts(AsSim *sim, const AsBuffer *probes, const AsLens *lens, const AsPickLine *line,
@@ -134,7 +120,9 @@ bool as_pick_parts(AsSim *sim, const AsBuffer *probes, const AsLens *lens, const
                               .wall_z =
                                   paper.enabled ? as_dot(paper.center, paper.normal) : -INFINITY};
     const size_t bytes = (size_t)line->count * sizeof(AsProbe);
-    if (!as_buffer_zero(device, probes, bytes, error) || !probe(device, &view, error) ||
+    if (!as_buffer_zero(device, probes, bytes, error) ||
+        !AS_LAUNCH(device, "probe parts", probe_on_cpu(&view),
+                   as_launch_probe_parts(view, device->stream), error) ||
         !as_buffer_fetch(device, probes, bytes, error) || !as_device_wait(device, error)) {
         return false;
     }
@@ -156,19 +144,10 @@ bool as_pick_parts(AsSim *sim, const AsBuffer *probes, const AsLens *lens, const
     return true;
 }
 
-static bool survey(const AsDevice *device, const AsSurveyView *view, AsError *error) {
-#if AEROSOL_HAS_CUDA
-    if (device->backend == AS_BACKEND_CUDA) {
-        as_launch_survey_parts(*view, device->stream);
-        return as_device_check_launch(device, "survey parts", error);
-    }
-#endif
-    (void)device;
-    (void)error;
+static void survey_on_cpu(const AsSurveyView *view) {
     for (int i = 0; i < view->part_count * view->per_part; i++) {
         as_survey_cell(view, i);
     }
-    return true;
 }
 
 bool as_sample_parts_film(AsSim *sim, int per_part, float *film_um, AsError *error) {
@@ -184,8 +163,9 @@ bool as_sample_parts_film(AsSim *sim, int per_part, float *film_um, AsError *err
     }
     const AsSurveyView view = {parts.parts, as_sim_paper_view(sim).film_um, samples.device,
                                (int)parts.count, per_part};
-    const bool done =
-        survey(device, &view, error) && as_buffer_read(device, &samples, 0, bytes, film_um, error);
+    const bool done = AS_LAUNCH(device, "survey parts", survey_on_cpu(&view),
+                                as_launch_survey_parts(view, device->stream), error) &&
+                      as_buffer_read(device, &samples, 0, bytes, film_um, error);
     as_buffer_destroy(device, &samples);
     return done;
 }

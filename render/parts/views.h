@@ -49,18 +49,10 @@ typedef struct AsSurveyView {
     int part_count, per_part;
 } AsSurveyView;
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 void as_scan_parts_portable(const AsScanView *view, int threads);
 void as_scan_parts_avx2(const AsScanView *view, int threads);
 void as_scan_parts_avx512(const AsScanView *view, int threads);
 
-void as_launch_scan_parts(AsScanView view, void *stream);
-void as_launch_probe_parts(AsProbeView view, void *stream);
-void as_launch_survey_parts(AsSurveyView view, void *stream);
-
-#ifdef __cplusplus
-}
-#endif
+AS_KERNEL_LAUNCHER void as_launch_scan_parts(AsScanView view, void *stream);
+AS_KERNEL_LAUNCHER void as_launch_probe_parts(AsProbeView view, void *stream);
+AS_KERNEL_LAUNCHER void as_launch_survey_parts(AsSurveyView view, void *stream);

@@ -14,21 +14,15 @@ typedef struct AsJet {
 } AsJet;
 
 typedef struct AsAir {
-    AsVec3 velocity;        // of the jet alone
+    AsVec3 velocity;
     float speed_scale;      // 2 phi: the free jet's speed along the radius, near enough
     float wall_factor;      // f: 0 at the wall, 1 far from it
     float inverse_distance; // from the origin
 } AsAir;
 
-// Between a point and the nearest surface.
-typedef struct AsGap {
-    AsVec3 normal; // away from the surface
-    float height;
-} AsGap;
-
 // The last two are the parts of `from_origin` and `axis` along the surface's normal.
-AS_INLINE AsAir as_jet_air_over(AsJet jet, AsVec3 axis, AsVec3 from_origin, float height,
-                                float radius_up, float axis_up) {
+AS_INLINE AsAir as_jet_air(AsJet jet, AsVec3 axis, AsVec3 from_origin, float height,
+                           float radius_up, float axis_up) {
     const float a = 1.0f + AS_JET_SHARPNESS;
     const float distance2 = as_max(as_dot(from_origin, from_origin), jet.nearest * jet.nearest);
     const float inverse_distance = as_rsqrt(distance2);
@@ -49,8 +43,4 @@ AS_INLINE AsAir as_jet_air_over(AsJet jet, AsVec3 axis, AsVec3 from_origin, floa
     const AsAir air = {as_add_scaled(as_scale(axis, axial), from_origin, radial), 2.0f * phi,
                        wall_factor, inverse_distance};
     return air;
-}
-
-AS_INLINE AsAir as_jet_air(AsJet jet, AsVec3 axis, AsVec3 from_origin, float height) {
-    return as_jet_air_over(jet, axis, from_origin, height, from_origin.z, axis.z);
 }

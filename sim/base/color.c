@@ -1,7 +1,5 @@
 #include "sim/base/color.h"
 
-#include "sim/film/optics.h"
-
 static float decode(uint8_t level) {
     return as_srgb_to_linear((float)level / 255.0f);
 }

@@ -33,19 +33,24 @@ static uint32_t largest_batch_for(const AsCanDef *def, double max_age_s) {
     return (uint32_t)fmin(airborne / BATCHES_IN_A_FULL_POOL + 256, AS_LARGEST_BATCH);
 }
 
+static void fill(AsCan *can, const AsSimDef *scene, uint64_t frames_done) {
+    const double now_s = (double)(scene->first_frame + frames_done) / AS_FRAMES_PER_SECOND;
+    const bool bursts = scene->model == AS_MODEL_CLASSIC && can->def.start_s >= now_s;
+    can->pending_burst = bursts ? can->def.burst : 0;
+    can->needs_refill = true;
+    can->capacity = can->def.max_particles ? can->def.max_particles : enough_for_rate(can);
+}
+
 bool as_can_create(AsCan *can, const AsSimDef *scene, const AsCanDef *def, AsLife life,
                    double texel_size, uint64_t frames_done, AsError *error) {
-    const double now_s = (double)(scene->first_frame + frames_done) / AS_FRAMES_PER_SECOND;
-    const bool bursts = scene->model == AS_MODEL_CLASSIC && def->start_s >= now_s;
     *can = (AsCan){.def = *def,
                    .life = life,
                    .largest_batch = largest_batch_for(def, life.max_age_s),
-                   .pending_burst = bursts ? def->burst : 0,
-                   .refill = {.paint = as_paint_of(scene, def, texel_size),
+                   .refill = {.paint = as_paint_of(scene, def),
+                              .pigment = as_pigment_of(scene, def, texel_size),
                               .color = def->color,
                               .rate = def->rate,
-                              .parcel = as_parcel_load(scene, def)},
-                   .needs_refill = true};
+                              .parcel = as_parcel_load(scene, def)}};
     can->def.path = NULL;
     can->def.path_roll_deg = NULL;
     can->def.size_table = NULL;
@@ -55,7 +60,27 @@ bool as_can_create(AsCan *can, const AsSimDef *scene, const AsCanDef *def, AsLif
     AsBirths skipped;
     while (as_schedule_next(&can->schedule, (double)frames_done / AS_FRAMES_PER_SECOND, &skipped)) {
     }
-    can->capacity = def->max_particles ? def->max_particles : enough_for_rate(can);
+    fill(can, scene, frames_done);
+    return true;
+}
+
+bool as_can_rewind(AsCan *can, const AsSimDef *scene, AsError *error) {
+    AsCan fresh = {.def = can->def,
+                   .life = can->life,
+                   .largest_batch = can->largest_batch,
+                   .refill = can->refill};
+    fresh.refill.stroke = 0;
+    fresh.refill.undone = false;
+    if (!can->def.steered) {
+        fresh.schedule = can->schedule;
+        can->schedule = (AsSchedule){0};
+        as_schedule_rewind(&fresh.schedule);
+    } else if (!as_schedule_create(&fresh.schedule, scene, &can->def, error)) {
+        return false;
+    }
+    fill(&fresh, scene, 0);
+    as_can_destroy(can);
+    *can = fresh;
     return true;
 }
 

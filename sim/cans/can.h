@@ -38,6 +38,8 @@ typedef struct AsEmission {
 // The can starts after `frames_done` frames, as if it had followed its schedule so far.
 bool as_can_create(AsCan *can, const AsSimDef *scene, const AsCanDef *def, AsLife life,
                    double texel_size, uint64_t frames_done, AsError *error);
+bool as_can_rewind(AsCan *can, const AsSimDef *scene,
+                   AsError *error); // as if just created at frame 0
 void as_can_destroy(AsCan *can);
 
 // Adds the frame's newborn cohorts, and counts what the pool has no room for as refused.

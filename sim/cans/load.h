@@ -1,5 +1,5 @@
-// What a can has sprayed with one paint and in one stroke: its batches in the air, and its counts.
-// Editing a can or beginning a stroke starts a new load, so particles keep their paint.
+// A load is what a can has sprayed with one paint and in one stroke: its batches in the air, and
+// its counts. Editing a can or beginning a stroke starts a new load, so particles keep their paint.
 #pragma once
 
 #include "sim/cans/paint.h"
@@ -15,6 +15,7 @@ typedef struct AsCohort {
 
 typedef struct AsPaintLoad {
     AsPaint paint;
+    AsPigment pigment;
     AsColor color;
     double rate;
     AsParcelLoad parcel;

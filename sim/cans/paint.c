@@ -111,19 +111,26 @@ double as_hiding_scattering(double opaque) {
     return thick;
 }
 
-AsPaint as_paint_of(const AsSimDef *scene, const AsCanDef *can, double texel_size) {
+AsPaint as_paint_of(const AsSimDef *scene, const AsCanDef *can) {
+    if (scene->model == AS_MODEL_CLASSIC) {
+        return (AsPaint){.velocity = as_narrow(can->velocity)};
+    }
+    const AsNozzle nozzle = nozzle_of(&scene->air, can);
+    return (AsPaint){.nozzle = nozzle,
+                     .first_size_bin =
+                         (float)(AS_SIZE_BINS_PER_OCTAVE * log2((double)nozzle.smallest)),
+                     .size_bins_per_class = AS_SIZE_BINS_PER_OCTAVE * nozzle.octaves_per_class};
+}
+
+AsPigment as_pigment_of(const AsSimDef *scene, const AsCanDef *can, double texel_size) {
     const AsVec3 color = as_color_to_linear(can->color);
     if (scene->model == AS_MODEL_CLASSIC) {
-        return (AsPaint){.velocity = as_narrow(can->velocity), .color = color};
+        return (AsPigment){.color = color};
     }
     const AsVec3 opaque =
         as_vec3(as_clamp(color.x, 0.001f, 0.999f), as_clamp(color.y, 0.001f, 0.999f),
                 as_clamp(color.z, 0.001f, 0.999f));
-    const AsNozzle nozzle = nozzle_of(&scene->air, can);
-    return (AsPaint){
-        .nozzle = nozzle,
-        .first_size_bin = (float)(AS_SIZE_BINS_PER_OCTAVE * log2((double)nozzle.smallest)),
-        .size_bins_per_class = AS_SIZE_BINS_PER_OCTAVE * nozzle.octaves_per_class,
+    return (AsPigment){
         .color = opaque,
         .scattering = as_narrow((AsVector){as_hiding_scattering(opaque.x) / can->hiding_um,
                                            as_hiding_scattering(opaque.y) / can->hiding_um,

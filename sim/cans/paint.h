@@ -10,7 +10,8 @@ typedef struct AsParcelLoad {
 } AsParcelLoad;
 
 AsParcelLoad as_parcel_load(const AsSimDef *scene, const AsCanDef *can);
-AsPaint as_paint_of(const AsSimDef *scene, const AsCanDef *can, double texel_size);
+AsPaint as_paint_of(const AsSimDef *scene, const AsCanDef *can);
+AsPigment as_pigment_of(const AsSimDef *scene, const AsCanDef *can, double texel_size);
 AsAtmosphere as_atmosphere_of(const AsSimDef *scene, const AsBasis *model_basis);
 
 // Sk times the film that hides black, for paint whose thick film reflects `opaque`.

@@ -3,7 +3,7 @@
 #include "sim/base/array.h"
 #include "sim/base/error.h"
 #include "sim/cans/fan.h"
-#include "sim/film/paper.h"
+#include "sim/def/paper_basis.h"
 
 bool as_schedule_create(AsSchedule *schedule, const AsSimDef *scene, const AsCanDef *can,
                         AsError *error) {
@@ -43,9 +43,17 @@ bool as_schedule_create(AsSchedule *schedule, const AsSimDef *scene, const AsCan
         .rate = can->rate,
         .start_s = can->steered ? 0 : fmax(can->start_s - clock_start_s, 0),
         .stop_s = fmin(can->stop_s - clock_start_s, rows[row_count - 1].time_s),
-        .fan_axis = as_fan_at_rest(as_direction_in(&paper, rows[0].direction)),
     };
+    as_schedule_rewind(schedule);
     return true;
+}
+
+void as_schedule_rewind(AsSchedule *schedule) {
+    schedule->leg = 0;
+    schedule->sprayed_s = 0;
+    schedule->streamed = 0;
+    schedule->fan_axis =
+        as_fan_at_rest(as_direction_in(&schedule->paper, schedule->rows[0].direction));
 }
 
 void as_schedule_destroy(AsSchedule *schedule) {

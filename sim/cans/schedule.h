@@ -32,6 +32,7 @@ typedef struct AsBirths {
 
 bool as_schedule_create(AsSchedule *schedule, const AsSimDef *scene, const AsCanDef *can,
                         AsError *error);
+void as_schedule_rewind(AsSchedule *schedule); // to its first row
 void as_schedule_destroy(AsSchedule *schedule);
 
 // Hands out the next births up to `until_s`; false when there are no more.

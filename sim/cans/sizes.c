@@ -1,6 +1,6 @@
 #include "sim/cans/sizes.h"
 
-#include "sim/world/state.h"
+#include "sim/base/error.h"
 
 void as_write_size_knots(const AsCanDef *def, const AsNozzle *nozzle, AsSizeKnot *knots) {
     for (size_t i = 0; i < nozzle->knots; i++) {
@@ -61,22 +61,6 @@ AsSizes as_load_sizes(const AsPaintLoad *load) {
         sizes.emitted[bin] = load->emitted_by_size[bin];
         sizes.emitted_mm3[bin] = (double)load->emitted_by_size[bin] * load->parcel.solids_mm3;
         sizes.landed_mm3[bin] = (double)load->landed_by_size[bin] * load->parcel.solids_mm3;
-    }
-    return sizes;
-}
-
-AsSizes as_sim_sizes(const AsSim *sim, int can) {
-    AsSizes sizes = {0};
-    for (int i = 0; i <= sim->can_count; i++) {
-        const AsCan *counted = &sim->cans[i];
-        if (can != AS_ALL_CANS && can != i) {
-            continue;
-        }
-        as_sizes_add(&sizes, &counted->retired_sizes);
-        for (size_t k = 0; k < counted->load_count; k++) {
-            const AsSizes part = as_load_sizes(&counted->loads[k]);
-            as_sizes_add(&sizes, &part);
-        }
     }
     return sizes;
 }

@@ -2,7 +2,8 @@
 #include "sim/def/check.h"
 
 #include "sim/base/error.h"
-#include "sim/film/paper.h"
+#include "sim/def/can_fields.h"
+#include "sim/def/paper_basis.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof(array)[0])
 #define TINY 1e-12
@@ -142,22 +143,17 @@ static bool check_fan(const AsCanDef *can, int index, AsError *error) {
     return true;
 }
 
+#define SIZE_OF_REAL(value) (value)
+#define SIZE_OF_COUNT(value) (double)(value)
+#define SIZE_OF_VECTOR(value) as_vector_length(value)
+#define SIZE_OF_COLOR(value) 0
+#define RANGE_OF(field, type, value, least, most, ...)                                             \
+    {"can", #field,                                                                                \
+     SIZE_OF_##type(can->field) == SIZE_OF_##type(value) ? (least) : SIZE_OF_##type(can->field),   \
+     least, most},
+
 static bool check_spray(const AsCanDef *can, int index, AsError *error) {
-    const Range ranges[] = {
-        {"can", "speed", can->speed, 0, 1e6},
-        {"can", "cone_deg", can->cone_deg, 0, 180},
-        {"can", "flow_g_s", can->flow_g_s, 0, 1e6},
-        {"can", "dv50_um", can->dv50_um, 1, 300},
-        {"can", "size_spread", can->size_spread, 0.5, 1000},
-        {"can", "diameter_um", can->diameter_um, can->diameter_um == 0 ? 0 : 0.1, 2000},
-        {"can", "solids", can->solids, 1e-6, 1},
-        {"can", "propellant", can->propellant, 0, 1},
-        {"can", "solids_density", can->solids_density, 1, 1e5},
-        {"can", "solvent_density", can->solvent_density, 1, 1e5},
-        {"can", "evaporation", can->evaporation, 0, 1},
-        {"can", "hiding_um", can->hiding_um, 1e-3, 1e6},
-        {"can", "roll_deg", can->roll_deg, -1e9, 1e9},
-    };
+    const Range ranges[] = {AS_SPRAY_CAN_FIELDS(RANGE_OF)};
     if (!check_ranges(ranges, COUNT_OF(ranges), index, error)) {
         return false;
     }
@@ -172,18 +168,10 @@ static bool check_spray(const AsCanDef *can, int index, AsError *error) {
 
 static bool check_can(const AsSimDef *def, int index, AsError *error) {
     const AsCanDef *can = &def->cans[index];
-    const Range ranges[] = {
-        {"can", "position", as_vector_length(can->position), 0, 2 * FAR},
-        {"can", "rate", can->rate, 0, AS_MAX_RATE},
-        {"can", "start_s", can->start_s, 0, FAR},
-        {"can", "stop_s", can->stop_s, can->start_s, INFINITY},
-        {"can", "max_age_s", or_auto(can->max_age_s), TINY, 1e6},
-        {"can", "velocity", as_vector_length(can->velocity), 0, 2 * FAR},
-        {"can", "radius", can->radius, 0, FAR},
-        {"can", "burst", (double)can->burst, 0, 1e18},
-    };
+    const AsModel model = def->model;
+    const Range ranges[] = {AS_SHARED_CAN_FIELDS(RANGE_OF) AS_CLASSIC_CAN_FIELDS(RANGE_OF)};
     return check_ranges(ranges, COUNT_OF(ranges), index, error) && check_poses(def, index, error) &&
-           (def->model == AS_MODEL_CLASSIC || check_spray(can, index, error));
+           (model == AS_MODEL_CLASSIC || check_spray(can, index, error));
 }
 
 static bool check_paper(const AsPaperDef *paper, AsError *error) {

@@ -1,3 +1,4 @@
+#include "sim/def/can_fields.h"
 #include "sim/sim.h"
 
 #include <math.h>
@@ -22,28 +23,11 @@ AsSimDef as_sim_def_default(AsModel model) {
     };
 }
 
+#define DEFAULT_OF(field, type, value, ...) .field = (value),
+
 AsCanDef as_can_def_default(AsModel model) {
-    return (AsCanDef){
-        .position = {0, 0, 0.25},
-        .color = {220, 30, 40},
-        .rate = model == AS_MODEL_SPRAY ? 1e5 : 1e4,
-        .stop_s = INFINITY,
-        .direction = {0, 0, -1},
-        .speed = 30,
-        .cone_deg = 20,
-        .flow_g_s = 0.8,
-        .dv50_um = 55,
-        .size_spread = 2.2,
-        .solids = 0.20,
-        .propellant = 0.30,
-        .solids_density = 1400,
-        .solvent_density = 830,
-        .evaporation = 3e-9,
-        .hiding_um = 30,
-        .velocity = {0, 0, -3},
-        .radius = 0.05,
-        .max_age_s = AS_AUTO,
-    };
+    return (AsCanDef){AS_SHARED_CAN_FIELDS(DEFAULT_OF) AS_SPRAY_CAN_FIELDS(DEFAULT_OF)
+                          AS_CLASSIC_CAN_FIELDS(DEFAULT_OF)};
 }
 
 AsPartDef as_part_def_default(void) {

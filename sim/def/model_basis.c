@@ -1,7 +1,7 @@
 #include "sim/def/model_basis.h"
 
 #include "sim/def/corners.h"
-#include "sim/film/paper.h"
+#include "sim/def/paper_basis.h"
 
 // The origin moves in whole steps, so that a small edit to a scene does not change its rounding.
 #define SPRAY_STEP_M 2.0

@@ -1,6 +1,6 @@
 #include "sim/def/resolution.h"
 
-#include "sim/film/paper.h"
+#include "sim/def/paper_basis.h"
 
 #define USUAL_COLUMNS 1024
 #define MOST_TEXELS 0x1p26 // 1.9 GB

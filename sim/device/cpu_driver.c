@@ -1,9 +1,10 @@
 // The CPU as a device: buffers are ordinary memory, and work is done as soon as it is asked for.
+#include "sim/base/host.h"
 #include "sim/device/driver.h"
-#include "sim/device/host.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static bool allocate(AsDevice *device, AsBuffer *buffer, AsError *error) {
     buffer->device = calloc(1, buffer->bytes);
@@ -55,8 +56,7 @@ static bool free_bytes(const AsDevice *device, uint64_t *bytes, AsError *error) 
 bool as_cpu_open(AsDevice *device, AsError *error) {
     (void)error;
     static const AsMemoryDriver memory = {allocate, release, stay, stay, zero, copy};
-    static const AsDriver driver = {close_device,     check_launch, wait_for_work, free_bytes,
-                                    as_cpu_particles, as_cpu_paper, &memory};
+    static const AsDriver driver = {close_device, check_launch, wait_for_work, free_bytes, &memory};
     static const char *const simd_names[] = {
         [AS_SIMD_PORTABLE] = "portable", [AS_SIMD_AVX2] = "AVX2", [AS_SIMD_AVX512] = "AVX-512"};
     device->driver = &driver;

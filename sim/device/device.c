@@ -1,8 +1,8 @@
 #include "sim/device/device.h"
 
 #include "sim/base/error.h"
+#include "sim/base/host.h"
 #include "sim/device/driver.h"
-#include "sim/device/host.h"
 
 #include <stdio.h>
 
@@ -70,21 +70,4 @@ bool as_device_wait(const AsDevice *device, AsError *error) {
 
 bool as_device_free_bytes(const AsDevice *device, uint64_t *bytes, AsError *error) {
     return device->driver->free_bytes(device, bytes, error);
-}
-
-bool as_launch_on_particles(const AsDevice *device, AsParticlePass pass, const AsFlight *flight,
-                            AsError *error) {
-    static const char *const names[] = {"fly_parcels", "fly_points", "pack_points", "draw"};
-    if (flight->tiles == 0) {
-        return true;
-    }
-    device->driver->particles(device, pass, flight);
-    return as_device_check_launch(device, names[pass], error);
-}
-
-bool as_launch_on_paper(const AsDevice *device, AsPaperPass pass, const AsCoating *coating,
-                        AsError *error) {
-    static const char *const names[] = {"blank", "coat", "restore"};
-    device->driver->paper(device, pass, coating);
-    return as_device_check_launch(device, names[pass], error);
 }

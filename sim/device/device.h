@@ -3,6 +3,13 @@
 
 #include "sim/sim.h"
 
+// Marks a function that a .cu file defines and C calls.
+#ifdef __cplusplus
+#define AS_KERNEL_LAUNCHER extern "C"
+#else
+#define AS_KERNEL_LAUNCHER
+#endif
+
 typedef struct AsDevice {
     const struct AsDriver *driver;
     AsBackend backend;
@@ -22,7 +29,16 @@ typedef struct AsDevice {
 bool as_device_open(AsDevice *device, const AsSimDef *def, AsError *error);
 void as_device_close(AsDevice *device);
 
-// Call after every launch.
+// Queues a pass with one of its two calls, and checks the launch. Each subject declares its own
+// pair.
+#if AEROSOL_HAS_CUDA
+#define AS_LAUNCH(device, kernel, on_cpu, on_cuda, error)                                          \
+    ((device)->backend == AS_BACKEND_CUDA ? (on_cuda) : (on_cpu),                                  \
+     as_device_check_launch(device, kernel, error))
+#else
+#define AS_LAUNCH(device, kernel, on_cpu, on_cuda, error)                                          \
+    (on_cpu, as_device_check_launch(device, kernel, error))
+#endif
 bool as_device_check_launch(const AsDevice *device, const char *kernel, AsError *error);
 
 // Waits for all queued work. The host may touch no buffer between queueing work and this.

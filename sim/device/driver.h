@@ -1,16 +1,13 @@
-// What each back end supplies behind device.h, memory.h and kernel/launch.h.
+// What each back end supplies behind device.h and memory.h.
 #pragma once
 
 #include "sim/device/memory.h"
-#include "sim/flight/launch.h"
 
 typedef struct AsDriver {
     void (*close)(AsDevice *device);
     bool (*check_launch)(const char *kernel, AsError *error);
     bool (*wait)(const AsDevice *device, AsError *error);
     bool (*free_bytes)(const AsDevice *device, uint64_t *bytes, AsError *error);
-    void (*particles)(const AsDevice *device, AsParticlePass pass, const AsFlight *flight);
-    void (*paper)(const AsDevice *device, AsPaperPass pass, const AsCoating *coating);
     const struct AsMemoryDriver *memory;
 } AsDriver;
 
@@ -27,4 +24,6 @@ typedef struct AsMemoryDriver {
 bool as_cpu_open(AsDevice *device, AsError *error);
 bool as_cuda_open(AsDevice *device, bool may_change_memory, AsError *error);
 
+AS_KERNEL_LAUNCHER int
+as_cuda_probe_kernels(void); // a cudaError_t: has the build code for this GPU?
 bool as_out_of_memory(const AsDevice *device, size_t bytes, AsError *error);

@@ -1,8 +1,8 @@
 #include "sim/export/thickness_arrays.h"
 
 #include "sim/base/error.h"
+#include "sim/def/paper_basis.h"
 #include "sim/export/vtk_xml.h"
-#include "sim/film/paper.h"
 
 #include <stdlib.h>
 

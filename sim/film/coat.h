@@ -4,7 +4,7 @@
 #pragma once
 
 #include "sim/film/optics.h"
-#include "sim/flight/views.h"
+#include "sim/film/views.h"
 
 AS_INLINE AsNewCoat as_no_coat(void) {
     const AsNewCoat coat = {0, 0.0f, {{0.0f, 0.0f, 0.0f}, {0.0f, 0.0f, 0.0f}}};
@@ -18,7 +18,7 @@ AS_INLINE AsVec3 as_srgb_of(AsVec3 linear) {
 
 // A mixture is a weighted mean in each channel. Spray: of K/S, weighted by S times the thickness
 // in `amount`, so that both K and S add up. Classic: of the sRGB value, weighted by the hits.
-AS_INLINE void as_add_to_mixture(AsModel model, const AsPaint *paint, float amount,
+AS_INLINE void as_add_to_mixture(AsModel model, const AsPigment *paint, float amount,
                                  AsMixture *mixture) {
     const AsVec3 color = paint->color;
     const bool spray = model == AS_MODEL_SPRAY;
@@ -31,7 +31,7 @@ AS_INLINE void as_add_to_mixture(AsModel model, const AsPaint *paint, float amou
                                as_vec3(weight.x * value.x, weight.y * value.y, weight.z * value.z));
 }
 
-AS_INLINE void as_add_paint(AsModel model, const AsPaint *paints, uint32_t paint, double hits,
+AS_INLINE void as_add_paint(AsModel model, const AsPigment *paints, uint32_t paint, double hits,
                             AsNewCoat *coat, double *film_um) {
     const double amount = model == AS_MODEL_SPRAY ? hits * paints[paint].film_um : hits;
     if (model == AS_MODEL_SPRAY) {
@@ -45,7 +45,7 @@ AS_INLINE void as_add_paint(AsModel model, const AsPaint *paints, uint32_t paint
     }
 }
 
-AS_INLINE AsMixture as_mixture_of(AsModel model, const AsPaint *paints, AsNewCoat coat) {
+AS_INLINE AsMixture as_mixture_of(AsModel model, const AsPigment *paints, AsNewCoat coat) {
     if (coat.first_paint > 0) {
         as_add_to_mixture(model, &paints[coat.first_paint - 1], coat.first_amount, &coat.others);
     }
@@ -64,7 +64,7 @@ AS_INLINE AsVec3 as_blended_over(AsVec3 under, AsVec3 srgb, float log2_kept) {
                    as_blend(under.z, srgb.z, kept));
 }
 
-AS_INLINE AsVec3 as_reflectance_with(const AsCoating *coating, const AsPaint *paints,
+AS_INLINE AsVec3 as_reflectance_with(const AsCoating *coating, const AsPigment *paints,
                                      AsNewCoat coat, AsVec3 under) {
     const bool spray = coating->model == AS_MODEL_SPRAY;
     const AsVec3 others = coat.others.weight;
@@ -82,7 +82,7 @@ AS_INLINE AsVec3 as_reflectance_with(const AsCoating *coating, const AsPaint *pa
     if (coat.first_paint == 0) {
         return under;
     }
-    const AsPaint *paint = &paints[coat.first_paint - 1];
+    const AsPigment *paint = &paints[coat.first_paint - 1];
     return spray ? as_sprayed_over(under, paint->color,
                                    as_scale(paint->scattering, coat.first_amount))
                  : as_blended_over(under, as_srgb_of(paint->color),

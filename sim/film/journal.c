@@ -4,7 +4,6 @@
 #include "sim/base/error.h"
 #include "sim/film/replay.h"
 #include "sim/film/texels.h"
-#include "sim/flight/launch.h"
 
 #define MOST_LAYERS_IN_A_FRAME ((size_t)1 << 22)
 
@@ -110,10 +109,9 @@ uint64_t as_journal_first_undone(const AsJournal *journal) {
     return journal->undone_count > 0 ? journal->strokes[first].number : UINT64_MAX;
 }
 
-void as_journal_enrol(AsJournal *journal, AsPaintLoad *load) {
-    load->paint.undone = load->undone;
-    load->paint.undoable = load->stroke >= as_journal_first_stroke(journal);
-    if (!is_logging(journal) || load->paint.coat > 0) {
+void as_journal_enrol(AsJournal *journal, AsPigment *paint, uint64_t stroke) {
+    paint->undoable = stroke >= as_journal_first_stroke(journal);
+    if (!is_logging(journal) || paint->coat > 0) {
         return;
     }
     const size_t count = journal->paint_count + 1;
@@ -122,10 +120,10 @@ void as_journal_enrol(AsJournal *journal, AsPaintLoad *load) {
         as_journal_forget(journal, journal->stroke_count);
         return;
     }
-    journal->paints[count - 1] = load->paint;
-    journal->paint_strokes[count - 1] = load->stroke;
+    journal->paints[count - 1] = *paint;
+    journal->paint_strokes[count - 1] = stroke;
     journal->paint_count = count;
-    load->paint.coat = (uint32_t)count;
+    paint->coat = (uint32_t)count;
 }
 
 AsLayerLog as_journal_log(const AsJournal *journal) {

@@ -7,7 +7,6 @@
 // gives the same bits back. replay.h lays the layers again.
 #pragma once
 
-#include "sim/cans/load.h"
 #include "sim/film/paper.h"
 
 // Past this many layers, 256 MiB, the oldest strokes can no longer be undone, and last of all the
@@ -39,7 +38,7 @@ typedef struct AsJournal {
     uint32_t *top_layers; // for each texel, 1 + the index of its latest layer; 0 is none
 
     // What AsLayer.coat counts from 1: each load's paint, and its stroke or 0.
-    AsPaint *paints;
+    AsPigment *paints;
     uint64_t *paint_strokes;
     size_t paint_count, paint_room, paint_stroke_room;
 } AsJournal;
@@ -59,8 +58,8 @@ static inline uint64_t as_stroke_of_layer(const AsJournal *journal, const AsLaye
     return layer->coat > 0 ? journal->paint_strokes[layer->coat - 1] : 0;
 }
 
-// Tells the load's paint how to log its layers.
-void as_journal_enrol(AsJournal *journal, AsPaintLoad *load);
+// Tells the paint of a stroke, or of none (0), how to log its layers.
+void as_journal_enrol(AsJournal *journal, AsPigment *paint, uint64_t stroke);
 AsLayerLog as_journal_log(const AsJournal *journal);
 
 // Takes in the layers that a frame has logged.

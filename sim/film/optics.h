@@ -1,16 +1,7 @@
 // How fresh paint changes the colour under it, one channel at a time (docs/model.md).
 #pragma once
 
-#include "sim/base/maths.h"
-
-AS_INLINE float as_srgb_to_linear(float encoded) {
-    return encoded <= 0.04045f ? encoded * (1 / 12.92f)
-                               : as_pow((encoded + 0.055f) * (1 / 1.055f), 2.4f);
-}
-
-AS_INLINE float as_linear_to_srgb(float linear) {
-    return linear <= 0.0031308f ? 12.92f * linear : 1.055f * as_pow(linear, 1 / 2.4f) - 0.055f;
-}
+#include "sim/base/color.h"
 
 // Kubelka-Munk: the reflectance of a film over `under`. `opaque` is that of a thick film, and
 // `scattering` is Sk times the thickness. Written as a change, so that faint coats add up.

@@ -3,7 +3,7 @@
 
 #include "sim/base/vector.h"
 #include "sim/device/memory.h"
-#include "sim/flight/views.h"
+#include "sim/film/views.h"
 
 typedef struct AsPaper {
     AsBasis basis; // right, up and normal
@@ -15,9 +15,6 @@ typedef struct AsPaper {
     AsBuffer waiting; // an AsNewCoat for each texel, once paints have had to share planes
     AsBuffer stencil; // a byte for each texel, or nothing
 } AsPaper;
-
-AsBasis as_paper_basis(const AsPaperDef *def);
-double as_paper_rows(const AsPaperDef *def, int columns); // the height, rounded to whole texels
 
 // Lays the paper out without allocating, so that its needs can be added up first.
 AsPaper as_paper_plan(const AsPaperDef *def, int columns);

@@ -1,7 +1,7 @@
 // The kernels that pass over the paper, a warp for each span of texels.
 #include "sim/device/cuda/warp.cuh"
+#include "sim/device/driver.h"
 #include "sim/film/texels.h"
-#include "sim/flight/launch.h"
 
 static_assert(AS_TEXELS_PER_SPAN == warp_size, "one lane for each texel of a span");
 

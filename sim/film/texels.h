@@ -7,7 +7,6 @@
 
 #include "sim/base/swatch.h"
 #include "sim/film/coat.h"
-#include "sim/flight/batch.h"
 
 #define AS_MOST_COATS ((1U << 30) - 1) // what AsLayer.coat holds
 
@@ -43,7 +42,7 @@ AS_INLINE void as_append_layer(const AsLayerLog *log, AsLayer layer) {
 }
 
 // Logs hits that are about to join `coat`, if a stroke has ever touched the texel.
-AS_INLINE void as_log_hits(const AsCoating *coating, const AsPaint *paint, uint32_t texel,
+AS_INLINE void as_log_hits(const AsCoating *coating, const AsPigment *paint, uint32_t texel,
                            double hits, AsNewCoat coat) {
     const AsLayerLog *log = &coating->log;
     const bool watched = log->watched[texel];

@@ -4,29 +4,6 @@
 #include "sim/device_view.h"
 #include "sim/flight/views.h"
 
-// The built-in writes through the pointer, which clang-tidy cannot see.
-// NOLINTNEXTLINE(readability-non-const-parameter)
-AS_INLINE uint32_t as_atomic_add(uint32_t *sum, uint32_t amount) {
-#ifdef __CUDA_ARCH__
-    return atomicAdd(sum, amount);
-#else
-    return __atomic_fetch_add(sum, amount, __ATOMIC_RELAXED);
-#endif
-}
-
-// Looks first: every hit on a spot would otherwise write to the same few cache lines.
-AS_INLINE void as_raise_flag(uint8_t *flag) { // NOLINT(readability-non-const-parameter)
-#ifdef __CUDA_ARCH__
-    if (!*flag) {
-        *flag = 1;
-    }
-#else
-    if (!__atomic_load_n(flag, __ATOMIC_RELAXED)) {
-        __atomic_store_n(flag, 1, __ATOMIC_RELAXED);
-    }
-#endif
-}
-
 // Through int32_t, which AVX2 converts in one instruction.
 AS_INLINE float as_index_to_float(uint32_t index) {
     return (float)(int32_t)index;
@@ -70,12 +47,6 @@ AS_INLINE uint32_t as_grid_cell(float column, float row, uint32_t columns, uint3
     const bool inside = column >= 0.0f && column < as_index_to_float(columns) && row >= 0.0f &&
                         row < as_index_to_float(rows);
     return inside ? (uint32_t)(int32_t)row * columns + (uint32_t)(int32_t)column : AS_NOWHERE;
-}
-
-AS_INLINE void as_count_hit(const AsFreshPaint *fresh, uint32_t paint, uint32_t texel) {
-    const uint32_t plane = paint - fresh->first_paint;
-    as_atomic_add(&fresh->hits[plane * fresh->spans * AS_TEXELS_PER_SPAN + texel], 1);
-    as_raise_flag(&fresh->flags[texel / AS_TEXELS_PER_SPAN * fresh->planes + plane]);
 }
 
 AS_INLINE void as_log_hit(const AsFlight *flight, uint32_t paint, AsHitRecord hit,

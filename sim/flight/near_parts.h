@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sim/flight/spray.h"
+#include "sim/geometry/view.h"
 
 // A part may curve away, or end, so moving along it counts as approaching it too.
 AS_INLINE float as_sub_step_length_near(const AsNozzle *nozzle, const AsParcel *parcel, AsGap gap) {
@@ -23,10 +24,9 @@ AS_INLINE AsAir as_air_near(const AsAtmosphere *atmosphere, const AsNozzle *nozz
                             const AsParcel *parcel, AsVec3 middle, AsGap gap, float h) {
     const AsVec3 wind = as_vec3(atmosphere->wind_x, atmosphere->wind_y, 0.0f);
     const AsVec3 from_origin = as_add_scaled(as_sub(middle, parcel->origin), wind, -0.5f * h);
-    AsAir air = as_jet_air_over(nozzle->jet, parcel->axis, from_origin, gap.height,
-                                as_dot(from_origin, gap.normal), as_dot(parcel->axis, gap.normal));
-    air.velocity = as_add(air.velocity, wind);
-    return air;
+    const AsAirPlace place = {from_origin, parcel->axis, gap.height,
+                              as_dot(from_origin, gap.normal), as_dot(parcel->axis, gap.normal)};
+    return as_air_at(atmosphere, nozzle->jet, place);
 }
 
 AS_INLINE AsVec3 as_gusty_air_near(const AsAtmosphere *atmosphere, const AsNozzle *nozzle,

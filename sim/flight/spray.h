@@ -2,19 +2,12 @@
 // Positions are in the model's frame. Diameters are in micrometres.
 #pragma once
 
+#include "sim/air/air.h"
 #include "sim/flight/nozzle.h"
 
 #define AS_SLIP_LENGTH_UM (2.51f * 0.0662f)
 #define AS_MAX_SUB_STEPS 4096
 #define AS_SHORTEST_SUB_STEP (1.0f / 60 / (AS_MAX_SUB_STEPS - 8))
-
-typedef struct AsAtmosphere {
-    AsVec3 gravity;
-    float wind_x, wind_y;
-    float turbulence;
-    float stokes_time; // s for each kg/m3 and um2: 1e-12 / (18 viscosity)
-    float reynolds;    // for each um and m/s
-} AsAtmosphere;
 
 typedef struct AsParcel {
     AsVec3 position, velocity;
@@ -71,10 +64,8 @@ AS_INLINE AsAir as_air_ahead(const AsAtmosphere *atmosphere, const AsNozzle *noz
     const AsVec3 from_origin = as_vec3(
         middle.x - parcel->origin.x - atmosphere->wind_x * (0.5f * h),
         middle.y - parcel->origin.y - atmosphere->wind_y * (0.5f * h), height - parcel->origin.z);
-    AsAir air = as_jet_air(nozzle->jet, parcel->axis, from_origin, height);
-    air.velocity.x += atmosphere->wind_x;
-    air.velocity.y += atmosphere->wind_y;
-    return air;
+    const AsAirPlace place = {from_origin, parcel->axis, height, from_origin.z, parcel->axis.z};
+    return as_air_at(atmosphere, nozzle->jet, place);
 }
 
 // Moves the parcel's gust on, and returns the speed that scales it.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sim/device_view.h"
+#include "sim/film/views.h"
 #include "sim/flight/spray.h"
 
 #define AS_FRAME_S (1.0f / AS_FRAMES_PER_SECOND)
@@ -11,19 +12,13 @@
 // that the warps on a GPU spread their atomics over many tallies.
 #define AS_LARGEST_BATCH 262144U
 
-// What one can sprays.
-typedef struct AsPaint { // NOLINT(clang-analyzer-optin.performance.Padding): there are only a few
+// How one load of paint flies and is drawn. Its AsPigment says how it coats.
+typedef struct AsPaint {
     AsNozzle nozzle;
-    AsVec3 velocity;   // classic
-    AsVec3 color;      // linear
-    AsVec3 scattering; // Sk, for each um of film
-    double film_um;    // what one parcel adds to a texel
+    AsVec3 velocity; // classic
     uint32_t mist_layer;
     float mist_weight;
     int32_t can;
-    uint32_t coat;     // its number in the journal of strokes, from 1
-    uint16_t undoable; // whether it is a stroke's
-    uint16_t undone;   // its hits are logged for a redo, but not laid
     float first_size_bin, size_bins_per_class;
 } AsPaint;
 
@@ -90,54 +85,6 @@ typedef struct AsHitRecord {
     uint8_t surface, part;
 } AsHitRecord;
 
-#define AS_TEXELS_PER_SPAN 32
-
-// This frame's hits, counted for each texel. Each paint of a group has its own plane of counts.
-// A flag for each span of texels and each plane tells the coating pass where to look.
-typedef struct AsFreshPaint {
-    uint32_t *hits; // [plane][texel]
-    uint8_t *flags; // [span][plane]
-    uint32_t spans, planes;
-    uint32_t first_paint; // of the group
-} AsFreshPaint;
-
-// Sums over paints that land together; see as_add_to_mixture.
-typedef struct AsMixture {
-    AsVec3 weight, weighted;
-} AsMixture;
-
-// All that has landed on one texel in this frame. The first paint is kept apart, because it is
-// usually the only one, and then nothing needs mixing.
-typedef struct AsNewCoat {
-    uint32_t first_paint; // from 1; 0 while nothing has landed
-    float first_amount;
-    AsMixture others;
-} AsNewCoat;
-
-// One paint laid on one texel, and what lay under it. See sim/film/journal.h.
-typedef struct AsLayer {
-    union {
-        __extension__ struct {
-            double film_um;
-            AsVec3 reflectance;
-            float amount; // in hits on a texel
-        };
-        AsMixture unlogged; // if `coat` is 0: this frame's paint from before the texel was watched
-    };
-    uint32_t texel;
-    uint32_t coat : 30;
-    uint32_t mixed : 1; // it landed in one frame with other paint
-    uint32_t joins : 1; // and was not the first of that to be logged
-} AsLayer;
-
-// Takes the layers on texels that a stroke has touched. See sim/film/journal.h.
-typedef struct AsLayerLog {
-    uint8_t *watched; // for each texel; NULL when nothing is logged
-    AsLayer *layers;
-    uint32_t *count; // goes on past the room
-    uint32_t room;   // AS_PASS_RESTORE: how many layers there are
-} AsLayerLog;
-
 typedef struct AsPaperPlace {
     AsVec3 center, right, up, normal;
 } AsPaperPlace;
@@ -187,21 +134,3 @@ typedef struct AsFlight {
 AS_INLINE bool as_is_among_parts(const AsFlight *flight) {
     return flight->parts.count > 0 || flight->wall_depth > 0.0f;
 }
-
-// One launch over the paper's texels, and over the parts' cells, which count as further texels.
-typedef struct AsCoating {
-    const AsPaint *paints;
-    AsFreshPaint fresh;
-    AsNewCoat *waiting; // for each texel, what earlier groups landed; NULL with one group
-    bool more_groups;   // of paints, in this frame
-    double *film_um;
-    AsVec3 *reflectances;
-    uint32_t *swatches;
-    AsLayerLog log;
-    const AsPart *parts;
-    const float *cell_gains; // a texel's area over each cell's
-    uint32_t first_cell, cells;
-    AsVec3 blank;
-    AsModel model;
-    float log2_kept; // classic: log2(1 - blend)
-} AsCoating;

@@ -1,7 +1,6 @@
 // Reads the parts' distance maps: which way the nearest surface lies, and where there is none.
 #pragma once
 
-#include "sim/air/jet.h"
 #include "sim/geometry/view.h"
 
 typedef struct AsMapSample {

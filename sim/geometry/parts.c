@@ -74,7 +74,7 @@ static bool upload(AsDevice *device, AsBuffer *buffer, const void *array, size_t
            as_buffer_write(device, buffer, 0, bytes, array, error);
 }
 
-static bool upload_gains(AsParts *parts, AsDevice *device, const AsPaper *paper, AsError *error) {
+static bool upload_gains(AsParts *parts, AsDevice *device, double texel_size, AsError *error) {
     const AsMeshes *meshes = &parts->meshes;
     float *gains = calloc(parts->cell_count, sizeof *gains);
     if (!gains) {
@@ -88,7 +88,7 @@ static bool upload_gains(AsParts *parts, AsDevice *device, const AsPaper *paper,
             const uint32_t cells = starts[column + 1] - starts[column];
             const double area = as_column_area(triangle, column) * triangle->sides / cells;
             for (uint32_t cell = 0; cell < cells; cell++) {
-                *gain++ = (float)(paper->texel_size * paper->texel_size / area);
+                *gain++ = (float)(texel_size * texel_size / area);
             }
         }
     }
@@ -107,7 +107,7 @@ static void free_meshes(AsMeshes *meshes) {
     *meshes = (AsMeshes){0};
 }
 
-bool as_parts_upload(AsParts *parts, AsDevice *device, const AsPaper *paper, AsError *error) {
+bool as_parts_upload(AsParts *parts, AsDevice *device, double texel_size, AsError *error) {
     const AsMeshes *from = &parts->meshes;
     const bool done =
         parts->count == 0 ||
@@ -122,7 +122,7 @@ bool as_parts_upload(AsParts *parts, AsDevice *device, const AsPaper *paper, AsE
                 error) &&
          upload(device, &parts->map_nodes, from->map_nodes,
                 from->map_node_count * sizeof(AsMapNode), error) &&
-         upload_gains(parts, device, paper, error));
+         upload_gains(parts, device, texel_size, error));
     if (device->backend == AS_BACKEND_CPU) { // where the host can read the buffers
         free_meshes(&parts->meshes);
     }

@@ -2,7 +2,7 @@
 // texels.
 #pragma once
 
-#include "sim/film/paper.h"
+#include "sim/device/memory.h"
 #include "sim/geometry/mesh.h"
 
 typedef struct AsParts {
@@ -21,7 +21,7 @@ typedef struct AsParts {
 bool as_parts_prepare(AsParts *parts, const AsSimDef *def, const AsBasis *basis,
                       uint32_t first_cell, int threads, AsError *error);
 uint64_t as_parts_bytes(const AsParts *parts);
-bool as_parts_upload(AsParts *parts, AsDevice *device, const AsPaper *paper, AsError *error);
+bool as_parts_upload(AsParts *parts, AsDevice *device, double texel_size, AsError *error);
 void as_parts_destroy(AsParts *parts, AsDevice *device);
 
 AsPartsView as_parts_view(const AsParts *parts);      // for kernels

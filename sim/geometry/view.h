@@ -6,6 +6,12 @@
 
 #define AS_NOWHERE UINT32_MAX
 
+// Between a point and the nearest surface.
+typedef struct AsGap {
+    AsVec3 normal; // away from the surface
+    float height;
+} AsGap;
+
 // In its own plane its corners are (0, 0), (length, 0) and (apex_x, apex_y). The first two end its
 // longest edge, and the first and the last its shortest.
 typedef struct __attribute__((aligned(16))) AsTriangle {

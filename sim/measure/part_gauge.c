@@ -1,8 +1,8 @@
 #include "sim/measure/part_gauge.h"
 
 #include "sim/base/error.h"
+#include "sim/base/host.h"
 #include "sim/base/vector.h"
-#include "sim/device/host.h"
 
 #include <stdlib.h>
 

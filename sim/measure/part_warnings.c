@@ -1,7 +1,7 @@
 #include "sim/measure/part_warnings.h"
 
 #include "sim/def/corners.h"
-#include "sim/film/paper.h"
+#include "sim/def/paper_basis.h"
 #include "sim/measure/part_gauge.h"
 
 #include <math.h>

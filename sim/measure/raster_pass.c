@@ -1,6 +1,6 @@
 #include "sim/measure/raster_pass.h"
 
-#include "sim/film/paper.h"
+#include "sim/def/paper_basis.h"
 #include "sim/measure/spot_test.h"
 
 #include <math.h>

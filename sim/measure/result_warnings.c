@@ -1,6 +1,6 @@
 #include "sim/measure/result_warnings.h"
 
-#include "render/annotate/ticks.h"
+#include "sim/base/ticks.h"
 #include "sim/io/text.h"
 
 #include <math.h>

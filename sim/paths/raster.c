@@ -1,7 +1,7 @@
 #include "sim/paths/raster.h"
 
 #include "sim/base/error.h"
-#include "sim/film/paper.h"
+#include "sim/def/paper_basis.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "sim/paths/tracing.h"
 
 #include "sim/base/error.h"
-#include "sim/film/paper.h"
+#include "sim/def/paper_basis.h"
 
 #include <float.h>
 #include <math.h>

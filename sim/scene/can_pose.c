@@ -1,6 +1,6 @@
 #include "sim/scene/can_pose.h"
 
-#include "sim/film/paper.h"
+#include "sim/def/paper_basis.h"
 
 // How far paint gets, generously: along a jet, and across one.
 static const double jet_reach_m = 3;

@@ -14,7 +14,7 @@ static bool allocate(AsSim *sim, const AsSimDef *def, AsError *error) {
     return as_pool_allocate(&sim->pool, device, error) &&
            as_paper_allocate(&sim->paper, device, error) &&
            as_paper_reserve_mixing(&sim->paper, device, as_most_paints(sim), error) &&
-           as_parts_upload(&sim->parts, device, &sim->paper, error) &&
+           as_parts_upload(&sim->parts, device, sim->paper.texel_size, error) &&
            as_sim_clear_paper(sim, error) &&
            as_paper_cut_stencil(&sim->paper, device, &def->paper.stencil, &sim->paper.stencil,
                                 error) &&

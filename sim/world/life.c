@@ -187,7 +187,7 @@ bool as_life_for(const AsSim *sim, const AsSim *before, const AsCanDef *can, AsL
         return true;
     }
     life->max_age_s = 1;
-    Trial trial = {.flight = as_flight_of(sim), .nozzle = as_paint_of(scene, can, 1).nozzle};
+    Trial trial = {.flight = as_flight_of(sim), .nozzle = as_paint_of(scene, can).nozzle};
     AsSchedule schedule;
     if (!as_schedule_create(&schedule, scene, can, error)) {
         return false;

@@ -45,7 +45,7 @@ bool as_plan_reserve(AsPlan *plan, AsDevice *device, uint32_t batches, uint32_t 
                          error) &&
         as_buffer_create(device, &larger.tallies, AS_BUFFER_COUNTERS, tally_bytes(batches, paints),
                          error) &&
-        as_buffer_create(device, &larger.paints, AS_BUFFER_TABLE, paints * sizeof(AsPaint), error);
+        as_buffer_create(device, &larger.paints, AS_BUFFER_TABLE, paints * AS_PAINT_BYTES, error);
     if (!done) {
         as_plan_destroy(&larger, device);
         return false;

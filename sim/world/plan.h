@@ -14,14 +14,21 @@ typedef struct AsLaunch {
 
 // Launches and cohorts are in ordinary memory: while a kernel runs, the host may not read a buffer.
 typedef struct AsPlan {
-    AsBuffer batches, paints; // a paint for each load with particles in the air
-    AsBuffer tallies;         // the batches', an AsLogCounts, and each paint's AsSizeCounts
-    AsCohort **cohorts;       // of each batch, until the cans are settled
+    AsBuffer batches;
+    AsBuffer paints;  // an AsPigment for each load with particles in the air, then an AsPaint each
+    AsBuffer tallies; // the batches', an AsLogCounts, and each paint's AsSizeCounts
+    AsCohort **cohorts; // of each batch, until the cans are settled
     AsLaunch *launches;
     uint32_t batch_count, paint_count, launch_count;
     uint32_t room, paint_room;
     uint32_t tile_size;
 } AsPlan;
+
+#define AS_PAINT_BYTES (sizeof(AsPigment) + sizeof(AsPaint))
+
+static inline AsPaint *as_plan_paints(const AsPlan *plan, void *paints) {
+    return paints ? (AsPaint *)((AsPigment *)paints + plan->paint_count) : NULL;
+}
 
 uint64_t as_plan_bytes(uint32_t batches);
 // Makes the tables large enough. Growing them discards their contents; a failure leaves them be.

@@ -1,4 +1,5 @@
 // Questions that the host can answer without the back end.
+#include "sim/cans/sizes.h"
 #include "sim/world/state.h"
 
 AsInfo as_sim_info(const AsSim *sim) {
@@ -77,4 +78,20 @@ bool as_sim_is_finished(const AsSim *sim) {
         }
     }
     return as_elapsed_s(sim) >= last_stop_s(sim);
+}
+
+AsSizes as_sim_sizes(const AsSim *sim, int can) {
+    AsSizes sizes = {0};
+    for (int i = 0; i <= sim->can_count; i++) {
+        const AsCan *counted = &sim->cans[i];
+        if (can != AS_ALL_CANS && can != i) {
+            continue;
+        }
+        as_sizes_add(&sizes, &counted->retired_sizes);
+        for (size_t k = 0; k < counted->load_count; k++) {
+            const AsSizes part = as_load_sizes(&counted->loads[k]);
+            as_sizes_add(&sizes, &part);
+        }
+    }
+    return sizes;
 }

@@ -18,6 +18,7 @@ typedef struct Piece {
 
 typedef struct Visit {
     const AsBasis *basis;
+    uint32_t first_cell;
     AsFacetVisitor *visit;
     void *context;
 } Visit;
@@ -64,6 +65,7 @@ static void visit_strip(const Visit *visit, const Piece *piece, const AsTriangle
                                 ((double)cuts[0].height + cuts[1].height) / rows};
     for (uint32_t cell = starts[0]; cell < starts[1]; cell++) {
         const uint32_t row = (cell - starts[0]) / triangle->sides;
+        facet.cell = cell - visit->first_cell;
         facet.back = (cell - starts[0]) % triangle->sides == 1;
         facet.normal = as_vector_mix(front, facet.back ? -1 : 1, front, 0);
         facet.film_um = piece->film_um[cell - piece->column_starts[0]];
@@ -126,14 +128,26 @@ static bool read_piece(const AsSim *sim, size_t first, size_t count, Piece *piec
     return piece->reflectances != NULL;
 }
 
+static bool check_part(const AsSim *sim, int part, AsError *error) {
+    return (part >= 0 && part < sim->parts.count) ||
+           as_fail(error, AS_BAD_INPUT, "there is no part %d", part);
+}
+
+bool as_sim_read_part_film(AsSim *sim, int part, double *film_um, AsError *error) {
+    return check_part(sim, part, error) &&
+           as_buffer_read(&sim->device, &sim->paper.film,
+                          sim->parts.parts[part].first_cell * sizeof *film_um,
+                          sim->parts.infos[part].cells * sizeof *film_um, film_um, error);
+}
+
 bool as_sim_part_facets(AsSim *sim, int part, AsFacetVisitor *visit, void *context,
                         AsError *error) {
-    if (part < 0 || part >= sim->parts.count) {
-        return as_fail(error, AS_BAD_INPUT, "there is no part %d", part);
+    if (!check_part(sim, part, error)) {
+        return false;
     }
     size_t first = sim->parts.triangle_starts[part];
     const size_t end = sim->parts.triangle_starts[part + 1];
-    const Visit each = {&sim->model_basis, visit, context};
+    const Visit each = {&sim->model_basis, sim->parts.parts[part].first_cell, visit, context};
     bool done = true;
     for (; done && first < end; first += PIECE_TRIANGLES) {
         const size_t count = end - first < PIECE_TRIANGLES ? end - first : PIECE_TRIANGLES;

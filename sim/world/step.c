@@ -41,7 +41,7 @@ AsFlight as_flight_of(const AsSim *sim) {
     const AsVec3 paper_center = as_narrow(as_point_in(model, paper->origin));
     return (AsFlight){
         .batches = sim->plan.batches.device,
-        .paints = sim->plan.paints.device,
+        .paints = as_plan_paints(&sim->plan, sim->plan.paints.device),
         .tallies = sim->plan.tallies.device,
         .size_knots = sim->size_knots.device,
         .hit_log = sim->hit_log.device,
@@ -64,12 +64,15 @@ AsFlight as_flight_of(const AsSim *sim) {
 }
 
 static void write_paints(AsSim *sim, const AsMistView *view) {
-    AsPaint *paint = sim->plan.paints.host;
+    AsPigment *pigment = sim->plan.paints.host;
+    AsPaint *paint = as_plan_paints(&sim->plan, pigment);
     AS_FOR_EACH_LOAD (sim, can, load) {
         if (load->cohort_count == 0) {
             continue;
         }
-        as_journal_enrol(&sim->journal, load);
+        load->pigment.undone = load->undone;
+        as_journal_enrol(&sim->journal, &load->pigment, load->stroke);
+        *pigment++ = load->pigment;
         *paint = load->paint;
         paint->can = as_can_number(sim, can);
         if (view) {
@@ -144,7 +147,7 @@ static bool run_pass(AsSim *sim, AsParticlePass pass, const AsMistView *view, As
         return true;
     }
     write_paints(sim, view);
-    const size_t paint_bytes = plan->paint_count * sizeof(AsPaint);
+    const size_t paint_bytes = plan->paint_count * AS_PAINT_BYTES;
     const size_t batch_bytes = plan->batch_count * sizeof(AsBatch);
     return as_buffer_send(device, &plan->paints, paint_bytes, error) &&
            as_buffer_send(device, &plan->batches, batch_bytes, error) &&

@@ -95,11 +95,12 @@ static bool lend_loads(AsCan *heir, const AsCan *old, AsError *error) {
 }
 
 static bool sprays_alike(const AsCan *a, const AsCan *b) {
-    // Equal bits are what is asked, and neither struct has padding.
+    // Equal bits are what is asked, and none of the structs has padding.
     // NOLINTBEGIN(bugprone-suspicious-memory-comparison,cert-*)
     return a->refill.rate == b->refill.rate &&
            memcmp(&a->refill.parcel, &b->refill.parcel, sizeof(AsParcelLoad)) == 0 &&
-           memcmp(&a->refill.paint, &b->refill.paint, sizeof(AsPaint)) == 0;
+           memcmp(&a->refill.paint, &b->refill.paint, sizeof(AsPaint)) == 0 &&
+           memcmp(&a->refill.pigment, &b->refill.pigment, sizeof(AsPigment)) == 0;
     // NOLINTEND(bugprone-suspicious-memory-comparison,cert-*)
 }
 
@@ -216,4 +217,21 @@ bool as_sim_update(AsSim *sim, const AsSimDef *def, const int *previous, AsError
     next.refit_frame = next.frames_done + (uint64_t)(apply_lives(&next) * AS_FRAMES_PER_SECOND) + 3;
     *sim = next;
     return true;
+}
+
+bool as_sim_reset(AsSim *sim, uint64_t seed, AsError *error) {
+    as_journal_destroy(&sim->journal, &sim->device);
+    as_can_destroy(&sim->cans[sim->can_count]);
+    sim->cans[sim->can_count] = (AsCan){0};
+    sim->def.seed = seed;
+    sim->frames_done = sim->refit_frame = sim->sub_steps = sim->pool.head = sim->hits_logged = 0;
+    bool done = true;
+    for (int can = 0; done && can < sim->can_count; can++) {
+        done = as_can_rewind(&sim->cans[can], &sim->def, error);
+    }
+    if (!done || !fit_pool(sim, error)) {
+        error->status = AS_FAILED; // the old run is gone
+        return false;
+    }
+    return as_sim_clear_paper(sim, error);
 }

@@ -1,7 +1,7 @@
 // The limits of containers, read from mock copies of /proc and /sys.
 #define _XOPEN_SOURCE 700 // NOLINT(bugprone-reserved-identifier, cert-*): for nftw
 
-#include "sim/device/host.h"
+#include "sim/base/host.h"
 #include "tests/support/check.h"
 
 #include <ftw.h>

@@ -1,6 +1,6 @@
 // Seeded property tests: under default settings, figures do not depend on how a scene is written
 // down. Each scene has two cans before a wall at any slope, and most have a box in the spray.
-#include "sim/film/paper.h"
+#include "sim/def/paper_basis.h"
 #include "tests/support/backend.h"
 #include "tests/support/check.h"
 #include "tests/support/meshes.h"

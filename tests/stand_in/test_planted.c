@@ -2,6 +2,7 @@
 // its own, and the stand-in has to name it.
 #include "sim/device/cuda/hints.h"
 #include "sim/device/driver.h"
+#include "sim/flight/launch.h"
 #include "sim/world/state.h"
 #include "tests/stand_in/runtime/stand_in.h"
 #include "tests/stand_in/tour.h"

@@ -1,9 +1,10 @@
 // Learns what the GPU can do, and queues work on one stream.
 #include "sim/base/error.h"
+#include "sim/base/host.h"
 #include "sim/device/cuda/find.h"
-#include "sim/device/host.h"
 
 #include <stdio.h>
+#include <string.h>
 
 // The driver needs room of its own, and its figure for free memory is an estimate.
 #define HEADROOM_BYTES ((size_t)64 << 20)
@@ -59,15 +60,6 @@ static bool free_bytes(const AsDevice *device, uint64_t *bytes, AsError *error) 
     return true;
 }
 
-static void launch_on_particles(const AsDevice *device, AsParticlePass pass,
-                                const AsFlight *flight) {
-    as_cuda_particles(device->stream, pass, *flight);
-}
-
-static void launch_on_paper(const AsDevice *device, AsPaperPass pass, const AsCoating *coating) {
-    as_cuda_paper(device->stream, pass, *coating);
-}
-
 static bool read_flag(int ordinal, enum cudaDeviceAttr attribute, bool *flag, AsError *error) {
     int value = 0;
     const bool done = AS_CUDA(cudaDeviceGetAttribute(&value, attribute, ordinal), error);
@@ -76,8 +68,7 @@ static bool read_flag(int ordinal, enum cudaDeviceAttr attribute, bool *flag, As
 }
 
 bool as_cuda_open(AsDevice *device, bool may_change_memory, AsError *error) {
-    static const AsDriver driver = {close_device,   check_launch,        wait_for_work,
-                                    free_bytes,     launch_on_particles, launch_on_paper,
+    static const AsDriver driver = {close_device, check_launch, wait_for_work, free_bytes,
                                     &as_cuda_memory};
     struct cudaDeviceProp properties;
     bool has_managed_memory = false;

@@ -10,6 +10,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static bool check_allocation(const AsDevice *device, cudaError_t result, const char *call,
                              size_t bytes, AsError *error) {

@@ -2,7 +2,7 @@
 // any, and a warp's loads start on whole cache lines wherever its tile does.
 #pragma once
 
-#include "sim/device/cuda/warp.cuh"
+#include "sim/flight/cuda/tiles.cuh"
 #include "sim/flight/points.h"
 
 constexpr int points_at_once = 4;

@@ -3,7 +3,7 @@
 // takes its share.
 #pragma once
 
-#include "sim/device/cuda/warp.cuh"
+#include "sim/flight/cuda/tiles.cuh"
 #include "sim/geometry/touch.h"
 
 constexpr int box_room = 160;

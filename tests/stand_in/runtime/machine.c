@@ -1,4 +1,5 @@
 // The driver and the device: what they say of themselves, and how errors linger.
+#include "sim/device/driver.h"
 #include "sim/flight/launch.h"
 #include "tests/stand_in/runtime/internal.h"
 

@@ -1,4 +1,4 @@
-#include "render/annotate/ticks.h"
+#include "sim/base/ticks.h"
 
 #include <math.h>
 

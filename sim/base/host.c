@@ -1,4 +1,4 @@
-#include "sim/device/host.h"
+#include "sim/base/host.h"
 
 #include "sim/sim.h"
 
