@@ -1,18 +1,22 @@
-pkg_check_modules(APP_LIBRARIES REQUIRED IMPORTED_TARGET expat icu-uc inih jansson libpng)
+# The scene library: all that the program does, but for its window and its command line.
+pkg_check_modules(SCENE_LIBRARIES REQUIRED IMPORTED_TARGET expat icu-uc jansson libpng)
 find_library(CSV_LIBRARY csv REQUIRED) # libcsv has no pkg-config file
-
 include(../cmake/BuiltInScene.cmake)
 aerosol_built_in_scene(${CMAKE_CURRENT_BINARY_DIR}/built_in_scene.c)
-
-# Everything but main, so that tests, benchmarks and fuzzers can link it.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c ../sim/io/*.c ../sim/formats/*.c ../sim/paths/*.c
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ../sim/io/*.c ../sim/formats/*.c ../sim/paths/*.c
      ../sim/scene/*.c ../sim/measure/*.c ../sim/export/*.c ../sim/study/*.c ../render/encode/*.c
-     ../render/annotate/*.c)
-list(FILTER sources EXCLUDE REGEX "/(main|thread_waiting|annotate/text)\\.c$")
-add_library(aerosol_app STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/built_in_scene.c)
-target_compile_definitions(aerosol_app PUBLIC AEROSOL_VERSION="${PROJECT_VERSION}")
-target_link_libraries(aerosol_app PUBLIC aerosol_render aerosol
-                      PRIVATE PkgConfig::APP_LIBRARIES ${CSV_LIBRARY} m)
+     report/*.c run/*.c)
+add_library(aerosol_scene STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/built_in_scene.c)
+target_compile_definitions(aerosol_scene PUBLIC AEROSOL_VERSION="${PROJECT_VERSION}")
+target_link_libraries(aerosol_scene PUBLIC aerosol_render aerosol
+                      PRIVATE PkgConfig::SCENE_LIBRARIES ${CSV_LIBRARY} m)
+
+# The front ends, without main, so that tests can link them.
+pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET sdl2>=2.0.18)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.c window/*.c)
+list(FILTER sources EXCLUDE REGEX "/(main|thread_waiting)\\.c$")
+add_library(aerosol_app STATIC ${sources})
+target_link_libraries(aerosol_app PUBLIC aerosol_scene PkgConfig::SDL2)
 
 add_executable(aerosol_sim cli/main.c)
 target_link_libraries(aerosol_sim PRIVATE aerosol_app)

@@ -20,7 +20,7 @@ add_custom_target(manual ALL DEPENDS ${manual})
 install(FILES ${manual} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/aerosol_sim)
-install(TARGETS aerosol_shared EXPORT aerosol_sim
+install(TARGETS aerosol_sim_shared aerosol_scene_shared EXPORT aerosol_sim
         PUBLIC_HEADER DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/aerosol_sim
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT aerosol_sim NAMESPACE aerosol_sim:: FILE aerosol_simConfig.cmake
@@ -29,8 +29,10 @@ write_basic_package_version_file(aerosol_simConfigVersion.cmake COMPATIBILITY Sa
 install(FILES ${PROJECT_BINARY_DIR}/aerosol_simConfigVersion.cmake DESTINATION ${package_folder})
 
 file(RELATIVE_PATH include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-configure_file(cmake/aerosol_sim.pc.in aerosol_sim.pc @ONLY)
-install(FILES ${PROJECT_BINARY_DIR}/aerosol_sim.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+foreach(library aerosol_sim aerosol_scene)
+  configure_file(cmake/library.pc.in ${library}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${library}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endforeach()
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME aerosol-sim) # Debian allows no underscore

@@ -2,7 +2,7 @@ pkg_check_modules(CGLM REQUIRED IMPORTED_TARGET cglm)
 
 # aerosol_render_host leaves the CUDA launchers undefined, so that tests can supply their own.
 add_library(aerosol_render_host STATIC camera.c cans.c lens.c mist.c palette.c parts/parts.c
-            render.c ring.c scales.c)
+            parts/survey.c render.c ring.c scales.c)
 aerosol_simd_sources(aerosol_render_host compose_cpu.c parts/scan_cpu.c)
 target_compile_definitions(aerosol_render_host PRIVATE CGLM_USE_ANONYMOUS_STRUCT=1)
 target_link_libraries(aerosol_render_host PRIVATE PkgConfig::CGLM OpenMP::OpenMP_C m)
@@ -14,8 +14,8 @@ if(AEROSOL_HAS_CUDA)
   target_link_libraries(aerosol_render INTERFACE aerosol_render_kernels)
 endif()
 
-# The window and its text.
-pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET sdl2>=2.0.18 SDL2_ttf)
+# Text on the pictures.
+pkg_check_modules(FREETYPE REQUIRED IMPORTED_TARGET freetype2)
 find_file(AEROSOL_FONT DejaVuSansMono.ttf REQUIRED
           PATHS /usr/share/fonts /usr/local/share/fonts
           PATH_SUFFIXES truetype/dejavu dejavu-sans-mono-fonts dejavu TTF truetype
@@ -25,6 +25,7 @@ string(REGEX REPLACE "(..)" "0x\\1," font_bytes "${font_bytes}")
 configure_file(annotate/font_data.c.in font_data.c @ONLY)
 configure_file(FONT-LICENSE ${PROJECT_BINARY_DIR}/FONT-LICENSE COPYONLY)
 
-add_library(aerosol_window STATIC annotate/text.c ${CMAKE_CURRENT_BINARY_DIR}/font_data.c)
-target_link_libraries(aerosol_window PUBLIC PkgConfig::SDL2)
-target_link_libraries(aerosol_render INTERFACE aerosol_window aerosol)
+file(GLOB sources CONFIGURE_DEPENDS annotate/*.c)
+add_library(aerosol_annotate STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/font_data.c)
+target_link_libraries(aerosol_annotate PRIVATE PkgConfig::FREETYPE aerosol_render_host)
+target_link_libraries(aerosol_render INTERFACE aerosol_annotate aerosol)

@@ -1,5 +1,6 @@
 // Choosing and moving a camera.
 #include "render/cans.h"
+#include "render/render.h"
 #include "render/shading/can.h"
 #include "render/shading/wall.h"
 #include "sim/def/corners.h"
@@ -130,6 +131,12 @@ AsCamera as_camera_framing(const AsSimDef *def, double fov_deg, double aspect) {
     back =
         glms_vec3_normalize(as_glm_step(back, as_glm_of_vector(paper.y), rise - 2.0f * levelness));
     return framing_from(def, back, true, fov_deg, aspect);
+}
+
+AsCamera as_camera_placed(const AsSimDef *def, AsCamera given, double aspect) {
+    const AsCamera framing = as_camera_framing(def, given.fov_deg, aspect);
+    return (AsCamera){isnan(given.position.x) ? framing.position : given.position,
+                      isnan(given.target.x) ? framing.target : given.target, given.fov_deg};
 }
 
 AsCamera as_camera_face_on(const AsSimDef *def, double fov_deg, double aspect) {

@@ -2,7 +2,7 @@
 // floats, so they count from the scene's own origin (as_sim_origin), and not from the world's.
 #pragma once
 
-#include "render/render.h"
+#include "render/types.h"
 #include "render/view.h"
 #include "sim/base/vector.h"
 

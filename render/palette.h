@@ -1,7 +1,7 @@
 // Shares out the mist's few layers among the colours that may be in the air.
 #pragma once
 
-#include "render/render.h"
+#include "render/types.h"
 #include "render/view.h"
 
 // How long a classic particle is taken to stay in the air. Its life is usually far longer.

@@ -1,70 +1,14 @@
 // Draws a simulation into a picture, on the back end that holds it. Needs no display.
 #pragma once
 
-#include "render/scales.h"
-
-#define AS_MAX_PICTURE_SIDE 16384
-#define AS_MAX_PICKS 256
+#include "render/types.h"
 
 typedef struct AsRenderer AsRenderer;
 
-typedef struct AsCamera {
-    AsVector position, target;
-    double fov_deg; // vertical
-} AsCamera;
-
-// Pixels are 0xffRRGGBB in sRGB, rows top first. They last until the renderer's next call.
-typedef struct AsPicture {
-    uint32_t *pixels;
-    int width, height;
-} AsPicture;
-
-// Where a can would paint, drawn on the surface.
-typedef struct AsRing {
-    bool shown;
-    AsVector center, normal;
-    double radius;
-    AsColor color;
-} AsRing;
-
-// The one steered can that is drawn. It never hides the ring's place, even if the ring is not
-// shown.
-typedef struct AsHand {
-    bool shown;
-    int can;
-    AsVector position, direction; // of the nozzle
-} AsHand;
-
-// All zero is the plain picture.
-typedef struct AsViewStyle {
-    bool heat_map;      // paper and parts show the film's thickness instead of its colour
-    double heat_max_um; // the thickness at the top of the scale
-    AsMistColoring coloring;
-    bool hides_cans;
-    AsRing ring;
-    AsHand hand;
-} AsViewStyle;
-
-// What a pixel shows.
-typedef struct AsPick {
-    AsVector point, normal;
-    AsVector approach; // where a can may stand: the normal, or nearer the camera if that is blocked
-    bool hit;          // false where the pixel looks past everything; the rest is then zero
-    bool on_paper, on_part;
-    int column, row; // the texel, when on the paper
-    int part;        // these two when on a part
-    double film_um;
-} AsPick;
-
-// Evenly spaced places on the picture. The last is (x, y), in pixels from the top left corner.
-typedef struct AsPickLine {
-    double x, y, step_x, step_y;
-    int count;    // 1 to AS_MAX_PICKS
-    double reach; // how far each approach must be clear
-} AsPickLine;
-
-// A camera that shows the paper, the parts and everywhere that the cans go.
+// A camera that shows the paper, the parts and everywhere that the cans go. The second keeps the
+// position and the target that are given, unless they are NaN.
 AsCamera as_camera_framing(const AsSimDef *def, double fov_deg, double aspect);
+AsCamera as_camera_placed(const AsSimDef *def, AsCamera given, double aspect);
 
 // A camera straight in front of the paper, which with the parts fills the picture.
 AsCamera as_camera_face_on(const AsSimDef *def, double fov_deg, double aspect);

@@ -39,6 +39,15 @@ function(aerosol_test name)
   endif()
 endfunction()
 
+# aerosol_python_test(NAME FILE) runs one file under pytest. The system's Python comes first: it is
+# the one that the set-up script gives pytest to.
+find_program(AEROSOL_PYTHON python3 HINTS /usr/bin)
+function(aerosol_python_test name file)
+  get_filename_component(file ${file} ABSOLUTE)
+  add_test(NAME ${name} COMMAND ${AEROSOL_PYTHON} -B -m pytest -q -p no:cacheprovider ${file})
+endfunction()
+
+aerosol_python_test(layout layout/test_layout.py)
 add_subdirectory(app)
 add_subdirectory(bench)
 add_subdirectory(e2e)

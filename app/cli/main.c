@@ -1,6 +1,6 @@
-#include "app/cli/headless_loop.h"
 #include "app/cli/interrupt.h"
 #include "app/cli/options.h"
+#include "app/cli/progress.h"
 #include "app/cli/summary.h"
 #include "app/cli/sweep.h"
 #include "app/window/window_loop.h"
@@ -24,96 +24,97 @@ static int status_when_done(void) {
     return interrupt_signal() ? EXIT_SIGNAL_BASE + interrupt_signal() : EXIT_SUCCESS;
 }
 
-// The statistics and the report come last, as they say whether another output has failed.
-static bool describes_the_run(OutputKind kind) {
-    return kind == OUTPUT_STATS || kind == OUTPUT_REPORT;
-}
-
 // One output that fails does not cost the others.
-static int write_results(const Outputs *outputs, Run *run) {
+static int write_results(AsRun *run, int status) {
     AsError error;
-    int status = status_when_done();
-    if (run->lost_recording) {
-        status = EXIT_FAILURE;
-    }
-    if (!run_measure(run, &error)) {
+    run->was_interrupted = interrupt_signal() != 0;
+    while (!as_run_write_outputs(run, &error)) {
         status = report(&error);
     }
-    for (int last = 0; last < 2; last++) {
-        for (OutputKind kind = 0; kind < OUTPUT_KINDS; kind++) {
-            if (describes_the_run(kind) == last && !outputs_write(outputs, kind, run, &error)) {
-                status = report(&error);
-                run->lost_output = true;
-            }
-        }
-    }
-    run_print_new_warnings(run);
-    write_summary(run, outputs_use_stdout(outputs) ? stderr : stdout);
+    messages_print_warnings(&run->result.warnings, run->warnings.count);
+    write_summary(&run->result, outputs_use_stdout(&run->outputs) ? stderr : stdout);
     return status;
 }
 
-static int run_to_end(const Options *options, const SceneWatch *watch, Run *run) {
-    const AsMemory first_memory = as_sim_info(run->sim).memory;
-    run_print_backend(run);
-    run_print_new_warnings(run);
-    AsError error;
-    const StudioDef studio = {*watch, &options->outputs, options->record};
-    const bool ok = options->window ? window_loop(run, &studio, &error)
-                                    : headless_loop(run, options->draw, &error);
-    if (as_sim_info(run->sim).memory != first_memory) { // managed memory ran out on the way
-        run_print_backend(run);
+static bool watch_run(void *context, AsRun *run) {
+    Progress *progress = context;
+    if (progress->is_watched) {
+        progress_show_run(progress, run);
     }
-    return ok ? write_results(&options->outputs, run) : report(&error);
+    return interrupt_signal() == 0;
 }
 
-static int run_scene(const Options *options, const SceneSource *source, const Scene *scene) {
-    const SceneWatch watch = scene_watch_start(source, scene);
+static int run_to_end(const Options *options, const SceneWatch *watch, AsRun *run) {
+    const AsMemory first_memory = as_sim_info(run->sim).memory;
+    progress_tell_backend(run);
+    messages_print_warnings(&run->warnings, run->scene->warnings.count);
     AsError error;
-    if ((options->record && !recording_prepare_folder(options->record, scene, &error)) ||
-        !outputs_check(&options->outputs, scene, &error)) {
+    const StudioDef studio = {*watch, options->record, interrupt_signal};
+    Progress progress = progress_start();
+    bool lost_take = false;
+    const bool ok = options->window ? window_loop(run, &studio, &lost_take, &error)
+                                    : as_run_to_end(run, watch_run, &progress, &error);
+    progress_clear(&progress);
+    if (as_sim_info(run->sim).memory != first_memory) { // managed memory ran out on the way
+        progress_tell_backend(run);
+    }
+    return ok ? write_results(run, lost_take ? EXIT_FAILURE : status_when_done()) : report(&error);
+}
+
+static int run_scene(const Options *options, const AsScene *scene) {
+    const SceneWatch watch = scene_watch_start(scene);
+    AsError error;
+    if (options->record && !(recording_prepare_folder(options->record, scene, &error) &&
+                             outputs_check(&options->outputs, scene, &error))) {
         return report(&error);
     }
     interrupt_install();
-    Streams streams;
-    const RunDef def = {
-        .frame_limit = options->frames,
-        .until_finished = options->headless && options->frames == RUN_NO_FRAME_LIMIT,
-        .needs_renderer =
-            options->window || options->draw || outputs_need_renderer(&options->outputs),
-        .streams = &streams,
-    };
-    const bool is_open = outputs_open_streams(&options->outputs, &streams, &error);
-    Run *run = is_open ? run_create(scene, def, &error) : NULL;
+    AsOutput outputs[MAX_OUTPUT_KINDS];
+    AsRunDef def = {options->frames, outputs, 0, options->outputs.every,
+                    options->window || options->draw};
+    for (int kind = 0; kind < MAX_OUTPUT_KINDS; kind++) {
+        outputs[def.output_count] =
+            (AsOutput){output_kinds[kind].name, options->outputs.files[kind]};
+        def.output_count += options->outputs.files[kind] != NULL;
+    }
+    AsRun *run = as_run_create(scene, &def, &error);
+    if (run) {
+        run->outputs.take_folder = options->record;
+    }
     const int status = run ? run_to_end(options, &watch, run) : report(&error);
-    run_destroy(run);
-    streams_discard(&streams);
+    as_run_destroy(run);
     return status;
 }
 
 static int use_scene(const Options *options) {
-    const SceneSource source = {.file = options->config,
-                                .overrides = (const char *const *)options->overrides,
-                                .override_count = options->override_count};
+    Progress progress = {0};
+    const AsSceneSource source = {.file = options->config,
+                                  .overrides = (const char *const *)options->overrides,
+                                  .override_count = options->override_count,
+                                  .progress = {progress_report_task, &progress}};
     AsError error;
     if (options->command == COMMAND_SWEEP) {
         const SweepDef def = {&options->sweep, &source, options->frames, &options->outputs};
         return sweep_run(&def, stdout, &error) ? status_when_done() : report(&error);
     }
-    Scene *scene = scene_load(&source, &error);
+    AsScene *scene = as_scene_load(&source, &error);
     if (!scene) {
         return report(&error);
     }
-    warnings_print(&scene->warnings, 0);
+    messages_print_warnings(&scene->warnings, 0);
     int status = EXIT_SUCCESS;
     if (options->command == COMMAND_PRINT_CONFIG) {
         config_write(scene, NAMES_ABSOLUTE, stdout);
     } else if (options->command == COMMAND_CALIBRATE) {
-        const bool ok = calibrate(scene, options->can, options->measurements, stdout, &error);
+        Warnings warnings = {0};
+        const bool ok =
+            calibrate(scene, options->can, options->measurements, stdout, &warnings, &error);
+        messages_print_warnings(&warnings, 0);
         status = ok ? EXIT_SUCCESS : report(&error);
     } else {
-        status = run_scene(options, &source, scene);
+        status = run_scene(options, scene);
     }
-    scene_destroy(scene);
+    as_scene_destroy(scene);
     return status;
 }
 

@@ -33,11 +33,12 @@ typedef struct Flag {
     const char *name;
     const char *argument; // NULL if it takes none
     Action action;
-    int which; // an OutputKind or a Command
+    int which; // a kind of output, or a Command
     const char *help;
 } Flag;
 
-static const Flag flags[] = {
+// Those of the outputs come from their own table, and go in at SET_OUTPUT.
+static const Flag own_flags[] = {
     {"config", "FILE", SET_CONFIG, 0, "the scene; by default ./config.ini or a built-in one"},
     {"set", "SECTION.KEY=VALUE", SET_SETTING, 0, "override a setting, as in can.red.rate=1e6"},
     {"frames", "N", SET_FRAMES, 0, "run N frames of 1/60 s with no window"},
@@ -49,21 +50,8 @@ static const Flag flags[] = {
     {"memory", "managed|device", SET_SIMULATION_KEY, 0, "how the CUDA back end allocates"},
     {"threads", "N", SET_SIMULATION_KEY, 0, "threads of the CPU back end"},
     {"seed", "N", SET_SIMULATION_KEY, 0, "seed of the random numbers"},
-    {"stats", "FILE", SET_OUTPUT, OUTPUT_STATS, "write statistics as JSON; - is standard output"},
-    {"paper", "FILE.png", SET_OUTPUT, OUTPUT_PAPER, "write the painting, a pixel a texel"},
-    {"thickness", "FILE.csv", SET_OUTPUT, OUTPUT_THICKNESS,
-     "write the dry film in um; also .npy, .vti, .png"},
-    {"part-thickness", "FILE", SET_OUTPUT, OUTPUT_PART_THICKNESS,
-     "write the film on the parts, as .vtp or .ply"},
-    {"particles", "FILE.csv", SET_OUTPUT, OUTPUT_PARTICLES,
-     "write those in the air; also .vtp, or a .pvd series"},
-    {"every", "N", SET_EVERY, 0, "frames between the files of a .pvd series"},
-    {"hits", "FILE.csv", SET_OUTPUT, OUTPUT_HITS, "write every impact"},
-    {"screenshot", "FILE.png", SET_OUTPUT, OUTPUT_SCREENSHOT,
-     "write the last frame as it is shown"},
-    {"video", "FILE", SET_OUTPUT, OUTPUT_VIDEO,
-     "film the run as .mp4, .webm or .gif; needs ffmpeg"},
-    {"report", "FILE.html", SET_OUTPUT, OUTPUT_REPORT, "write the results as one page"},
+    {.action = SET_OUTPUT},
+    {"every", "N", SET_EVERY, 0, "frames between the files of --particles FILE.pvd"},
     {"sweep", "KEY=A,B,C", SET_SWEEP, 0, "a CSV row for each combination; also FROM:TO:STEP"},
     {"slice", "I/N", SET_SLICE, 0, "run only part I of a sweep's N parts"},
     {"calibrate", "FILE.csv", SET_MEASUREMENTS, 0, "fit a can's cone and Dv50 to measurements"},
@@ -74,11 +62,30 @@ static const Flag flags[] = {
     {"version", NULL, SET_COMMAND, COMMAND_VERSION, "print the version"},
 };
 
+typedef struct Flags {
+    Flag at[COUNT_OF(own_flags) + MAX_OUTPUT_KINDS];
+    int count;
+} Flags;
+
+static Flags all_flags(void) {
+    Flags flags = {0};
+    for (const Flag *flag = own_flags; flag < own_flags + COUNT_OF(own_flags); flag++) {
+        for (int i = 0; flag->action == SET_OUTPUT && output_kinds[i].name; i++) {
+            const OutputKind *kind = &output_kinds[i];
+            flags.at[flags.count++] = (Flag){kind->name, kind->argument, SET_OUTPUT, i, kind->help};
+        }
+        flags.at[flags.count] = *flag;
+        flags.count += flag->action != SET_OUTPUT;
+    }
+    return flags;
+}
+
 void options_write_help(FILE *stream) {
     (void)fputs("Usage: aerosol_sim [OPTION]...\n"
                 "Simulates spray paint droplet by droplet, in a window or without one.\n\n",
                 stream);
-    for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
+    const Flags flags = all_flags();
+    for (const Flag *flag = flags.at; flag < flags.at + flags.count; flag++) {
         (void)fprintf(stream, "  --%s %-*s %s\n", flag->name, 22 - (int)strlen(flag->name),
                       flag->argument ? flag->argument : "", flag->help);
     }
@@ -129,7 +136,7 @@ static bool apply_flag(Options *options, const Flag *flag, const char *argument,
     case SET_SLICE:
         return sweep_plan_set_slice(&options->sweep, argument, error);
     case SET_OUTPUT:
-        return set_once(&options->outputs.names[flag->which], flag, argument, error);
+        return set_once(&options->outputs.files[flag->which], flag, argument, error);
     case SET_SETTING:
     case SET_SIMULATION_KEY:
         return add_override(options, flag, argument, error);
@@ -158,8 +165,9 @@ static bool apply_flag(Options *options, const Flag *flag, const char *argument,
 }
 
 static bool refuse_flag(const char *typed, AsError *error) {
+    const Flags flags = all_flags();
     if (optopt >= FIRST_FLAG_CODE) {
-        const Flag *flag = &flags[optopt - FIRST_FLAG_CODE];
+        const Flag *flag = &flags.at[optopt - FIRST_FLAG_CODE];
         return as_fail(error, AS_BAD_INPUT, "--%s %s %s", flag->name,
                        flag->argument ? "needs" : "takes",
                        flag->argument ? flag->argument : "no value");
@@ -167,8 +175,8 @@ static bool refuse_flag(const char *typed, AsError *error) {
     char name[80] = "";
     text_append(name, sizeof name, "%.*s", (int)strcspn(typed, "="), typed);
     Suggestion suggestion = {.typed = name + strspn(name, "-")};
-    for (int i = 0; i < COUNT_OF(flags); i++) {
-        suggestion_offer(&suggestion, flags[i].name);
+    for (int i = 0; i < flags.count; i++) {
+        suggestion_offer(&suggestion, flags.at[i].name);
     }
     if (suggestion.best) {
         return as_fail(error, AS_BAD_INPUT, "unknown option %s; did you mean --%s?", name,
@@ -178,11 +186,12 @@ static bool refuse_flag(const char *typed, AsError *error) {
 }
 
 static bool read_flags(int argc, char **argv, Options *options, AsError *error) {
-    struct option known[COUNT_OF(flags) + 1] = {0};
-    for (int i = 0; i < COUNT_OF(flags); i++) {
-        known[i] =
-            (struct option){flags[i].name, flags[i].argument ? required_argument : no_argument,
-                            NULL, FIRST_FLAG_CODE + i};
+    const Flags flags = all_flags();
+    struct option known[COUNT_OF(flags.at) + 1] = {0};
+    for (int i = 0; i < flags.count; i++) {
+        known[i] = (struct option){flags.at[i].name,
+                                   flags.at[i].argument ? required_argument : no_argument, NULL,
+                                   FIRST_FLAG_CODE + i};
     }
     for (int at = optind, code; (code = getopt_long(argc, argv, "+:h", known, NULL)) != -1;
          at = optind) {
@@ -190,7 +199,7 @@ static bool read_flags(int argc, char **argv, Options *options, AsError *error) 
             options->command = COMMAND_HELP;
         } else if (code < FIRST_FLAG_CODE) {
             return refuse_flag(argv[at], error);
-        } else if (!apply_flag(options, &flags[code - FIRST_FLAG_CODE], optarg ? optarg : "",
+        } else if (!apply_flag(options, &flags.at[code - FIRST_FLAG_CODE], optarg ? optarg : "",
                                error)) {
             return false;
         }
@@ -205,7 +214,7 @@ static bool read_flags(int argc, char **argv, Options *options, AsError *error) 
 static bool is_given(const Options *options, const Flag *flag) {
     switch (flag->action) {
     case SET_FRAMES:
-        return options->frames != RUN_NO_FRAME_LIMIT;
+        return options->frames != AS_NO_FRAME_LIMIT;
     case SET_WINDOW:
         return options->window;
     case SET_DRAW:
@@ -215,7 +224,7 @@ static bool is_given(const Options *options, const Flag *flag) {
     case SET_EVERY:
         return options->outputs.every > 0;
     case SET_OUTPUT:
-        return options->outputs.names[flag->which];
+        return options->outputs.files[flag->which];
     case SET_SWEEP:
         return options->sweep.axis_count > 0;
     case SET_COMMAND:
@@ -227,11 +236,12 @@ static bool is_given(const Options *options, const Flag *flag) {
 
 static bool suits_a_sweep(const Flag *flag) {
     return flag->action == SET_SWEEP || flag->action == SET_FRAMES ||
-           (flag->action == SET_OUTPUT && flag->which == OUTPUT_REPORT);
+           text_same(flag->name, "report");
 }
 
 static bool check_study_flags(const Options *options, AsError *error) {
-    for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
+    const Flags flags = all_flags();
+    for (const Flag *flag = flags.at; flag < flags.at + flags.count; flag++) {
         if (options->measurements && is_given(options, flag)) {
             return as_fail(error, AS_BAD_INPUT,
                            "--%s cannot go with --calibrate, which only prints its fit",
@@ -244,7 +254,7 @@ static bool check_study_flags(const Options *options, AsError *error) {
                            flag->name);
         }
     }
-    const char *page = options->outputs.names[OUTPUT_REPORT];
+    const char *page = options->outputs.files[output_kind_find("report")];
     if (options->sweep.axis_count > 0 && page && output_name_is_stdout(page)) {
         return as_fail(error, AS_BAD_INPUT,
                        "--report needs a file of its own, as a sweep's rows take standard output");
@@ -258,7 +268,7 @@ static bool check_study_flags(const Options *options, AsError *error) {
 }
 
 bool options_parse(int argc, char **argv, Options *options, AsError *error) {
-    *options = (Options){.frames = RUN_NO_FRAME_LIMIT,
+    *options = (Options){.frames = AS_NO_FRAME_LIMIT,
                          .overrides = calloc((size_t)argc + 1, sizeof *options->overrides)};
     if (!options->overrides) {
         return as_fail(error, AS_FAILED, "out of memory");
@@ -272,7 +282,7 @@ bool options_parse(int argc, char **argv, Options *options, AsError *error) {
     if (options->command == COMMAND_RUN &&
         (options->measurements || options->sweep.axis_count > 0)) {
         options->command = options->measurements ? COMMAND_CALIBRATE : COMMAND_SWEEP;
-    } else if (!options->headless && options->frames == RUN_NO_FRAME_LIMIT) {
+    } else if (!options->headless && options->frames == AS_NO_FRAME_LIMIT) {
         options->window = true;
     }
     if (options->record && !options->window) {

@@ -21,7 +21,7 @@ typedef struct Options {
     const char *config; // NULL is the built-in scene
     char **overrides;   // from --set and its shorthands, in order
     int override_count;
-    uint64_t frames; // or RUN_NO_FRAME_LIMIT
+    uint64_t frames; // or AS_NO_FRAME_LIMIT
     bool headless;
     bool window; // asked for, or implied by neither --frames nor --headless
     bool draw;

@@ -9,21 +9,21 @@
 #define INDENT "            "
 #define LEAST_SHARE_SHOWN 0.02 // of the paint, for a size class
 
-static const char *surfaces_of(const Scene *scene) {
+static const char *surfaces_of(const AsScene *scene) {
     if (scene->def.part_count == 0) {
         return "paper";
     }
     return paper_is_backdrop(scene) ? "parts" : "parts and the paper";
 }
 
-static void write_particle_summary(const Run *run, FILE *stream) {
-    const AsTotals totals = as_sim_totals(run->sim);
+static void write_particle_summary(const Result *result, FILE *stream) {
+    const AsTotals totals = as_sim_totals(result->sim);
     const AsLedger ledger = totals.particles;
     (void)fprintf(stream,
                   "Particles   %" PRIu64 " emitted: %" PRIu64 " on paper, %" PRIu64
                   " on the wall, %" PRIu64 " in the air, %" PRIu64 " expired",
                   ledger.emitted, ledger.on_paper, ledger.missed, ledger.airborne, ledger.expired);
-    if (run->scene->def.part_count > 0) {
+    if (result->scene->def.part_count > 0) {
         (void)fprintf(stream, ", %" PRIu64 " on parts", ledger.on_parts);
     }
     if (ledger.masked > 0) {
@@ -34,25 +34,25 @@ static void write_particle_summary(const Run *run, FILE *stream) {
         return;
     }
     (void)fprintf(stream, "Efficiency  %.1f %% of the paint is on the %s, ± %s from sampling\n",
-                  100 * run->film.job.efficiency, surfaces_of(run->scene),
-                  figure(100 * run->film.job.efficiency_error, 1).text);
-    const int can_count = run->scene->def.can_count;
+                  100 * result->film.job.efficiency, surfaces_of(result->scene),
+                  figure(100 * result->film.job.efficiency_error, 1).text);
+    const int can_count = result->scene->def.can_count;
     for (int i = 0; can_count > 1 && i < can_count; i++) {
-        const AsTotals can = as_sim_can_totals(run->sim, i);
-        const double efficiency = job_share(run->scene, &can);
+        const AsTotals can = as_sim_can_totals(result->sim, i);
+        const double efficiency = job_share(result->scene, &can);
         if (!isnan(efficiency)) {
             (void)fprintf(stream, INDENT "%.1f %% from %s\n", 100 * efficiency,
-                          run->scene->can_names[i]);
+                          result->scene->cans[i].name);
         }
     }
 }
 
-static void write_size_summary(const Run *run, FILE *stream) {
-    const AsSizes sizes = as_sim_sizes(run->sim, AS_ALL_CANS);
+static void write_size_summary(const Result *result, FILE *stream) {
+    const AsSizes sizes = as_sim_sizes(result->sim, AS_ALL_CANS);
     SizeClass classes[AS_SIZE_BINS];
     const int count = size_classes(&sizes, AS_SIZE_BINS_PER_OCTAVE, classes);
-    const char *joint = has_backdrop(run->scene) ? "By size     landing, on the backdrop too: "
-                                                 : "By size     landing: ";
+    const char *joint = has_backdrop(result->scene) ? "By size     landing, on the backdrop too: "
+                                                    : "By size     landing: ";
     for (const SizeClass *at = classes; at < classes + count; at++) {
         if (at->emitted_share >= LEAST_SHARE_SHOWN) {
             (void)fprintf(stream, "%s%.0f %% of %.4g-%.4g µm", joint, 100 * at->efficiency,
@@ -100,19 +100,20 @@ static void write_pattern(const char *heading, double width, double length, doub
     }
 }
 
-static void write_paper_summary(const Run *run, FILE *stream) {
-    const FilmStats *film = &run->film;
-    if (has_backdrop(run->scene)) {
+static void write_paper_summary(const Result *result, FILE *stream) {
+    const FilmStats *film = &result->film;
+    if (has_backdrop(result->scene)) {
         (void)fprintf(
             stream, "Backdrop    the paper caught %s %% of the paint\n",
-            percent(run->texels.solids_mm3 / as_sim_totals(run->sim).solids_emitted_mm3).text);
+            percent(result->texels.solids_mm3 / as_sim_totals(result->sim).solids_emitted_mm3)
+                .text);
         return;
     }
     (void)fprintf(stream, "Dry film    %.4g µm mean and %.4g mm³ in all, over the whole paper\n",
-                  run->texels.mean_um, run->texels.solids_mm3);
+                  result->texels.mean_um, result->texels.solids_mm3);
     (void)fprintf(stream, "Gauge       readings of %s mm over %.4g × %.4g cm\n",
                   figure(film->gauge_mm, 2).text, 100 * film->size[0], 100 * film->size[1]);
-    write_readings("", &run->scene->film, &film->readings, stream);
+    write_readings("", &result->scene->film, &film->readings, stream);
     if (film->withheld) {
         (void)fprintf(stream, "Withheld    the figures that would be blurred: %s\n",
                       film->withheld);
@@ -120,10 +121,10 @@ static void write_paper_summary(const Run *run, FILE *stream) {
     write_pattern("Pattern", film->pattern.width, film->pattern.length, film->overlap, stream);
 }
 
-static void write_part_summary(const Run *run, int index, FILE *stream) {
-    const PartStats *part = &run->parts[index];
+static void write_part_summary(const Result *result, int index, FILE *stream) {
+    const PartStats *part = &result->parts[index];
     (void)fprintf(stream, "Part        %s: %s %% of the paint on %s m², in readings of %s mm\n",
-                  run->scene->part_names[index], percent(part->transfer_efficiency).text,
+                  result->scene->parts[index].name, percent(part->transfer_efficiency).text,
                   figure(part->info.area_m2, 3).text, figure(part->gauge_mm, 2).text);
     (void)fprintf(stream, INDENT "%" PRIu64 " triangles, %s\n", part->info.triangles,
                   part->info.closed ? "solid" : "open: not solid, so both sides take paint");
@@ -132,60 +133,60 @@ static void write_part_summary(const Run *run, int index, FILE *stream) {
                       figure(part->measured_m2, 3).text);
     }
     if (part->has_sides) {
-        write_readings("front", &run->scene->film, &part->front, stream);
-        write_readings("back", &run->scene->film, &part->back, stream);
+        write_readings("front", &result->scene->film, &part->front, stream);
+        write_readings("back", &result->scene->film, &part->back, stream);
     } else {
-        write_readings("", &run->scene->film, &part->readings, stream);
+        write_readings("", &result->scene->film, &part->readings, stream);
     }
     write_pattern("", part->pattern.width, part->pattern.length, part->pattern.overlap, stream);
 }
 
-static void write_spray_summary(const Run *run, FILE *stream) {
-    const FilmStats *film = &run->film;
+static void write_spray_summary(const Result *result, FILE *stream) {
+    const FilmStats *film = &result->film;
     if (film->used_g > 0) {
-        write_size_summary(run, stream);
+        write_size_summary(result, stream);
         (void)fprintf(stream, "Paint       %s g used", figure(film->used_g, 3).text);
         if (!isnan(film->used_g_m2)) {
             (void)fprintf(stream, " (%s g/m²)", figure(film->used_g_m2, 3).text);
         }
         (void)fprintf(stream, ", %s g of solvent released\n", figure(film->solvent_g, 3).text);
         (void)fprintf(stream, "Waste       %s g %s%s", figure(film->job.wasted_g, 3).text,
-                      as_sim_totals(run->sim).particles.airborne > 0 ? "has not landed so far"
-                                                                     : "did not land",
-                      has_backdrop(run->scene) ? " on the parts" : "");
+                      as_sim_totals(result->sim).particles.airborne > 0 ? "has not landed so far"
+                                                                        : "did not land",
+                      has_backdrop(result->scene) ? " on the parts" : "");
         if (film->outside_g > 0) {
             (void)fprintf(stream, ", and %s g more landed outside the [film] rectangle",
                           figure(film->outside_g, 3).text);
         }
         (void)fputc('\n', stream);
     }
-    for (int i = 0; i < run->scene->def.part_count; i++) {
-        write_part_summary(run, i, stream);
+    for (int i = 0; i < result->scene->def.part_count; i++) {
+        write_part_summary(result, i, stream);
     }
-    if (run->scene->def.paper.enabled) {
-        write_paper_summary(run, stream);
+    if (result->scene->def.paper.enabled) {
+        write_paper_summary(result, stream);
     }
-    if (!scene_is_calibrated(run->scene)) {
+    if (!scene_is_calibrated(result->scene)) {
         (void)fputs("These results are illustrative, because not every can is calibrated.\n",
                     stream);
     }
 }
 
-void write_summary(const Run *run, FILE *stream) {
-    const AsInfo info = as_sim_info(run->sim);
+void write_summary(const Result *result, FILE *stream) {
+    const AsInfo info = as_sim_info(result->sim);
     (void)fprintf(stream, "Simulated   %.2f s in %" PRIu64 " frames on %s\n",
-                  (double)run->frames / AS_FRAMES_PER_SECOND, run->frames, info.device);
-    if (run_why_incomplete(run)) {
+                  (double)result->frames / AS_FRAMES_PER_SECOND, result->frames, info.device);
+    if (result->why_incomplete) {
         (void)fprintf(stream, "Incomplete  %s; the figures are those so far\n",
-                      run_why_incomplete(run));
+                      result->why_incomplete);
     }
-    if (run->frames > 0) {
+    if (result->frames > 0) {
         (void)fprintf(stream, "Frame time  %.2f ms median, %.2f ms at the 99th percentile\n",
-                      frame_times_quantile_ms(&run->frame_times, 0.5),
-                      frame_times_quantile_ms(&run->frame_times, 0.99));
+                      frame_times_quantile_ms(&result->frame_times, 0.5),
+                      frame_times_quantile_ms(&result->frame_times, 0.99));
     }
-    write_particle_summary(run, stream);
+    write_particle_summary(result, stream);
     if (info.model == AS_MODEL_SPRAY) {
-        write_spray_summary(run, stream);
+        write_spray_summary(result, stream);
     }
 }

@@ -1,8 +1,8 @@
 // The few lines that end every run.
 #pragma once
 
-#include "app/run/run.h"
+#include "sim/measure/result.h"
 
 #include <stdio.h>
 
-void write_summary(const Run *run, FILE *stream);
+void write_summary(const Result *result, FILE *stream);

@@ -1,9 +1,9 @@
 #include "app/cli/sweep.h"
 
-#include "app/cli/headless_loop.h"
 #include "app/cli/interrupt.h"
 #include "app/cli/progress.h"
 #include "app/report/sweep_report.h"
+#include "app/window/messages.h"
 #include "sim/base/error.h"
 #include "sim/io/output_file.h"
 #include "sim/study/sweep_scenes.h"
@@ -25,19 +25,19 @@ typedef struct Sweep {
 } Sweep;
 
 // A trial start finds what only the back end can: too little memory, or no GPU.
-static bool check_start(Sweep *sweep, const Scene *scene, AsError *error) {
-    Run *run = run_create(scene, (RunDef){.frame_limit = 0}, error);
+static bool check_start(Sweep *sweep, const AsScene *scene, AsError *error) {
+    AsRun *run = as_run_create(scene, NULL, error);
     if (!run) {
         return false;
     }
     const bool ends =
-        sweep->def->frames != RUN_NO_FRAME_LIMIT || isfinite(as_sim_stop_time(run->sim));
+        sweep->def->frames != AS_NO_FRAME_LIMIT || isfinite(as_sim_stop_time(run->sim));
     if (ends && *as_sim_info(run->sim).reason && !sweep->has_named_backend) {
         progress_clear(&sweep->progress);
-        run_print_backend(run);
+        progress_tell_backend(run);
         sweep->has_named_backend = true;
     }
-    run_destroy(run);
+    as_run_destroy(run);
     return ends || as_fail(error, AS_BAD_INPUT,
                            "the sweep would run for ever, because a can never stops; give every "
                            "can a stop_s or a path, or use --frames N");
@@ -48,7 +48,7 @@ static bool check_runs(Sweep *sweep, AsError *error) {
     const int count = sweep_run_count(sweep->def->plan);
     for (int i = 0; i < count; i++) {
         progress_show(&sweep->progress, "checking run %d of %d", i + 1, count);
-        const Scene *scene = sweep_scene_load(&sweep->scenes, i, error);
+        const AsScene *scene = sweep_scene_load(&sweep->scenes, i, error);
         if (scene && !outputs_check(sweep->def->outputs, scene, error)) {
             return false;
         }
@@ -61,14 +61,16 @@ static bool check_runs(Sweep *sweep, AsError *error) {
     return true;
 }
 
-static void show_progress(Sweep *sweep, const Run *run) {
+static bool watch_run(void *context, AsRun *run) {
+    Sweep *sweep = context;
     const int count = sweep->end - sweep->start;
-    const double frames = run->def.until_finished
+    const double frames = sweep->def->frames == AS_NO_FRAME_LIMIT
                               ? (as_sim_stop_time(run->sim) + 1) * AS_FRAMES_PER_SECOND
-                              : (double)run->def.frame_limit;
-    const double share = (sweep->done + fmin(1, (double)run->frames / frames)) / count;
+                              : (double)sweep->def->frames;
+    const double share = (sweep->done + fmin(1, (double)(run_frames(run) + 1) / frames)) / count;
     progress_show(&sweep->progress, "run %d of %d (%.0f %%), %.0f s left", sweep->done + 1, count,
                   100 * share, progress_elapsed_s(&sweep->progress) * (1 - share) / share);
+    return interrupt_signal() == 0;
 }
 
 static bool flush(const Sweep *sweep, AsError *error) {
@@ -77,18 +79,14 @@ static bool flush(const Sweep *sweep, AsError *error) {
 }
 
 // A run that is cut short leaves no row.
-static bool finish_run(Sweep *sweep, Run *run, SweepRow *row, AsError *error) {
-    while (!run_is_over(run)) {
-        headless_skip_idle(run);
-        if (!run_step(run, false, error)) {
-            return false;
-        }
-        show_progress(sweep, run);
+static bool finish_run(Sweep *sweep, AsRun *run, SweepRow *row, AsError *error) {
+    if (!as_run_to_end(run, watch_run, sweep, error)) {
+        return false;
     }
     if (interrupt_signal()) {
         return true;
     }
-    if (!run_measure(run, error) || !sweep_row_take(run, row, error)) {
+    if (!run_measure(run, error) || !sweep_row_take(&run->result, row, error)) {
         return false;
     }
     sweep->done++;
@@ -100,14 +98,13 @@ static bool finish_run(Sweep *sweep, Run *run, SweepRow *row, AsError *error) {
 static bool make_row(Sweep *sweep, AsError *error) {
     SweepRow *row = &sweep->rows[sweep->done];
     row->run = sweep->start + sweep->done;
-    const RunDef def = {.frame_limit = sweep->def->frames,
-                        .until_finished = sweep->def->frames == RUN_NO_FRAME_LIMIT};
-    const Scene *scene = sweep_scene_load(&sweep->scenes, row->run, error);
-    Run *run = scene ? run_create(scene, def, error) : NULL;
+    const AsRunDef def = {.frame_limit = sweep->def->frames};
+    const AsScene *scene = sweep_scene_load(&sweep->scenes, row->run, error);
+    AsRun *run = scene ? as_run_create(scene, &def, error) : NULL;
     const bool ok = run && finish_run(sweep, run, row, error)
                         ? flush(sweep, error)
                         : sweep_blame(sweep->def->plan, row->run, error);
-    run_destroy(run);
+    as_run_destroy(run);
     return ok;
 }
 
@@ -126,7 +123,7 @@ static bool make_rows(Sweep *sweep, AsError *error) {
 }
 
 static bool have_same_result(const SweepRow *a, const SweepRow *b) {
-    for (SweepFigure figure = 0; figure < SWEEP_FIGURES; figure++) {
+    for (int figure = 0; figure < MAX_SWEEP_FIGURES; figure++) {
         const double x = a->figures[figure], y = b->figures[figure];
         if (x != y && !(isnan(x) && isnan(y))) {
             return false;
@@ -180,7 +177,7 @@ static void tell_of_row_warnings(const Sweep *sweep) {
 }
 
 static bool write_page(Sweep *sweep, const Warnings *warnings, AsError *error) {
-    const char *name = sweep->def->outputs->names[OUTPUT_REPORT];
+    const char *name = outputs_file(sweep->def->outputs, "report");
     if (!name || sweep->done == 0) {
         return true;
     }
@@ -202,7 +199,7 @@ static bool run_and_report(Sweep *sweep, AsError *error) {
     const bool ok = make_rows(sweep, error);
     const Warnings warnings = sweep_warnings(sweep);
     tell_of_row_warnings(sweep);
-    warnings_print(&warnings, 0);
+    messages_print_warnings(&warnings, 0);
     AsError second_error;
     return write_page(sweep, &warnings, ok ? error : &second_error) && ok;
 }

@@ -6,8 +6,8 @@
 
 typedef struct SweepDef {
     const SweepPlan *plan;
-    const SceneSource *source;
-    uint64_t frames;        // of each run; RUN_NO_FRAME_LIMIT runs it until it is finished
+    const AsSceneSource *source;
+    uint64_t frames;        // of each run; AS_NO_FRAME_LIMIT runs it until it is finished
     const Outputs *outputs; // a report at most
 } SweepDef;
 

@@ -90,7 +90,7 @@ static void write_text(FILE *page, double x, double y, const char *anchor, bool 
                        const char *text) {
     (void)fprintf(page, "<text transform=\"translate(%.1f %.1f)%s\" text-anchor=\"%s\">", x, y,
                   is_upright ? " rotate(-90)" : "", anchor);
-    html_text(page, text);
+    text_write_markup(page, text);
     (void)fputs("</text>\n", page);
 }
 
@@ -209,7 +209,7 @@ static void write_key_entry(FILE *page, const char *name, const char *color, con
                       "<span><svg viewBox=\"0 0 20 12\"><path d=\"M0 6h20\" stroke=\"%s\" "
                       "stroke-dasharray=\"%s\" stroke-width=\"%d\"/></svg>",
                       color, dash, is_line ? 3 : 12);
-        html_text(page, name);
+        text_write_markup(page, name);
         (void)fputs("</span>\n", page);
     }
 }
@@ -230,7 +230,7 @@ void chart_write(FILE *page, const Chart *chart) {
     (void)fputs("<figure>\n", page);
     html_element(page, "figcaption", NULL, "%s", chart->title);
     (void)fprintf(page, "<svg viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"", WIDTH, HEIGHT);
-    html_text(page, chart->title);
+    text_write_markup(page, chart->title);
     (void)fputs("\">\n", page);
     write_band(page, &x);
     write_band(page, &y);

@@ -62,24 +62,11 @@ static const char style_sheet[] =
     "@media print{html{font-size:10pt}body{max-width:none;padding:0}"
     "pre{white-space:pre-wrap}.scrolls{overflow:visible}}\n";
 
-void html_text(FILE *page, const char *text) {
-    const bool is_utf8 = text_is_utf8(text);
-    for (; *text; text++) {
-        const unsigned char byte = (unsigned char)*text;
-        if (strchr("<>&\"'", byte)) {
-            (void)fprintf(page, "&#%d;", byte);
-        } else {
-            const bool is_control = byte < ' ' && byte != '\n' && byte != '\t';
-            (void)fputc(is_control || (byte >= 0x80 && !is_utf8) ? '?' : byte, page);
-        }
-    }
-}
-
 __attribute__((format(printf, 2, 0))) static void write_formatted(FILE *page, const char *format,
                                                                   va_list values) {
     char text[LONGEST_TEXT];
     (void)vsnprintf(text, sizeof text, format, values);
-    html_text(page, text);
+    text_write_markup(page, text);
 }
 
 void html_element(FILE *page, const char *tag, const char *style, const char *format, ...) {
@@ -124,7 +111,7 @@ void html_tile(FILE *page, const char *label, const char *value, const char *uni
     (void)fputs("<div>", page);
     html_element(page, "span", NULL, "%s", label);
     html_element(page, "b", NULL, "%s", value);
-    html_text(page, unit);
+    text_write_markup(page, unit);
     html_element(page, "span", NULL, "%s", note);
     html_end_box(page);
 }
@@ -183,7 +170,7 @@ Figure percent(double share) {
     return result;
 }
 
-void html_illustrative(FILE *page, const Scene *scene) {
+void html_illustrative(FILE *page, const AsScene *scene) {
     if (scene->def.model == AS_MODEL_SPRAY && !scene_is_calibrated(scene)) {
         html_element(page, "p", "notice",
                      "These results are illustrative, because not every can is calibrated. Trust "
@@ -202,7 +189,7 @@ void html_warnings(FILE *page, const Warnings *warnings) {
     }
 }
 
-bool html_config(FILE *page, const Scene *scene, AsError *error) {
+bool html_config(FILE *page, const AsScene *scene, AsError *error) {
     char *text = NULL;
     size_t size = 0;
     FILE *memory = open_memstream(&text, &size);
@@ -212,7 +199,7 @@ bool html_config(FILE *page, const Scene *scene, AsError *error) {
     const bool ok = memory && fclose(memory) == 0 && text;
     if (ok) {
         (void)fputs("<pre>", page);
-        html_text(page, text);
+        text_write_markup(page, text);
         (void)fputs("</pre>\n", page);
     }
     free(text);

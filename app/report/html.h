@@ -2,12 +2,10 @@
 // left in the stream's error flag.
 #pragma once
 
+#include "sim/io/text.h"
 #include "sim/scene/state.h"
 
 #include <stdio.h>
-
-// Safe in an element or a quoted attribute, of XML too. Bytes that are not UTF-8 become ?.
-void html_text(FILE *page, const char *text);
 
 // <tag class="style">text</tag>; the style may be NULL. Paragraphs have "note" for small print.
 __attribute__((format(printf, 4, 5))) void html_element(FILE *page, const char *tag,
@@ -41,6 +39,6 @@ typedef struct Figure {
 Figure figure(double value, int digits);
 Figure percent(double share); // to a tenth, or finer where that would read as all or nothing
 
-void html_illustrative(FILE *page, const Scene *scene);   // says so, unless the cans are calibrated
+void html_illustrative(FILE *page, const AsScene *scene); // says so, unless the cans are calibrated
 void html_warnings(FILE *page, const Warnings *warnings); // a section, if there are any
-bool html_config(FILE *page, const Scene *scene, AsError *error); // config_write, as a block
+bool html_config(FILE *page, const AsScene *scene, AsError *error); // config_write, as a block

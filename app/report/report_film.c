@@ -100,9 +100,9 @@ static void write_table(FILE *page, const FilmSpec *spec, const FilmStats *film)
 }
 
 // A strip as wide as the gauge, through the middle of the paint.
-static void plan_section(Section *section, const Run *run, FilmScan patches, bool is_level) {
-    const AsInfo info = as_sim_info(run->sim);
-    const FilmStats *film = &run->film;
+static void plan_section(Section *section, const Result *result, FilmScan patches, bool is_level) {
+    const AsInfo info = as_sim_info(result->sim);
+    const FilmStats *film = &result->film;
     FilmArea strip = patches.area;
     if (is_level) {
         const double row = info.paper_rows / 2.0 - film->pattern.center[1] / info.texel_size;
@@ -146,29 +146,30 @@ static void count_readings(void *context, int row, const double *cells_um, int c
     }
 }
 
-bool report_film(FILE *page, Run *run, AsError *error) {
-    const FilmSpec *spec = &run->scene->film;
-    if (!(run->film.readings.mean_um > 0)) {
+bool report_film(FILE *page, const Result *result, AsError *error) {
+    const FilmSpec *spec = &result->scene->film;
+    if (!(result->film.readings.mean_um > 0)) {
         html_element(page, "p", NULL, "No paint has landed where the film is measured.");
         return true;
     }
-    const AsInfo info = as_sim_info(run->sim);
-    Histogram histogram = histogram_start(spec, &run->film.readings);
+    const AsInfo info = as_sim_info(result->sim);
+    Histogram histogram = histogram_start(spec, &result->film.readings);
     FilmScan patches = film_gauge_scan(spec, &info);
     patches.visit = count_readings;
     patches.context = &histogram;
     Section level, upright;
-    plan_section(&level, run, patches, true);
-    plan_section(&upright, run, patches, false);
+    plan_section(&level, result, patches, true);
+    plan_section(&upright, result, patches, false);
     const FilmScan scans[] = {patches, level.scan, upright.scan};
-    if (!film_scan(run->sim, scans, COUNT_OF(scans), error)) {
+    if (!film_scan(result->sim, scans, COUNT_OF(scans), error)) {
         return false;
     }
-    if (run->film.withheld) {
-        html_element(page, "p", "warnings", "Some figures are withheld: %s.", run->film.withheld);
+    if (result->film.withheld) {
+        html_element(page, "p", "warnings", "Some figures are withheld: %s.",
+                     result->film.withheld);
     }
     html_begin_box(page, "columns");
-    write_table(page, spec, &run->film);
+    write_table(page, spec, &result->film);
     report_histogram(page, spec, &histogram);
     write_section(page, spec, &level, "Cross-section from left to right",
                   "right of the paper's middle, cm");

@@ -3,7 +3,7 @@
 
 #include "app/report/chart.h"
 #include "app/report/html.h"
-#include "app/run/run.h"
+#include "sim/measure/result.h"
 
 #define HISTOGRAM_BINS 40
 
@@ -22,4 +22,4 @@ ChartBand report_specification(const FilmSpec *spec);
 // Rows for a table of two columns.
 void report_reading_rows(HtmlTable *table, const FilmSpec *spec, const Readings *readings);
 
-bool report_film(FILE *page, Run *run, AsError *error);
+bool report_film(FILE *page, const Result *result, AsError *error);

@@ -15,11 +15,11 @@ typedef struct Share {
     double grams;
 } Share;
 
-void report_balance(FILE *page, const Run *run) {
-    const PaintBalance balance = paint_balance(run->scene, run->sim);
+void report_balance(FILE *page, const Result *result) {
+    const PaintBalance balance = paint_balance(result->scene, result->sim);
     double backdrop_g = 0;
-    for (int i = 0; has_backdrop(run->scene) && i < run->scene->def.can_count; i++) {
-        const AsTotals can = as_sim_can_totals(run->sim, i);
+    for (int i = 0; has_backdrop(result->scene) && i < result->scene->def.can_count; i++) {
+        const AsTotals can = as_sim_can_totals(result->sim, i);
         backdrop_g +=
             can.solids_g * (double)can.particles.on_paper / fmax((double)can.particles.emitted, 1);
     }
@@ -33,7 +33,7 @@ void report_balance(FILE *page, const Run *run) {
         {"Solvent released", "#8f99ac", balance.solvent},
         {"Propellant", "#cdd3de", balance.propellant},
     };
-    const double used_g = run->film.used_g;
+    const double used_g = result->film.used_g;
     html_element(page, "h2", NULL, "Paint balance");
     html_begin_box(page, "stack");
     for (const Share *share = shares; share < shares + COUNT_OF(shares); share++) {
@@ -87,10 +87,10 @@ static void write_size_charts(FILE *page, const AsSizes *sizes) {
     html_end_box(page);
 }
 
-void report_sizes(FILE *page, const Run *run) {
-    const AsSizes sizes = as_sim_sizes(run->sim, AS_ALL_CANS);
+void report_sizes(FILE *page, const Result *result) {
+    const AsSizes sizes = as_sim_sizes(result->sim, AS_ALL_CANS);
     html_element(page, "h2", NULL, "Droplet sizes");
-    if (has_backdrop(run->scene)) {
+    if (has_backdrop(result->scene)) {
         html_element(page, "p", "note", "Here, paint on the backdrop counts as landed.");
     }
     write_size_charts(page, &sizes);
@@ -106,24 +106,24 @@ void report_sizes(FILE *page, const Run *run) {
     html_end_table(&table);
 }
 
-void report_cans(FILE *page, const Run *run) {
+void report_cans(FILE *page, const Result *result) {
     static const char *const headings[] = {"Can", "Particles", "Efficiency", "Used", "Calibrated"};
-    const Scene *scene = run->scene;
+    const AsScene *scene = result->scene;
     const bool is_spray = scene->def.model == AS_MODEL_SPRAY;
     html_element(page, "h2", NULL, "Cans");
     HtmlTable table = html_begin_table(page, headings, is_spray ? COUNT_OF(headings) : 3);
     for (int i = 0; i < scene->def.can_count; i++) {
-        const AsTotals totals = as_sim_can_totals(run->sim, i);
-        const AsColor color = scene->cans[i].color;
+        const AsTotals totals = as_sim_can_totals(result->sim, i);
+        const AsColor color = scene->def.cans[i].color;
         char swatch[8];
         (void)snprintf(swatch, sizeof swatch, "#%02x%02x%02x", color.r, color.g, color.b);
         table.swatch = swatch;
-        html_cell(&table, "%s", scene->can_names[i]);
+        html_cell(&table, "%s", scene->cans[i].name);
         html_cell(&table, "%" PRIu64, totals.particles.emitted);
         html_cell(&table, "%s %%", figure(100 * job_share(scene, &totals), 3).text);
         if (is_spray) {
             html_cell(&table, "%s g", figure(paint_used_g(&totals), 3).text);
-            html_cell(&table, scene->calibrated[i] ? "yes" : "no");
+            html_cell(&table, scene->cans[i].calibrated ? "yes" : "no");
         }
     }
     html_end_table(&table);

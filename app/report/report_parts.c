@@ -20,13 +20,14 @@ typedef struct Histograms {
 } Histograms;
 
 // From where the scene's camera looks, or from the other side, as near as shows all the parts.
-static AsCamera close_up(const Run *run, bool from_other_side) {
-    AsVector low = run->parts[0].info.low, high = run->parts[0].info.high;
-    for (int i = 1; i < run->scene->def.part_count; i++) {
-        low = as_vector_min(low, run->parts[i].info.low);
-        high = as_vector_max(high, run->parts[i].info.high);
+static AsCamera close_up(const Result *result, bool from_other_side) {
+    AsVector low = result->parts[0].info.low, high = result->parts[0].info.high;
+    for (int i = 1; i < result->scene->def.part_count; i++) {
+        low = as_vector_min(low, result->parts[i].info.low);
+        high = as_vector_max(high, result->parts[i].info.high);
     }
-    const AsCamera given = scene_camera(run->scene, (double)VIEW_WIDTH / VIEW_HEIGHT);
+    const AsCamera given = as_camera_placed(&result->scene->def, result->scene->camera,
+                                            (double)VIEW_WIDTH / VIEW_HEIGHT);
     const AsVector back =
         as_vector_unit(as_vector_sub(given.position, given.target), (AsVector){0, 0, 1});
     const AsVector middle = as_vector_mix(low, 0.5, high, 0.5);
@@ -50,22 +51,22 @@ static bool write_view(FILE *page, AsRenderer *renderer, const AsViewStyle *styl
     return ok;
 }
 
-static bool write_views(FILE *page, Run *run, AsError *error) {
+static bool write_views(FILE *page, const Result *result, AsError *error) {
     double highest_um = 0;
-    for (int i = 0; i < run->scene->def.part_count; i++) {
-        highest_um = fmax(highest_um, run->parts[i].readings.sampled.max_um);
+    for (int i = 0; i < result->scene->def.part_count; i++) {
+        highest_um = fmax(highest_um, result->parts[i].readings.sampled.max_um);
     }
     const AsViewStyle paint = {.hides_cans = true};
     const AsViewStyle heat = {.heat_map = true,
-                              .heat_max_um = thickness_scale_top(&run->scene->film, highest_um),
+                              .heat_max_um = thickness_scale_top(&result->scene->film, highest_um),
                               .hides_cans = true};
     static const char *const titles[2][2] = {
         {"The painted parts", "Thickness on the parts"},
         {"From the other side", "Thickness on the other side"}};
-    AsRenderer *renderer = as_renderer_create(run->sim, VIEW_WIDTH, VIEW_HEIGHT, error);
+    AsRenderer *renderer = as_renderer_create(result->sim, VIEW_WIDTH, VIEW_HEIGHT, error);
     bool ok = renderer != NULL;
     for (int side = 0; ok && side < 2; side++) {
-        const AsCamera camera = close_up(run, side == 1);
+        const AsCamera camera = close_up(result, side == 1);
         html_begin_box(page, "columns");
         ok = write_view(page, renderer, &paint, &camera, titles[side][0], error) &&
              write_view(page, renderer, &heat, &camera, titles[side][1], error);
@@ -130,20 +131,20 @@ static void write_pattern(FILE *page, const PartPattern *pattern) {
     }
 }
 
-static bool write_part(FILE *page, Run *run, int part, AsError *error) {
-    const FilmSpec *spec = &run->scene->film;
-    const PartStats *stats = &run->parts[part];
+static bool write_part(FILE *page, const Result *result, int part, AsError *error) {
+    const FilmSpec *spec = &result->scene->film;
+    const PartStats *stats = &result->parts[part];
     const Readings *first = stats->has_sides ? &stats->front : &stats->readings;
     Histograms histograms = {histogram_start(spec, first), histogram_start(spec, &stats->back),
                              stats->has_sides};
-    const PartArea area = part_area_of(run->scene, run->sim, part);
+    const PartArea area = part_area_of(result->scene, result->sim, part);
     PartGauge *gauge = part_gauge_create(&area, spec, error);
     if (!gauge) {
         return false;
     }
     part_gauge_visit(gauge, count_reading, &histograms);
     const bool closed = stats->info.closed;
-    html_element(page, "h2", NULL, "Part %s", run->scene->part_names[part]);
+    html_element(page, "h2", NULL, "Part %s", result->scene->parts[part].name);
     html_element(page, "p", NULL,
                  "It is %s, with %" PRIu64 " triangles, and has caught %s %% of the solids, on %s "
                  "m²%s. The gauge is %s mm, and the film's "
@@ -152,7 +153,7 @@ static bool write_part(FILE *page, Run *run, int part, AsError *error) {
                  percent(stats->transfer_efficiency).text, figure(stats->info.area_m2, 3).text,
                  closed ? "" : " of front and back", figure(stats->gauge_mm, 2).text,
                  figure(1000 * stats->info.cell_size, 2).text);
-    write_region(page, &run->scene->parts[part].region, &area, stats);
+    write_region(page, &result->scene->parts[part].region, &area, stats);
     write_side(page, spec, stats->has_sides ? "front" : "surface", first, &histograms.front);
     if (stats->has_sides) {
         write_side(page, spec, "back", &stats->back, &histograms.back);
@@ -166,11 +167,11 @@ static bool write_part(FILE *page, Run *run, int part, AsError *error) {
     return ok;
 }
 
-bool report_parts(FILE *page, Run *run, AsError *error) {
+bool report_parts(FILE *page, const Result *result, AsError *error) {
     html_element(page, "h2", NULL, "Parts");
-    bool ok = write_views(page, run, error);
-    for (int i = 0; ok && i < run->scene->def.part_count; i++) {
-        ok = write_part(page, run, i, error);
+    bool ok = write_views(page, result, error);
+    for (int i = 0; ok && i < result->scene->def.part_count; i++) {
+        ok = write_part(page, result, i, error);
     }
     return ok;
 }

@@ -28,7 +28,7 @@ bool report_image(FILE *page, AsPicture picture, const char *description, AsErro
     }
     if (ok) {
         (void)fputs("<img alt=\"", page);
-        html_text(page, description);
+        text_write_markup(page, description);
         (void)fputs("\" src=\"data:image/png;base64,", page);
         base64_write(bytes, size, page);
         (void)fputs("\">\n", page);
@@ -120,27 +120,27 @@ static void begin_paper(FILE *page, const AsInfo *info, const char *title) {
                   (double)TALLEST_REM * info->paper_columns / info->paper_rows);
 }
 
-bool report_painting(FILE *page, Run *run, AsError *error) {
-    const AsInfo info = as_sim_info(run->sim);
+bool report_painting(FILE *page, const Result *result, AsError *error) {
+    const AsInfo info = as_sim_info(result->sim);
     AsPicture picture;
     begin_paper(page, &info, "The painting");
     const bool ok = allocate_picture(&info, 1, &picture, error) &&
-                    draw_painting(run->sim, picture, error) &&
+                    draw_painting(result->sim, picture, error) &&
                     report_image(page, picture, "The painting", error);
     free(picture.pixels);
     (void)fputs("</div></figure>\n", page);
     return ok;
 }
 
-static void write_marks(FILE *page, const Run *run, const AsInfo *info) {
-    const FilmArea area = film_area_of_spec(&run->scene->film, info);
+static void write_marks(FILE *page, const Result *result, const AsInfo *info) {
+    const FilmArea area = film_area_of_spec(&result->scene->film, info);
     (void)fprintf(page, "<svg viewBox=\"0 0 %d %d\" preserveAspectRatio=\"none\">",
                   info->paper_columns, info->paper_rows);
-    if (run->scene->film.size[0] > 0) {
+    if (result->scene->film.size[0] > 0) {
         (void)fprintf(page, "<path d=\"M%g %gh%gv%gH%gz\"/>", area.left, area.top, area.width,
                       area.height, area.left);
     }
-    const double *center = run->film.pattern.center;
+    const double *center = result->film.pattern.center;
     if (!isnan(center[0])) {
         (void)fprintf(page, "<path stroke-dasharray=\"4 4\" d=\"M%g %gh%gM%g %gv%g\"/>", area.left,
                       info->paper_rows / 2.0 - center[1] / info->texel_size, area.width,
@@ -150,19 +150,19 @@ static void write_marks(FILE *page, const Run *run, const AsInfo *info) {
     (void)fputs("</svg>", page);
 }
 
-bool report_thickness_map(FILE *page, Run *run, AsError *error) {
-    const AsInfo info = as_sim_info(run->sim);
+bool report_thickness_map(FILE *page, const Result *result, AsError *error) {
+    const AsInfo info = as_sim_info(result->sim);
     AsPicture picture;
     double top_um = 1;
-    const double gauge_texels = run->scene->film.gauge_mm / 1000 / info.texel_size;
+    const double gauge_texels = result->scene->film.gauge_mm / 1000 / info.texel_size;
     begin_paper(page, &info, "Thickness map");
     const bool ok =
         allocate_picture(&info, gauge_texels, &picture, error) &&
-        thickness_find_top(run, &top_um, error) &&
-        thickness_draw(run->sim, top_um, picture, picture.width, picture.height, error) &&
+        thickness_find_top(result, &top_um, error) &&
+        thickness_draw(result->sim, top_um, picture, picture.width, picture.height, error) &&
         report_image(page, picture, "The dry film's thickness", error);
     free(picture.pixels);
-    write_marks(page, run, &info);
+    write_marks(page, result, &info);
     html_end_box(page);
     report_heat_scale(page, top_um);
     (void)fputs("</figure>\n", page);

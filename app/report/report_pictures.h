@@ -1,7 +1,8 @@
 // The report's pictures, held in the page itself.
 #pragma once
 
-#include "app/run/run.h"
+#include "render/render.h"
+#include "sim/measure/result.h"
 
 #include <stdio.h>
 
@@ -9,5 +10,5 @@ bool report_image(FILE *page, AsPicture picture, const char *description, AsErro
 void report_heat_scale(FILE *page, double top_um);
 
 // Figures of the whole paper. The map also marks the rectangle and the cross-sections.
-bool report_painting(FILE *page, Run *run, AsError *error);
-bool report_thickness_map(FILE *page, Run *run, AsError *error);
+bool report_painting(FILE *page, const Result *result, AsError *error);
+bool report_thickness_map(FILE *page, const Result *result, AsError *error);

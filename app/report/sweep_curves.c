@@ -15,19 +15,19 @@
 #define LOGARITHMIC_FROM 50 // the ratio of the largest value to the smallest
 
 typedef struct Plot {
-    SweepFigure figure;
+    const char *figure; // a sweep's column
     const char *title, *unit;
     double scale;
 } Plot;
 
 static const Plot plots[] = {
-    {SWEEP_MEAN, "Mean dry film", "µm", 1},
-    {SWEEP_WITHIN, "Area in specification", "%", 100},
-    {SWEEP_STD, "Spread of the readings", "µm", 1},
-    {SWEEP_JOB_EFFICIENCY, "Transfer efficiency", "%", 100},
-    {SWEEP_ON_PART, "Paint on the part", "%", 100},
-    {SWEEP_JOB_WASTED, "Paint wasted", "g", 1},
-    {SWEEP_WIDTH, "Pattern width", "cm", 1},
+    {"mean_um", "Mean dry film", "µm", 1},
+    {"share_within", "Area in specification", "%", 100},
+    {"std_um", "Spread of the readings", "µm", 1},
+    {"job_efficiency", "Transfer efficiency", "%", 100},
+    {"part_efficiency", "Paint on the part", "%", 100},
+    {"job_wasted_g", "Paint wasted", "g", 1},
+    {"width_cm", "Pattern width", "cm", 1},
 };
 
 typedef struct Place {
@@ -136,7 +136,7 @@ static bool trace(Curves *curves, const Plot *plot, int line) {
         const int row =
             run_with(plan, run, curves->axis, curves->points[i].value) - results->rows[0].run;
         curves->y[line][i] = row >= 0 && row < results->count
-                                 ? plot->scale * results->rows[row].figures[plot->figure]
+                                 ? plot->scale * sweep_figure(&results->rows[row], plot->figure)
                                  : (double)NAN;
         has_points = has_points || isfinite(curves->y[line][i]);
     }
@@ -171,7 +171,7 @@ static void write_plot(Curves *curves, const Plot *plot, ChartAxis x, FILE *page
                 name, curves->x, curves->y[line], axes[curves->axis].count, SERIES_DOTS, NULL};
         }
     }
-    if (plot->figure == SWEEP_MEAN) {
+    if (strcmp(plot->figure, "mean_um") == 0) {
         chart.y.band = specification(curves->results);
     }
     if (chart.series_count > 0) {

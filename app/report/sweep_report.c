@@ -13,36 +13,37 @@
 
 typedef struct Column {
     const char *heading;
-    SweepFigure figure;
-    int decimals; // or -1 for three digits
+    const char *figure; // a sweep's column
+    int decimals;       // or -1 for three digits
     double scale;
 } Column;
 
 static const Column columns[] = {
-    {"In spec, %", SWEEP_WITHIN, 1, 100},
-    {"Mean, µm", SWEEP_MEAN, -1, 1},
-    {"Min, µm", SWEEP_MIN, -1, 1},
-    {"Max, µm", SWEEP_MAX, -1, 1},
-    {"Width, cm", SWEEP_WIDTH, -1, 1},
-    {"Overlap, %", SWEEP_OVERLAP, 0, 100},
-    {"Transfer, %", SWEEP_JOB_EFFICIENCY, 1, 100},
-    {"Used, g", SWEEP_USED, -1, 1},
-    {"Wasted, g", SWEEP_JOB_WASTED, -1, 1},
-    {"Outside, g", SWEEP_OUTSIDE, -1, 1},
+    {"In spec, %", "share_within", 1, 100},
+    {"Mean, µm", "mean_um", -1, 1},
+    {"Min, µm", "min_um", -1, 1},
+    {"Max, µm", "max_um", -1, 1},
+    {"Width, cm", "width_cm", -1, 1},
+    {"Overlap, %", "overlap", 0, 100},
+    {"Transfer, %", "job_efficiency", 1, 100},
+    {"Used, g", "used_g", -1, 1},
+    {"Wasted, g", "job_wasted_g", -1, 1},
+    {"Outside, g", "outside_g", -1, 1},
 };
 
 // More area in specification is better, up to what meets it; after that, less paint.
 static bool is_better(const SweepRow *a, const SweepRow *b) {
-    const double a_share = fmin(a->figures[SWEEP_WITHIN], MEETS_FROM);
-    const double b_share = fmin(b->figures[SWEEP_WITHIN], MEETS_FROM);
-    return a_share != b_share ? a_share > b_share : a->figures[SWEEP_USED] < b->figures[SWEEP_USED];
+    const double a_share = fmin(sweep_figure(a, "share_within"), MEETS_FROM);
+    const double b_share = fmin(sweep_figure(b, "share_within"), MEETS_FROM);
+    return a_share != b_share ? a_share > b_share
+                              : sweep_figure(a, "used_g") < sweep_figure(b, "used_g");
 }
 
 // Returns how many there are. A row with nothing in specification is not among them.
 static int find_best(const SweepResults *results, const SweepRow *best[BEST_ROWS + 1]) {
     int count = 0;
     for (const SweepRow *row = results->rows; row < results->rows + results->count; row++) {
-        if (row->figures[SWEEP_WITHIN] > 0) {
+        if (sweep_figure(row, "share_within") > 0) {
             int place = count;
             for (; place > 0 && is_better(row, best[place - 1]); place--) {
                 best[place] = best[place - 1];
@@ -83,7 +84,7 @@ static void write_row(const SweepPlan *plan, const SweepRow *row, HtmlTable *tab
         html_cell(table, "%s", input_name_to_show(sweep_value(plan, row->run, axis)));
     }
     for (const Column *column = columns; column < columns + COUNT_OF(columns); column++) {
-        const double value = column->scale * row->figures[column->figure];
+        const double value = column->scale * sweep_figure(row, column->figure);
         if (column->decimals >= 0 && isfinite(value)) {
             html_cell(table, "%.*f", column->decimals, value);
         } else {
@@ -93,7 +94,7 @@ static void write_row(const SweepPlan *plan, const SweepRow *row, HtmlTable *tab
 }
 
 static const char *advice_on(const SweepRow *best) {
-    const bool is_noise = best && best->figures[SWEEP_NOISE] > best->figures[SWEEP_STD];
+    const bool is_noise = best && sweep_figure(best, "noise_um") > sweep_figure(best, "std_um");
     return is_noise ? "The best run's readings are noisier than its film is uneven: raise the rate."
                     : "Try other values, or measure less: film.size on the paper, or a part's "
                       "film_facing and film_size, can leave out edges and hidden faces.";
@@ -104,7 +105,7 @@ static void write_verdict(const SweepResults *results, const SweepRow *best, FIL
     int specified = 0, meeting = 0;
     for (const SweepRow *row = results->rows; row < results->rows + results->count; row++) {
         specified += row->spec.target_um > 0;
-        meeting += row->figures[SWEEP_WITHIN] >= MEETS_FROM;
+        meeting += sweep_figure(row, "share_within") >= MEETS_FROM;
     }
     if (specified == 0) {
         html_element(page, "p", NULL, "Set film.target_um to rank the runs by a specification.");
@@ -176,11 +177,11 @@ static void begin_page(const SweepResults *results, FILE *page) {
     html_begin_page(page, "Spray sweep", subtitle);
 }
 
-static void name_surface(const Scene *scene, FILE *page) {
+static void name_surface(const AsScene *scene, FILE *page) {
     if (paper_is_backdrop(scene)) {
         const int part = leading_part(scene);
         html_element(
-            page, "p", NULL, "The film's figures are those of part %s%s.", scene->part_names[part],
+            page, "p", NULL, "The film's figures are those of part %s%s.", scene->parts[part].name,
             isnan(scene->parts[part].region.facing.x) ? ", on its thicker side if it is open" : "");
     }
 }
@@ -190,7 +191,7 @@ bool sweep_write_report(const SweepResults *results, SweepScenes *scenes, const 
     const SweepRow *best[BEST_ROWS + 1];
     const int best_count = find_best(results, best);
     const SweepRow *reference = best_count > 0 ? best[0] : results->rows;
-    const Scene *scene = sweep_scene_load(scenes, reference->run, error);
+    const AsScene *scene = sweep_scene_load(scenes, reference->run, error);
     if (!scene) {
         return false;
     }

@@ -60,28 +60,28 @@ static void draw_scale(AsPicture picture, const AsFont *font, int top, double to
     }
 }
 
-bool thickness_find_top(Run *run, double *top_um, AsError *error) {
-    FilmStats film = run->film;
-    if (run->scene->film.size[0] > 0) {
-        Scene whole = *run->scene;
+bool thickness_find_top(const Result *result, double *top_um, AsError *error) {
+    FilmStats film = result->film;
+    if (result->scene->film.size[0] > 0) {
+        AsScene whole = *result->scene;
         whole.film.size[0] = 0;
-        if (!film_stats_measure(&whole, run->sim, run->texels.solids_mm3, &film, error)) {
+        if (!film_stats_measure(&whole, result->sim, result->texels.solids_mm3, &film, error)) {
             return false;
         }
     }
-    *top_um = thickness_scale_top(&run->scene->film, film.readings.sampled.max_um);
+    *top_um = thickness_scale_top(&result->scene->film, film.readings.sampled.max_um);
     return true;
 }
 
-bool write_thickness_png(Run *run, FILE *stream, AsError *error) {
-    const AsInfo info = as_sim_info(run->sim);
+bool write_thickness_png(const Result *result, FILE *stream, AsError *error) {
+    const AsInfo info = as_sim_info(result->sim);
     const int longest = (int)fmax(info.paper_columns, info.paper_rows);
     const int zoom = (LEAST_WIDTH + longest - 1) / longest;
     const int columns = zoom * info.paper_columns, rows = zoom * info.paper_rows;
     AsPicture picture = {.width = (int)fmax(columns, LEAST_WIDTH)};
     AsFont font = {0};
     double top_um = 0;
-    if (!thickness_find_top(run, &top_um, error) ||
+    if (!thickness_find_top(result, &top_um, error) ||
         !as_font_create(&font, (int)fmin(fmax(13, picture.width / 55.0), 128), error)) {
         return false;
     }
@@ -92,9 +92,9 @@ bool write_thickness_png(Run *run, FILE *stream, AsError *error) {
     if (ok) {
         as_draw_box(picture, 0, 0, picture.width, picture.height, ground);
         draw_scale(picture, &font, rows, top_um,
-                   scene_is_calibrated(run->scene) ? "dry film, µm"
-                                                   : "dry film, µm (illustrative)");
-        ok = thickness_draw(run->sim, top_um, picture, columns, rows, error) &&
+                   scene_is_calibrated(result->scene) ? "dry film, µm"
+                                                      : "dry film, µm (illustrative)");
+        ok = thickness_draw(result->sim, top_um, picture, columns, rows, error) &&
              write_picture_png(picture, stream, error);
     }
     free(picture.pixels);

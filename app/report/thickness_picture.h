@@ -1,7 +1,8 @@
 // The dry film in the heat map's colours.
 #pragma once
 
-#include "app/run/run.h"
+#include "render/render.h"
+#include "sim/measure/result.h"
 
 #include <stdio.h>
 
@@ -9,11 +10,12 @@
 double thickness_scale_top(const FilmSpec *spec, double highest_um);
 
 // That of the whole paper, whose highest reading may lie outside the rectangle.
-bool thickness_find_top(Run *run, double *top_um, AsError *error);
+bool thickness_find_top(const Result *result, double *top_um, AsError *error);
 
 // The whole paper, stretched over `columns` by `rows` pixels in the picture's top left corner.
 bool thickness_draw(AsSim *sim, double top_um, AsPicture picture, int columns, int rows,
                     AsError *error);
 
 // The paper with its scale below. A failed write is left in the stream's error flag.
-bool write_thickness_png(Run *run, FILE *stream, AsError *error); // after run_measure
+bool write_thickness_png(const Result *result, FILE *stream,
+                         AsError *error); // after result_measure

@@ -69,7 +69,7 @@ static bool claim_inputs(Claims *claims, const ConfigSection *sections, int coun
 
 // The files of an earlier series may be links to anywhere, or read-only.
 static bool claim_existing_members(Claims *claims, const Outputs *outputs, AsError *error) {
-    const char *series = outputs_series_name(outputs);
+    const char *series = outputs_series(outputs);
     char name[PATH_MAX];
     DIR *folder = series && file_name_sibling(series, ".", name) ? opendir(name) : NULL;
     if (!folder) {
@@ -79,15 +79,15 @@ static bool claim_existing_members(Claims *claims, const Outputs *outputs, AsErr
     for (const struct dirent *entry; ok && (entry = readdir(folder));) {
         if (particle_series_may_write(series, outputs->frame_limit, entry->d_name) &&
             file_name_sibling(series, entry->d_name, name)) {
-            ok = output_file_check(name, error) &&
-                 add_claim(claims, outputs_flag(OUTPUT_PARTICLES), name, error);
+            ok = output_file_check(name, error) && add_claim(claims, "particles", name, error);
         }
     }
     closedir(folder);
     return ok;
 }
 
-static bool claim_all(Claims *claims, const Outputs *outputs, const Scene *scene, AsError *error) {
+static bool claim_all(Claims *claims, const Outputs *outputs, const AsScene *scene,
+                      AsError *error) {
     const Config *config = scene->config;
     bool ok = claim_inputs(claims, config->unnamed, SECTION_KINDS, error) &&
               claim_inputs(claims, config->cans, config->can_count, error) &&
@@ -95,28 +95,28 @@ static bool claim_all(Claims *claims, const Outputs *outputs, const Scene *scene
     for (int i = 0; ok && i < scene->file_count; i++) {
         ok = add_claim(claims, NULL, scene->files[i], error);
     }
-    for (OutputKind kind = 0; ok && kind < OUTPUT_KINDS; kind++) {
-        const char *name = outputs->names[kind];
-        ok = !name || add_claim(claims, outputs_flag(kind), name, error);
+    for (int kind = 0; ok && kind < MAX_OUTPUT_KINDS; kind++) {
+        const char *name = outputs->files[kind];
+        ok = !name || add_claim(claims, output_kinds[kind].name, name, error);
     }
     return ok && claim_existing_members(claims, outputs, error);
 }
 
 static bool refuse(const Claim *claim, const char *flag, AsError *error) {
     if (!claim->flag) {
-        return as_fail(error, AS_BAD_INPUT, "%s would overwrite the input %.600s", flag,
+        return as_fail(error, AS_BAD_INPUT, "--%s would overwrite the input %.600s", flag,
                        claim->name);
     }
-    if (claim->flag == flag) {
-        return as_fail(error, AS_BAD_INPUT, "%s would write twice to %.600s, through a link", flag,
-                       claim->name);
+    if (strcmp(claim->flag, flag) == 0) {
+        return as_fail(error, AS_BAD_INPUT, "--%s would write twice to %.600s, through a link",
+                       flag, claim->name);
     }
-    return as_fail(error, AS_BAD_INPUT, "%s and %s would both write to %.600s", claim->flag, flag,
-                   claim->name);
+    return as_fail(error, AS_BAD_INPUT, "--%s and --%s would both write to %.600s", claim->flag,
+                   flag, claim->name);
 }
 
 static bool is_new_member(const FilePlace *place, const Outputs *outputs) {
-    const char *series = outputs_series_name(outputs);
+    const char *series = outputs_series(outputs);
     char folder[PATH_MAX];
     return series && !place->exists &&
            particle_series_may_write(series, outputs->frame_limit, place->base) &&
@@ -139,11 +139,11 @@ static bool belongs_to_a_take(const char *base) {
 static bool check_files_to_come(const Claim *claim, const Outputs *outputs, AsError *error) {
     const FilePlace *place = &claim->place;
     if (is_new_member(place, outputs)) {
-        return refuse(claim, outputs_flag(OUTPUT_PARTICLES), error);
+        return refuse(claim, "particles", error);
     }
     const bool is_in_take = outputs->take_folder && file_place_is_in(place, outputs->take_folder);
     return !(claim->flag && is_in_take && belongs_to_a_take(place->base)) ||
-           refuse(claim, "--record", error);
+           refuse(claim, "record", error);
 }
 
 static int compare_claims(const void *first, const void *second) {
@@ -152,7 +152,7 @@ static int compare_claims(const void *first, const void *second) {
     return order != 0 ? order : (a->number > b->number) - (a->number < b->number);
 }
 
-bool output_clashes_check(const Outputs *outputs, const Scene *scene, AsError *error) {
+bool output_clashes_check(const Outputs *outputs, const AsScene *scene, AsError *error) {
     Claims claims = {0};
     bool ok = claim_all(&claims, outputs, scene, error);
     if (claims.count > 0) {

@@ -2,26 +2,26 @@
 
 #include "sim/export/csv_writer.h"
 
-static void add_picture(Streams *streams, const Run *run) {
+static void add_picture(Streams *streams) {
     AsError error;
-    if (!video_add(streams->video, as_renderer_picture(run->renderer), &error)) {
+    if (!video_add(streams->video, as_renderer_picture(streams->view->renderer), &error)) {
         streams->video_error = error;
         video_discard(streams->video);
         streams->video = NULL;
     }
 }
 
-bool streams_add_frame(Streams *streams, Run *run, AsError *error) {
+bool streams_add_frame(Streams *streams, const Result *result, AsError *error) {
     if (streams->hits.stream) {
-        if (!csv_write_hits(run, streams->hits.stream, error)) {
+        if (!csv_write_hits(result, streams->hits.stream, error)) {
             return false;
         }
         (void)output_file_is_sound(&streams->hits);
     }
     if (streams->video) {
-        add_picture(streams, run);
+        add_picture(streams);
     }
-    if (streams->series && !particle_series_add(streams->series, run, &streams->series_error)) {
+    if (streams->series && !particle_series_add(streams->series, result, &streams->series_error)) {
         particle_series_discard(streams->series);
         streams->series = NULL;
     }
@@ -33,17 +33,17 @@ bool streams_have_failed(const Streams *streams) {
            streams->series_error.status != AS_OK;
 }
 
-bool streams_finish_hits(Run *run, AsError *error) {
-    return output_file_commit(&run->def.streams->hits, error);
+bool streams_finish_hits(Streams *streams, const Result *result, AsError *error) {
+    (void)result;
+    return output_file_commit(&streams->hits, error);
 }
 
-bool streams_finish_video(Run *run, AsError *error) {
-    Streams *streams = run->def.streams;
-    if (run->frames == 0) { // a film needs a picture
-        if (!as_renderer_draw(run->renderer, &run->camera, error)) {
+bool streams_finish_video(Streams *streams, const Result *result, AsError *error) {
+    if (result->frames == 0) { // a film needs a picture
+        if (!as_renderer_draw(streams->view->renderer, &streams->view->camera, error)) {
             return false;
         }
-        add_picture(streams, run);
+        add_picture(streams);
     }
     Video *video = streams->video;
     streams->video = NULL;
@@ -51,17 +51,16 @@ bool streams_finish_video(Run *run, AsError *error) {
     return video && video_finish(video, error);
 }
 
-bool streams_finish_series(Run *run, AsError *error) {
-    Streams *streams = run->def.streams;
+bool streams_finish_series(Streams *streams, const Result *result, AsError *error) {
     ParticleSeries *series = streams->series;
     streams->series = NULL;
     *error = streams->series_error;
-    return series && particle_series_finish(series, run, error);
+    return series && particle_series_finish(series, result, error);
 }
 
 void streams_discard(Streams *streams) {
     output_file_discard(&streams->hits);
     video_discard(streams->video);
     particle_series_discard(streams->series);
-    *streams = (Streams){0};
+    *streams = (Streams){.view = streams->view};
 }

@@ -79,7 +79,7 @@ static void move_aim(Hand *hand, AsPick aim, AsVector eye) {
     take_sample(hand, jumps);
 }
 
-bool hand_aim(Hand *hand, const Run *run, double x, double y, AsError *error) {
+bool hand_aim(Hand *hand, const AsRun *run, double x, double y, AsError *error) {
     // A straight line on the picture is one on the wall too.
     const bool may_curve = hand->pressed && run->scene->def.part_count > 0;
     const double steps = may_curve ? ceil(hypot(x - hand->x, y - hand->y) / pixels_per_pick) : 1;
@@ -87,11 +87,11 @@ bool hand_aim(Hand *hand, const Run *run, double x, double y, AsError *error) {
     const AsPickLine line = {
         x, y, (x - hand->x) / count, (y - hand->y) / count, count, hand_distance(hand)};
     AsPick picks[AS_MAX_PICKS];
-    if (!as_renderer_pick(run->renderer, &run->camera, &line, picks, error)) {
+    if (!as_renderer_pick(run->view.renderer, &run->view.camera, &line, picks, error)) {
         return false;
     }
     for (int i = 0; i < count; i++) {
-        move_aim(hand, picks[i], run->camera.position);
+        move_aim(hand, picks[i], run->view.camera.position);
     }
     hand->x = x;
     hand->y = y;
@@ -123,9 +123,9 @@ void hand_drop_stroke(Hand *hand) {
     stroke_queue_forget(&hand->queue);
 }
 
-void hand_show(const Hand *hand, const Run *run, AsViewStyle *style) {
+void hand_show(const Hand *hand, const AsRun *run, AsViewStyle *style) {
     const bool aims = hand->aim.hit && run->scene->def.model == AS_MODEL_SPRAY;
-    const int can = live_scene_find_hand_can(run->live, name_of(hand->tool).text);
+    const int can = live_scene_find_hand_can(&run->live, name_of(hand->tool).text);
     style->ring = (AsRing){.shown = aims,
                            .center = hand->aim.point,
                            .normal = hand->aim.normal,
@@ -145,7 +145,7 @@ static double rate_for(const AsSim *sim) {
     return info.part_count > 0 ? cpu_rate_with_parts : cpu_rate;
 }
 
-static bool add_can(const StrokeRows *stroke, Run *run, Take *take, AsError *error) {
+static bool add_can(const StrokeRows *stroke, AsRun *run, Take *take, AsError *error) {
     AsCanDef can = as_can_def_default(AS_MODEL_SPRAY);
     cap_apply((Cap)stroke->tool.cap, &can);
     can.color = palette[stroke->tool.color].color;
@@ -154,20 +154,20 @@ static bool add_can(const StrokeRows *stroke, Run *run, Take *take, AsError *err
     can.position = stroke->rows[0].position;
     can.direction = stroke->rows[0].direction;
     can.steered = true;
-    if (!live_scene_add_hand_can(run, name_of(stroke->tool).text, &can, error)) {
+    if (!live_scene_add_hand_can(&run->live, run->sim, name_of(stroke->tool).text, &can, error)) {
         return false;
     }
     take_follow_cans(take);
     return true;
 }
 
-static bool spray(const StrokeRows *stroke, Run *run, Take *take, AsError *error) {
+static bool spray(const StrokeRows *stroke, AsRun *run, Take *take, AsError *error) {
     const CanName name = name_of(stroke->tool);
-    if (live_scene_find_hand_can(run->live, name.text) == LIVE_NO_CAN &&
+    if (live_scene_find_hand_can(&run->live, name.text) == LIVE_NO_CAN &&
         !add_can(stroke, run, take, error)) {
         return false;
     }
-    const int can = live_scene_find_hand_can(run->live, name.text);
+    const int can = live_scene_find_hand_can(&run->live, name.text);
     if (stroke->begins) {
         if (!as_sim_begin_stroke(run->sim, can, error)) {
             return false;
@@ -181,7 +181,7 @@ static bool spray(const StrokeRows *stroke, Run *run, Take *take, AsError *error
     return true;
 }
 
-bool hand_steer(Hand *hand, Run *run, Take *take, int frames_due, AsError *error) {
+bool hand_steer(Hand *hand, AsRun *run, Take *take, int frames_due, AsError *error) {
     StrokeRows stroke;
     if (stroke_queue_take(&hand->queue, as_sim_info(run->sim).frame, frames_due, &stroke) &&
         !spray(&stroke, run, take, error)) {
@@ -191,7 +191,7 @@ bool hand_steer(Hand *hand, Run *run, Take *take, int frames_due, AsError *error
     return true;
 }
 
-bool hand_undo(Hand *hand, Run *run, Take *take, AsError *error) {
+bool hand_undo(Hand *hand, AsRun *run, Take *take, AsError *error) {
     hand_press(hand, false);
     if (stroke_queue_take_back(&hand->queue)) {
         return true;
@@ -209,7 +209,7 @@ bool hand_undo(Hand *hand, Run *run, Take *take, AsError *error) {
 }
 
 // The strokes that were sprayed came before those that only waited in the queue.
-bool hand_redo(Hand *hand, Run *run, Take *take, AsError *error) {
+bool hand_redo(Hand *hand, AsRun *run, Take *take, AsError *error) {
     hand_press(hand, false);
     if (hand->undone_strokes == 0 || as_sim_redoable_strokes(run->sim) == 0) {
         return stroke_queue_put_back(&hand->queue) ||

@@ -26,7 +26,7 @@ typedef struct Hand {
 void hand_init(Hand *hand);
 
 // Moves the aim to a pixel of the run's picture, following the surface on the way there.
-bool hand_aim(Hand *hand, const Run *run, double x, double y, AsError *error);
+bool hand_aim(Hand *hand, const AsRun *run, double x, double y, AsError *error);
 void hand_aim_at_nothing(Hand *hand);
 void hand_press(Hand *hand, bool pressed);
 void hand_take(Hand *hand, Tool tool);
@@ -34,10 +34,10 @@ void hand_move_back(Hand *hand, double notches); // negative is closer
 void hand_drop_stroke(Hand *hand);               // lets go, and forgets what is not yet sprayed
 
 double hand_distance(const Hand *hand);
-void hand_show(const Hand *hand, const Run *run, AsViewStyle *style); // sets its ring and hand
+void hand_show(const Hand *hand, const AsRun *run, AsViewStyle *style); // sets its ring and hand
 
 // Steers the coming frame, the first of `frames_due`. A colour and cap get their can when they are
 // first used.
-bool hand_steer(Hand *hand, Run *run, Take *take, int frames_due, AsError *error);
-bool hand_undo(Hand *hand, Run *run, Take *take, AsError *error);
-bool hand_redo(Hand *hand, Run *run, Take *take, AsError *error);
+bool hand_steer(Hand *hand, AsRun *run, Take *take, int frames_due, AsError *error);
+bool hand_undo(Hand *hand, AsRun *run, Take *take, AsError *error);
+bool hand_redo(Hand *hand, AsRun *run, Take *take, AsError *error);

@@ -11,6 +11,12 @@ static const double least_notice_s = 3;
 static const double reading_s_per_byte = 0.04;
 static const AsColor alarm_red = {255, 110, 100};
 
+void messages_print_warnings(const Warnings *warnings, int first) {
+    for (int i = first; i < warnings->count; i++) {
+        (void)fprintf(stderr, "aerosol_sim: warning: %s\n", warnings->messages[i]);
+    }
+}
+
 void messages_tell(Messages *messages, const char *notice) {
     (void)snprintf(messages->notice, sizeof messages->notice, "%s", notice);
     messages->notice_until_s =

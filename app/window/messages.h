@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/annotate/text.h"
+#include "sim/io/warnings.h"
 
 #define MAX_MESSAGE_BYTES 1200
 
@@ -18,6 +19,8 @@ typedef struct Messages {
     double notice_until_s;
     bool changed;
 } Messages;
+
+void messages_print_warnings(const Warnings *warnings, int first); // on standard error alone
 
 void messages_tell(Messages *messages, const char *notice);
 // Also on standard error.

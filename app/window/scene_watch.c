@@ -2,6 +2,7 @@
 
 #include "sim/io/input_file.h"
 #include "sim/measure/frame_times.h"
+#include "sim/scene/load.h"
 
 #include <math.h>
 #include <sys/stat.h>
@@ -12,7 +13,7 @@ static const double look_interval_s = 0.08;
 static const double least_retry_s = 0.3;
 
 // A pipe cannot be read twice, so a scene that has one never seems to change.
-static uint64_t stamp_of(const Scene *scene) {
+static uint64_t stamp_of(const AsScene *scene) {
     uint64_t stamp = 1;
     for (int i = 0; i < scene->file_count; i++) {
         struct stat status = {0};
@@ -24,13 +25,12 @@ static uint64_t stamp_of(const Scene *scene) {
     return stamp;
 }
 
-SceneWatch scene_watch_start(const SceneSource *source, const Scene *scene) {
+SceneWatch scene_watch_start(const AsScene *scene) {
     const uint64_t stamp = stamp_of(scene);
-    return (SceneWatch){
-        .source = *source, .read_stamp = stamp, .seen_stamp = stamp, .retry_s = INFINITY};
+    return (SceneWatch){.read_stamp = stamp, .seen_stamp = stamp, .retry_s = INFINITY};
 }
 
-bool scene_watch_is_due(SceneWatch *watch, const Scene *scene) {
+bool scene_watch_is_due(SceneWatch *watch, const AsScene *scene) {
     const double now_s = monotonic_seconds();
     if (now_s < watch->next_look_s) {
         return false;
@@ -43,12 +43,12 @@ bool scene_watch_is_due(SceneWatch *watch, const Scene *scene) {
     return is_at_rest && (stamp != watch->read_stamp || now_s >= watch->retry_s);
 }
 
-Scene *scene_watch_load(SceneWatch *watch, const Scene *scene, AsError *error) {
+AsScene *scene_watch_load(SceneWatch *watch, const AsScene *scene, AsError *error) {
     const double start_s = monotonic_seconds();
-    SceneSource source = watch->source;
+    AsSceneSource source = scene->source;
+    source.bytes = NULL;
     source.earlier = scene;
-    source.changes_before_frame = scene->source.changes_before_frame;
-    Scene *loaded = scene_load(&source, error);
+    AsScene *loaded = scene_load_at(&source, scene->changes_before_frame, error);
     const double end_s = monotonic_seconds();
     // The fault may be in a file that only the new config names, and that nothing watches.
     watch->retry_s = loaded ? INFINITY : end_s + fmax(least_retry_s, 20 * (end_s - start_s));
@@ -56,7 +56,11 @@ Scene *scene_watch_load(SceneWatch *watch, const Scene *scene, AsError *error) {
     return loaded;
 }
 
-void scene_watch_follow(SceneWatch *watch, const Scene *scene) {
+void scene_watch_look(SceneWatch *watch, const AsScene *scene) {
+    watch->read_stamp = stamp_of(scene) == watch->read_stamp ? watch->read_stamp : NO_STAMP;
+}
+
+void scene_watch_follow(SceneWatch *watch, const AsScene *scene) {
     if (watch->read_stamp != NO_STAMP) { // or else it was saved again while being read
         watch->read_stamp = watch->seen_stamp = stamp_of(scene);
     }

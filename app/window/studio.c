@@ -24,19 +24,26 @@ void studio_set_paused(Studio *studio, bool paused) {
 }
 
 void studio_reset_camera(Studio *studio) {
-    Run *run = studio->run;
-    const AsPicture picture = as_renderer_picture(run->renderer);
+    AsRun *run = studio->run;
+    const AsPicture picture = as_renderer_picture(run->view.renderer);
     const double aspect = (double)picture.width / picture.height;
-    const Scene *scene = run->live->loaded; // the hand's cans have no say in the framing
-    run->camera = studio->face_on ? as_camera_face_on(&scene->def, scene->camera.fov_deg, aspect)
-                                  : scene_camera(scene, aspect);
+    const AsScene *scene = run->live.loaded; // the hand's cans have no say in the framing
+    run->view.camera = studio->face_on
+                           ? as_camera_face_on(&scene->def, scene->camera.fov_deg, aspect)
+                           : as_camera_placed(&scene->def, scene->camera, aspect);
     studio->camera_moved = false;
+}
+
+bool studio_points_at_toolbar(const Studio *studio) {
+    const int height = as_renderer_picture(studio->run->view.renderer).height;
+    return !studio->overlay_hidden &&
+           studio->pointer.y >= height - toolbar_height(&studio->overlay.font);
 }
 
 void studio_aim(Studio *studio) {
     const Pointer *pointer = &studio->pointer;
     const bool aims =
-        studio->hand.pressed || (pointer->is_inside && !toolbar_is_under_pointer(studio));
+        studio->hand.pressed || (pointer->is_inside && !studio_points_at_toolbar(studio));
     if (!aims || studio->aim_error.status != AS_OK ||
         !hand_aim(&studio->hand, studio->run, pointer->x, pointer->y, &studio->aim_error)) {
         hand_aim_at_nothing(&studio->hand);
@@ -66,11 +73,12 @@ static bool survive(Studio *studio, bool ok, const AsError *error) {
 
 // Unlike a run without a window, the studio outlives a timed change that cannot be made.
 static bool follow_changes(Studio *studio, AsError *error) {
-    Run *run = studio->run;
-    if (!live_scene_has_change_due(run)) {
+    AsRun *run = studio->run;
+    if (!run->scene->has_changes_ahead || run->scene->next_change_frame > run_frames(run)) {
         return true;
     }
-    if (live_scene_apply_changes(run, error)) {
+    scene_watch_look(&studio->def.watch, run->scene);
+    if (live_scene_apply_changes(&run->live, run->sim, error)) {
         scene_watch_follow(&studio->def.watch, run->scene);
         recording_follow_scene(&studio->recording);
         return true;
@@ -78,7 +86,7 @@ static bool follow_changes(Studio *studio, AsError *error) {
     if (error->status == AS_FAILED) {
         return false;
     }
-    run->live->scene.has_changes_ahead = false;
+    run->live.scene.has_changes_ahead = false;
     messages_set_fault(&studio->messages, FAULT_CONFIG, "The old scene runs on", error->message);
     return true;
 }
@@ -112,7 +120,7 @@ bool studio_clear(Studio *studio, AsError *error) {
     }
     hand_drop_stroke(&studio->hand);
     // New cans start their random numbers afresh, as those of a replay will.
-    if (!live_scene_remove_hand_cans(studio->run, error)) {
+    if (!live_scene_remove_hand_cans(&studio->run->live, studio->run->sim, error)) {
         return survive(studio, false, error);
     }
     studio->has_unsaved_strokes = false;
@@ -128,7 +136,7 @@ void studio_quit(Studio *studio) {
     recording_update(&studio->recording);
     const bool is_kept =
         !studio->has_unsaved_strokes || !recording_has_failed(&studio->recording) ||
-        studio->def.outputs->names[has_parts(studio) ? OUTPUT_PART_THICKNESS : OUTPUT_PAPER];
+        outputs_file(&studio->run->outputs, has_parts(studio) ? "part-thickness" : "paper");
     studio->closed = is_kept || messages_confirm(&studio->messages,
                                                  "The painting is not saved. Press s to save it, "
                                                  "or q again to quit.");
@@ -141,7 +149,7 @@ void studio_save_painting(Studio *studio) {
     bool is_reserved = false; // for an output that the run writes when it ends
     do {                      // creating the file claims its name, even against another window
         (void)snprintf(name, sizeof name, "painting-%03d.png", ++number);
-        is_reserved = outputs_include(studio->def.outputs, name);
+        is_reserved = outputs_include(&studio->run->outputs, name);
         descriptor = is_reserved ? -1 : open(name, O_WRONLY | O_CREAT | O_EXCL, 0666);
     } while (descriptor < 0 && (is_reserved || errno == EEXIST));
     if (descriptor < 0) {
@@ -149,13 +157,14 @@ void studio_save_painting(Studio *studio) {
         return;
     }
     close(descriptor);
-    const OutputKind kind = has_parts(studio) ? OUTPUT_SCREENSHOT : OUTPUT_PAPER;
-    Outputs outputs = {0};
-    outputs.names[kind] = name;
+    Outputs single = {0};
+    const int kind = output_kind_find(has_parts(studio) ? "screenshot" : "paper");
+    single.files[kind] = name;
     AsError error;
     // Without the ring and the hand, which the next frame brings back.
-    if (as_renderer_set_style(studio->run->renderer, &studio->run->style, &error) &&
-        outputs_write(&outputs, kind, studio->run, &error)) {
+    if (as_renderer_set_style(studio->run->view.renderer, &studio->run->view.style, &error) &&
+        outputs_write(&single, kind, &(Result){.sim = studio->run->sim}, &studio->run->streams,
+                      &error)) {
         studio->has_unsaved_strokes = studio->hand.pressed;
         messages_report(&studio->messages, "Saved %s%s", name,
                         has_parts(studio) ? ", a picture of this view" : "");
@@ -170,24 +179,25 @@ static bool same_place(AsVector a, AsVector b) {
 }
 
 static void announce_scene(Studio *studio) {
-    const Run *run = studio->run;
+    const AsRun *run = studio->run;
     const bool warns = run->warnings.count > 0;
     messages_clear_fault(&studio->messages, FAULT_CONFIG);
     messages_report(&studio->messages, "Applied %s%s%s", run->scene->config->file,
                     warns ? "; warning: " : "", warns ? run->warnings.messages[0] : "");
-    warnings_print(&run->warnings, 1);
+    messages_print_warnings(&run->warnings, 1);
 }
 
 // Takes the scene if it succeeds.
-static bool apply_scene(Studio *studio, Scene *scene, AsError *error) {
-    Run *run = studio->run;
+static bool apply_scene(Studio *studio, AsScene *scene, AsError *error) {
+    AsRun *run = studio->run;
     const AsCamera camera = run->scene->camera;
     const bool resizes =
         memcmp(scene->window_size, run->scene->window_size, sizeof scene->window_size) != 0;
-    if (!outputs_check(studio->def.outputs, scene, error) ||
-        !live_scene_replace(run, scene, error)) {
+    if (!outputs_check(&studio->run->outputs, scene, error) ||
+        !live_scene_replace(&run->live, run->sim, scene, error)) {
         return false;
     }
+    run->warnings = scene->warnings;
     scene_watch_follow(&studio->def.watch, scene);
     if (resizes) {
         as_window_set_size(studio->window, scene->window_size[0], scene->window_size[1]);
@@ -207,12 +217,12 @@ bool studio_follow_files(Studio *studio, AsError *error) {
         return true;
     }
     studio->needs_drawing = true;
-    Scene *scene = scene_watch_load(&studio->def.watch, studio->run->scene, error);
+    AsScene *scene = scene_watch_load(&studio->def.watch, studio->run->scene, error);
     if (scene && apply_scene(studio, scene, error)) {
         return true;
     }
     const bool is_fatal = scene && error->status == AS_FAILED;
-    scene_destroy(scene);
+    as_scene_destroy(scene);
     if (!is_fatal) {
         messages_set_fault(&studio->messages, FAULT_CONFIG, "The old scene runs on",
                            error->message);

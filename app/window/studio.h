@@ -12,8 +12,8 @@
 
 typedef struct StudioDef {
     SceneWatch watch;
-    const Outputs *outputs;
-    const char *record_folder; // prepared, or NULL
+    const char *record_folder;     // prepared, or NULL
+    int (*interrupt_signal)(void); // not 0 once the run should end
 } StudioDef;
 
 typedef struct Pointer {
@@ -23,7 +23,7 @@ typedef struct Pointer {
 
 typedef struct Studio {
     StudioDef def;
-    Run *run;
+    AsRun *run;
     AsWindow *window;
     Recording recording;
     Hand hand;
@@ -48,6 +48,7 @@ typedef struct Studio {
 void studio_restart_clock(Studio *studio);
 void studio_set_paused(Studio *studio, bool paused);
 void studio_reset_camera(Studio *studio);
+bool studio_points_at_toolbar(const Studio *studio);
 void studio_aim(Studio *studio); // the hand, at whatever is now under the pointer
 void studio_start_spraying(Studio *studio);
 void studio_save_painting(Studio *studio);

@@ -41,10 +41,6 @@ static Button cap_button(const AsFont *font, int cap) {
     return button;
 }
 
-static bool has_tools(const Studio *studio) {
-    return studio->run->scene->def.model == AS_MODEL_SPRAY;
-}
-
 static void draw_swatch(AsPicture picture, const AsFont *font, int top, int index, bool is_chosen) {
     const Button button = swatch_button(font, index);
     const AsColor color = palette[index].color;
@@ -85,13 +81,12 @@ static int draw_tools(AsPicture picture, const AsFont *font, int top, const Hand
     return button.left + button.width + as_text_width(font, distance) + space;
 }
 
-void toolbar_draw(const Studio *studio, AsPicture picture) {
-    const AsFont *font = &studio->overlay.font;
+void toolbar_draw(AsPicture picture, const AsFont *font, const Hand *hand) {
     const int space = font->glyph_width;
     const int top = picture.height - toolbar_height(font);
     as_draw_panel(picture, 0, top, picture.width, toolbar_height(font));
-    const bool paints = has_tools(studio);
-    int left = 2 * space + (paints ? draw_tools(picture, font, top, &studio->hand) : 0);
+    const bool paints = hand != NULL;
+    int left = 2 * space + (paints ? draw_tools(picture, font, top, hand) : 0);
     for (int i = 0; i < (paints ? COUNT_OF(spray_hints) : COUNT_OF(classic_hints)); i++) {
         const char *const *hint = paints ? spray_hints[i] : classic_hints[i];
         const int action_left = left + as_text_width(font, hint[0]) + space;
@@ -105,24 +100,16 @@ void toolbar_draw(const Studio *studio, AsPicture picture) {
     }
 }
 
-bool toolbar_is_under_pointer(const Studio *studio) {
-    const int height = as_renderer_picture(studio->run->renderer).height;
-    return !studio->overlay_hidden &&
-           studio->pointer.y >= height - toolbar_height(&studio->overlay.font);
-}
-
 static bool covers(Button button, double x) {
     return x >= button.left && x < button.left + button.width;
 }
 
-Tool toolbar_tool_under_pointer(const Studio *studio) {
-    const AsFont *font = &studio->overlay.font;
-    Tool tool = studio->hand.tool;
+Tool toolbar_tool_at(const AsFont *font, double x, Tool tool) {
     for (int color = 0; color < PALETTE_SIZE; color++) {
-        tool.color = covers(swatch_button(font, color), studio->pointer.x) ? color : tool.color;
+        tool.color = covers(swatch_button(font, color), x) ? color : tool.color;
     }
     for (int cap = 0; cap < CAP_COUNT; cap++) {
-        tool.cap = covers(cap_button(font, cap), studio->pointer.x) ? cap : tool.cap;
+        tool.cap = covers(cap_button(font, cap), x) ? cap : tool.cap;
     }
     return tool;
 }

@@ -21,13 +21,13 @@ static bool is_classic(const Studio *studio) {
 
 static void orbit(Studio *studio, double right_deg, double up_deg) {
     if (right_deg != 0 || up_deg != 0) {
-        as_camera_orbit(&studio->run->camera, studio->run->sim, right_deg, up_deg);
+        as_camera_orbit(&studio->run->view.camera, studio->run->sim, right_deg, up_deg);
         studio->camera_moved = studio->needs_drawing = true;
     }
 }
 
 static void zoom(Studio *studio, double notches) {
-    as_camera_zoom(&studio->run->camera, studio->run->sim, pow(zoom_per_notch, notches));
+    as_camera_zoom(&studio->run->view.camera, studio->run->sim, pow(zoom_per_notch, notches));
     studio->camera_moved = true;
 }
 
@@ -69,8 +69,9 @@ static void use_left_button(Studio *studio, const SDL_MouseButtonEvent *button) 
         hand_press(&studio->hand, false);
     } else if (studio->help_shown) {
         studio->help_shown = false;
-    } else if (toolbar_is_under_pointer(studio)) {
-        hand_take(&studio->hand, toolbar_tool_under_pointer(studio));
+    } else if (studio_points_at_toolbar(studio)) {
+        hand_take(&studio->hand,
+                  toolbar_tool_at(&studio->overlay.font, studio->pointer.x, studio->hand.tool));
     } else {
         studio_start_spraying(studio);
     }
@@ -89,13 +90,13 @@ static void toggle_heat_map(Studio *studio) {
         messages_tell(&studio->messages, "The thickness map needs model = spray");
         return;
     }
-    studio->run->style.heat_map = !studio->run->style.heat_map;
+    studio->run->view.style.heat_map = !studio->run->view.style.heat_map;
     studio->heat_scale_fixed = false;
     studio->next_heat_scale_s = 0;
 }
 
 static void next_coloring(Studio *studio) {
-    AsMistColoring *coloring = &studio->run->style.coloring;
+    AsMistColoring *coloring = &studio->run->view.style.coloring;
     if (*coloring == AS_COLOR_BY_SPEED) {
         *coloring = AS_COLOR_BY_PAINT;
     } else {
@@ -110,7 +111,7 @@ static void take_color(Studio *studio, int color) {
 }
 
 static void step_heat_scale(Studio *studio, bool up) {
-    AsViewStyle *style = &studio->run->style;
+    AsViewStyle *style = &studio->run->view.style;
     if (style->heat_map) {
         style->heat_max_um = heat_scale_next(style->heat_max_um, up);
         studio->heat_scale_fixed = true;

@@ -15,11 +15,11 @@ static const double heat_scale_interval_s = 0.5;
 
 // Asked every frame: moving to another monitor can change the pixels without a resize event.
 static bool follow_size(Studio *studio, AsWindowState state, AsError *error) {
-    const AsPicture picture = as_renderer_picture(studio->run->renderer);
+    const AsPicture picture = as_renderer_picture(studio->run->view.renderer);
     if (picture.width == state.width && picture.height == state.height) {
         return true;
     }
-    if (!as_renderer_resize(studio->run->renderer, state.width, state.height, error)) {
+    if (!as_renderer_resize(studio->run->view.renderer, state.width, state.height, error)) {
         return false;
     }
     if (!studio->camera_moved) {
@@ -30,7 +30,7 @@ static bool follow_size(Studio *studio, AsWindowState state, AsError *error) {
 }
 
 static bool follow_film(Studio *studio, AsError *error) {
-    AsViewStyle *style = &studio->run->style;
+    AsViewStyle *style = &studio->run->view.style;
     const double now_s = monotonic_seconds();
     if (!style->heat_map || studio->heat_scale_fixed || now_s < studio->next_heat_scale_s) {
         return true;
@@ -46,29 +46,29 @@ static bool follow_film(Studio *studio, AsError *error) {
 }
 
 static void set_style(Studio *studio) {
-    Run *run = studio->run;
-    AsViewStyle style = run->style;
+    AsRun *run = studio->run;
+    AsViewStyle style = run->view.style;
     hand_show(&studio->hand, run, &style);
     AsError error;
-    if (!as_renderer_set_style(run->renderer, &style, &error)) {
+    if (!as_renderer_set_style(run->view.renderer, &style, &error)) {
         messages_tell(&studio->messages, error.message);
-        run->style = (AsViewStyle){0};
+        run->view.style = (AsViewStyle){0};
     }
 }
 
 static bool draw_panels(Studio *studio, AsPicture picture, AsError *error) {
-    const Run *run = studio->run;
+    const AsRun *run = studio->run;
     const AsFont *font = &studio->overlay.font;
     const char *hint = NULL;
     if (!studio->overlay_hidden) {
         studio->overlay.recording =
             studio->recording.is_wanted && !recording_has_failed(&studio->recording);
-        if (!overlay_draw(&studio->overlay, run, error)) {
+        if (!overlay_draw(&studio->overlay, picture, run->sim, &run->view.style, error)) {
             return false;
         }
-        toolbar_draw(studio, picture);
-        if (run->style.heat_map &&
-            !legend_draw_thickness(run, &studio->hand.aim, (int)studio->pointer.x,
+        toolbar_draw(picture, font, run->scene->def.model == AS_MODEL_SPRAY ? &studio->hand : NULL);
+        if (run->view.style.heat_map &&
+            !legend_draw_thickness(picture, run->sim, &studio->hand.aim, (int)studio->pointer.x,
                                    (int)studio->pointer.y, font, error)) {
             return false;
         }
@@ -89,7 +89,7 @@ static bool show(Studio *studio, AsError *error) {
     studio->overlay.fps = studio->rate.fps;
     studio->overlay.speed = studio->rate.speed;
     studio->needs_drawing = false;
-    const AsPicture picture = as_renderer_picture(studio->run->renderer);
+    const AsPicture picture = as_renderer_picture(studio->run->view.renderer);
     if (!overlay_fit_font(&studio->overlay, picture, error) ||
         !draw_panels(studio, picture, error) || !as_window_show(studio->window, picture, error)) {
         return false;
@@ -102,14 +102,13 @@ static bool show(Studio *studio, AsError *error) {
 
 // Only the last step is drawn.
 static bool advance(Studio *studio, int steps, AsError *error) {
-    Run *run = studio->run;
+    AsRun *run = studio->run;
     if (steps == 0) {
         set_style(studio);
-        return !studio->needs_drawing ||
-               (as_renderer_draw(run->renderer, &run->camera, error) && show(studio, error));
+        return !studio->needs_drawing || (run_draw(run, error) && show(studio, error));
     }
     for (int left = steps; left > 0; left--) {
-        if (run_is_over(run)) {
+        if (run_must_end(run)) {
             return true;
         }
         if (!studio_steer(studio, left, error)) {
@@ -164,24 +163,24 @@ static double first_spray_s(const AsCanDef *can) {
 }
 
 // A take that followed a clear may begin many minutes into its scene.
-static void skip_opening_wait(Run *run) {
+static void skip_opening_wait(AsRun *run) {
     const double longest_wait_s = 10, shown_wait_s = 1;
-    const Scene *scene = run->scene;
+    const AsScene *scene = run->scene;
     double first_s = scene->has_changes_ahead
                          ? (double)scene->next_change_frame / AS_FRAMES_PER_SECOND
                          : INFINITY;
     for (int i = 0; i < scene->def.can_count; i++) {
-        first_s = fmin(first_s, first_spray_s(&scene->cans[i]));
+        first_s = fmin(first_s, first_spray_s(&scene->def.cans[i]));
     }
     if (isfinite(first_s) && first_s > longest_wait_s &&
-        run->def.frame_limit == RUN_NO_FRAME_LIMIT) {
-        run->frames +=
-            as_sim_skip(run->sim, (uint64_t)((first_s - shown_wait_s) * AS_FRAMES_PER_SECOND));
+        run->outputs.frame_limit == AS_NO_FRAME_LIMIT) {
+
+        as_sim_skip(run->sim, (uint64_t)((first_s - shown_wait_s) * AS_FRAMES_PER_SECOND));
     }
 }
 
 static bool open_studio(Studio *studio, AsError *error) {
-    Run *run = studio->run;
+    AsRun *run = studio->run;
     const int *size = run->scene->window_size;
     studio->window = as_window_open("aerosol_sim", size[0], size[1], error);
     if (!studio->window) {
@@ -190,9 +189,7 @@ static bool open_studio(Studio *studio, AsError *error) {
                        "%s. To run without a window, try --frames 300 --screenshot picture.png",
                        cause.message);
     }
-    if (!live_scene_start(run, error)) {
-        return false;
-    }
+    run->has_window = true;
     skip_opening_wait(run);
     hand_init(&studio->hand);
     studio->overlay.slow_motion = 1;
@@ -200,7 +197,7 @@ static bool open_studio(Studio *studio, AsError *error) {
                            error);
 }
 
-bool window_loop(Run *run, const StudioDef *def, AsError *error) {
+bool window_loop(AsRun *run, const StudioDef *def, bool *lost_take, AsError *error) {
     Studio *studio = calloc(1, sizeof *studio);
     if (!studio) {
         return as_fail(error, AS_FAILED, "out of memory");
@@ -209,15 +206,17 @@ bool window_loop(Run *run, const StudioDef *def, AsError *error) {
     studio->run = run;
     bool ok = open_studio(studio, error);
     studio_restart_clock(studio);
-    while (ok && !studio->closed && !run_is_over(run)) {
+    while (ok && !studio->closed && !run_must_end(run)) {
         // Waking late does not add up, because the deadlines are absolute.
         const double wait_s = frame_clock_time_to_next(&studio->clock, monotonic_seconds());
         SDL_Delay((Uint32)ceil(1000 * wait_s));
         ok = run_frame(studio, error);
+        run->was_interrupted = def->interrupt_signal() != 0;
     }
     recording_finish(&studio->recording);
+    *lost_take = studio->recording.is_lost;
     // A screenshot keeps the false colours, but not the ring and the hand.
-    ok = ok && as_renderer_set_style(run->renderer, &run->style, error);
+    ok = ok && as_renderer_set_style(run->view.renderer, &run->view.style, error);
     overlay_destroy(&studio->overlay);
     as_window_close(studio->window);
     free(studio);

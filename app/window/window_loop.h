@@ -3,5 +3,5 @@
 
 #include "app/window/studio.h"
 
-// Returns when the run is over or the window is closed. The run needs a renderer.
-bool window_loop(Run *run, const StudioDef *def, AsError *error);
+// Returns when the run is over or the window is closed. The run must be one that draws.
+bool window_loop(AsRun *run, const StudioDef *def, bool *lost_take, AsError *error);

@@ -1,6 +1,5 @@
 #include "render/annotate/legend.h"
 
-#include "render/annotate/overlay.h"
 #include "sim/base/error.h"
 
 #include <math.h>
@@ -45,15 +44,14 @@ static int draw_legend(AsPicture picture, const AsFont *font, int top, const Leg
     return top + 3 * (line + margin);
 }
 
-void legend_draw(const Run *run, AsPicture picture, const AsFont *font) {
-    const AsViewStyle *style = &run->style;
+void legend_draw(const AsViewStyle *style, AsModel model, AsPicture picture, const AsFont *font) {
     int top = font->glyph_width;
     if (style->heat_map) {
         const Legend film = {"dry film, µm", 0, style->heat_max_um / 2, style->heat_max_um, NULL};
         top = draw_legend(picture, font, top, &film);
     }
     if (style->coloring != AS_COLOR_BY_PAINT) {
-        const AsMistScale scale = as_mist_scale(run->scene->def.model, style->coloring);
+        const AsMistScale scale = as_mist_scale(model, style->coloring);
         Legend mist = {"", scale.low, sqrt(scale.low * scale.high), scale.high, &scale};
         (void)snprintf(mist.title, sizeof mist.title, "particle %s, %s",
                        style->coloring == AS_COLOR_BY_SIZE ? "size" : "speed", scale.unit);
@@ -72,16 +70,15 @@ static bool read_texel(AsSim *sim, const AsPick *pick, double *film_um, AsError 
     return ok;
 }
 
-bool legend_draw_thickness(const Run *run, const AsPick *pick, int x, int y, const AsFont *font,
-                           AsError *error) {
+bool legend_draw_thickness(AsPicture picture, AsSim *sim, const AsPick *pick, int x, int y,
+                           const AsFont *font, AsError *error) {
     if (!pick->hit || !(pick->on_paper || pick->on_part)) {
         return true;
     }
     double film_um = pick->film_um;
-    if (pick->on_paper && !read_texel(run->sim, pick, &film_um, error)) {
+    if (pick->on_paper && !read_texel(sim, pick, &film_um, error)) {
         return false;
     }
-    const AsPicture picture = as_renderer_picture(run->renderer);
     char text[48];
     (void)snprintf(text, sizeof text, " %.2f µm ", film_um);
     const int width = as_text_width(font, text);

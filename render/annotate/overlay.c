@@ -22,10 +22,6 @@ typedef struct Table {
     int count;
 } Table;
 
-const AsColor overlay_bright = {240, 242, 246};
-const AsColor overlay_dim = {150, 156, 170};
-const AsColor overlay_amber = {255, 190, 70};
-
 static Row *add_row(Table *table, const char *label, AsColor color) {
     Row *row = &table->rows[table->count++];
     *row = (Row){.label = label, .color = color};
@@ -128,24 +124,17 @@ bool overlay_fit_font(Overlay *overlay, AsPicture picture, AsError *error) {
     return as_font_create(&overlay->font, size, error);
 }
 
-bool overlay_draw(Overlay *overlay, const Run *run, AsError *error) {
-    const AsPicture picture = as_renderer_picture(run->renderer);
+bool overlay_draw(Overlay *overlay, AsPicture picture, const AsSim *sim, const AsViewStyle *style,
+                  AsError *error) {
     if (!overlay_fit_font(overlay, picture, error)) {
         return false;
     }
-    const Table table = figures(overlay, run->sim);
+    const Table table = figures(overlay, sim);
     draw_table(picture, &overlay->font, &table);
-    legend_draw(run, picture, &overlay->font);
+    legend_draw(style, as_sim_info(sim).model, picture, &overlay->font);
     return true;
 }
 
 void overlay_destroy(Overlay *overlay) {
     as_font_destroy(&overlay->font);
-}
-
-bool draw_overlay(Run *run, AsError *error) {
-    Overlay overlay = {0};
-    const bool drawn = overlay_draw(&overlay, run, error);
-    overlay_destroy(&overlay);
-    return drawn;
 }

@@ -1,7 +1,6 @@
 // The HUD: figures and legends, written over the renderer's picture.
 #pragma once
 
-#include "app/run/run.h"
 #include "render/annotate/text.h"
 
 // Start from a zeroed one, which is the HUD of a run without a window.
@@ -13,11 +12,7 @@ typedef struct Overlay {
     bool paused, recording;
 } Overlay;
 
-extern const AsColor overlay_bright, overlay_dim, overlay_amber;
-
 bool overlay_fit_font(Overlay *overlay, AsPicture picture, AsError *error);
-bool overlay_draw(Overlay *overlay, const Run *run, AsError *error);
+bool overlay_draw(Overlay *overlay, AsPicture picture, const AsSim *sim, const AsViewStyle *style,
+                  AsError *error);
 void overlay_destroy(Overlay *overlay);
-
-// For a single picture, such as a screenshot.
-bool draw_overlay(Run *run, AsError *error);

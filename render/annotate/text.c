@@ -2,7 +2,7 @@
 
 #include "sim/base/error.h"
 
-#include <SDL_ttf.h>
+#include <freetype/freetype.h>
 #include <stdlib.h>
 
 enum {
@@ -11,6 +11,10 @@ enum {
     GLYPHS = LAST_GLYPH - FIRST_GLYPH + 1,
     SOFT_HYPHEN = 0xad
 };
+
+const AsColor overlay_bright = {240, 242, 246};
+const AsColor overlay_dim = {150, 156, 170};
+const AsColor overlay_amber = {255, 190, 70};
 
 // In font_data.c.in.
 extern const unsigned char as_font_file[];
@@ -29,27 +33,33 @@ static uint8_t *glyph_row(const AsFont *font, int glyph, int row) {
     return font->coverage + (ptrdiff_t)(glyph * font->glyph_height + row) * font->glyph_width;
 }
 
-static bool copy_glyph(AsFont *font, TTF_Font *face, int glyph) {
-    // From black to white, the palette index of a shaded glyph is its coverage.
-    SDL_Surface *surface =
-        TTF_RenderGlyph_Shaded(face, (Uint16)(FIRST_GLYPH + glyph), (SDL_Color){255, 255, 255, 255},
-                               (SDL_Color){0, 0, 0, 255});
-    if (!surface) {
+static int whole_pixels(FT_Face face, FT_Long font_units) {
+    return (int)((FT_MulFix(font_units, face->size->metrics.y_scale) + 63) / 64);
+}
+
+static bool copy_glyph(AsFont *font, FT_Face face, int glyph) {
+    if (FT_Load_Char(face, FIRST_GLYPH + (FT_ULong)glyph, FT_LOAD_RENDER) != 0) {
         return false;
     }
-    for (int row = 0; row < smaller(surface->h, font->glyph_height); row++) {
-        memcpy(glyph_row(font, glyph, row),
-               (const uint8_t *)surface->pixels + (ptrdiff_t)row * surface->pitch,
-               (size_t)smaller(surface->w, font->glyph_width));
+    const FT_Bitmap *bitmap = &face->glyph->bitmap;
+    const int left = -smaller(-face->glyph->bitmap_left, 0);
+    const int top = whole_pixels(face, face->ascender) - face->glyph->bitmap_top;
+    for (int row = -smaller(top, 0); row < smaller((int)bitmap->rows, font->glyph_height - top);
+         row++) {
+        memcpy(glyph_row(font, glyph, top + row) + left,
+               bitmap->buffer + (ptrdiff_t)row * bitmap->pitch,
+               (size_t)smaller((int)bitmap->width, font->glyph_width - left));
     }
-    SDL_FreeSurface(surface);
     return true;
 }
 
-static bool copy_glyphs(AsFont *font, TTF_Font *face) {
-    if (TTF_SizeText(face, "0", &font->glyph_width, &font->glyph_height) != 0) {
+static bool copy_glyphs(AsFont *font, FT_Face face) {
+    if (FT_Set_Pixel_Sizes(face, 0, (FT_UInt)font->size) != 0 ||
+        FT_Load_Char(face, '0', FT_LOAD_DEFAULT) != 0) {
         return false;
     }
+    font->glyph_width = (int)(face->glyph->advance.x / 64);
+    font->glyph_height = whole_pixels(face, face->ascender - face->descender);
     font->coverage = calloc(GLYPHS, (size_t)font->glyph_width * (size_t)font->glyph_height);
     bool copied = font->coverage != NULL;
     for (int glyph = 0; copied && glyph < GLYPHS; glyph++) {
@@ -60,18 +70,17 @@ static bool copy_glyphs(AsFont *font, TTF_Font *face) {
 
 bool as_font_create(AsFont *font, int size, AsError *error) {
     *font = (AsFont){.size = size};
-    if (TTF_Init() != 0) {
-        return as_fail(error, AS_FAILED, "cannot start SDL2_ttf: %s", TTF_GetError());
-    }
-    TTF_Font *face = TTF_OpenFontRW(SDL_RWFromConstMem(as_font_file, as_font_file_bytes), 1, size);
-    const bool made = face && copy_glyphs(font, face);
+    FT_Library library = NULL;
+    FT_Face face = NULL;
+    const bool made =
+        FT_Init_FreeType(&library) == 0 &&
+        FT_New_Memory_Face(library, as_font_file, as_font_file_bytes, 0, &face) == 0 &&
+        copy_glyphs(font, face);
+    FT_Done_FreeType(library);
     if (!made) {
-        as_fail(error, AS_FAILED, "cannot prepare the font: %s", TTF_GetError());
         as_font_destroy(font);
     }
-    TTF_CloseFont(face);
-    TTF_Quit();
-    return made;
+    return made || as_fail(error, AS_FAILED, "cannot prepare the font at a size of %d", size);
 }
 
 void as_font_destroy(AsFont *font) {

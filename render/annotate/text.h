@@ -4,6 +4,8 @@
 
 #include "render/render.h"
 
+extern const AsColor overlay_bright, overlay_dim, overlay_amber; // for text on a panel
+
 typedef struct AsFont {
     int size; // in pixels, as asked for
     int glyph_width, glyph_height;

@@ -1,6 +1,5 @@
 #include "render/encode/png_writer.h"
 
-#include "render/annotate/overlay.h"
 #include "sim/base/error.h"
 
 #include <assert.h>
@@ -26,10 +25,10 @@ bool write_png(const AsColor *colors, int width, int height, FILE *stream, AsErr
            as_fail(error, AS_FAILED, "cannot encode a PNG: %s", image.message);
 }
 
-bool write_paper_png(Run *run, FILE *stream, AsError *error) {
-    const AsInfo info = as_sim_info(run->sim);
+bool write_paper_png(AsSim *sim, FILE *stream, AsError *error) {
+    const AsInfo info = as_sim_info(sim);
     AsColor *colors = allocate_colors(info.paper_columns, info.paper_rows, error);
-    bool ok = colors && as_sim_read_colors(run->sim, 0, info.paper_rows, colors, error) &&
+    bool ok = colors && as_sim_read_colors(sim, 0, info.paper_rows, colors, error) &&
               write_png(colors, info.paper_columns, info.paper_rows, stream, error);
     free(colors);
     return ok;
@@ -47,9 +46,4 @@ bool write_picture_png(AsPicture picture, FILE *stream, AsError *error) {
     bool ok = write_png(colors, picture.width, picture.height, stream, error);
     free(colors);
     return ok;
-}
-
-bool write_screenshot_png(Run *run, FILE *stream, AsError *error) {
-    return as_renderer_draw(run->renderer, &run->camera, error) && draw_overlay(run, error) &&
-           write_picture_png(as_renderer_picture(run->renderer), stream, error);
 }

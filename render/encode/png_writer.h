@@ -1,12 +1,11 @@
 // The PNG outputs. A failed write is left in the stream's error flag.
 #pragma once
 
-#include "app/run/run.h"
+#include "render/render.h"
 
 #include <stdio.h>
 
 bool write_png(const AsColor *colors, int width, int height, FILE *stream, AsError *error);
 bool write_picture_png(AsPicture picture, FILE *stream, AsError *error);
 
-bool write_paper_png(Run *run, FILE *stream, AsError *error);
-bool write_screenshot_png(Run *run, FILE *stream, AsError *error); // the run needs a renderer
+bool write_paper_png(AsSim *sim, FILE *stream, AsError *error);

@@ -5,8 +5,8 @@
 #include "sim/io/draft.h"
 #include "sim/io/output_file.h"
 
-#include <SDL.h>
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <sys/socket.h>
@@ -61,7 +61,7 @@ struct Video {
     FILE *draft, *palette; // only a GIF uses the second
     Ffmpeg ffmpeg;
     int feed; // to ffmpeg, or -1: a socket, as only that can be written without risking SIGPIPE
-    SDL_Surface *frame; // of the film's size; NULL before the first picture
+    AsPicture frame; // of the film's size; without pixels before the first picture
     uint64_t pictures;
 };
 
@@ -107,9 +107,10 @@ Video *video_open(const char *name, AsError *error) {
 }
 
 static bool start(Video *video, int width, int height, AsError *error) {
-    video->frame = SDL_CreateRGBSurfaceWithFormat(0, width, height, 32, SDL_PIXELFORMAT_ARGB8888);
-    if (!video->frame) {
-        return fail(video, SDL_GetError(), error);
+    video->frame =
+        (AsPicture){calloc((size_t)width * (size_t)height, sizeof(uint32_t)), width, height};
+    if (!video->frame.pixels) {
+        return fail(video, strerror(errno), error);
     }
     char size[32];
     char rate[16];
@@ -138,19 +139,37 @@ static bool start(Video *video, int width, int height, AsError *error) {
     return started;
 }
 
+// Between the four pixels round a place.
+static uint32_t pixel_between(AsPicture picture, double x, double y) {
+    x = fmin(fmax(x - 0.5, 0), picture.width - 1);
+    y = fmin(fmax(y - 0.5, 0), picture.height - 1);
+    const uint32_t *upper = picture.pixels + (ptrdiff_t)y * picture.width + (int)x;
+    const uint32_t *lower = y > floor(y) ? upper + picture.width : upper;
+    const int right = x > floor(x);
+    uint32_t pixel = 0;
+    for (int shift = 0; shift < 32; shift += 8) {
+        const double across = x - floor(x), down = y - floor(y);
+        const double above =
+            (upper[0] >> shift & 255) * (1 - across) + (upper[right] >> shift & 255) * across;
+        const double below =
+            (lower[0] >> shift & 255) * (1 - across) + (lower[right] >> shift & 255) * across;
+        pixel |= (uint32_t)(above + (below - above) * down + 0.5) << shift;
+    }
+    return pixel;
+}
+
 // Scales a picture into the middle of the frame, keeping its shape.
-static bool fit(SDL_Surface *frame, AsPicture picture) {
-    SDL_Surface *source = SDL_CreateRGBSurfaceWithFormatFrom(
-        picture.pixels, picture.width, picture.height, 32, picture.width * (int)sizeof(uint32_t),
-        frame->format->format);
-    const double scale = fmin((double)frame->w / picture.width, (double)frame->h / picture.height);
-    const int width = (int)fmax(round(scale * picture.width), 1);
-    const int height = (int)fmax(round(scale * picture.height), 1);
-    const SDL_Rect place = {(frame->w - width) / 2, (frame->h - height) / 2, width, height};
-    const bool fitted = source && SDL_FillRect(frame, NULL, 0xff000000U) == 0 &&
-                        SDL_SoftStretchLinear(source, NULL, frame, &place) == 0;
-    SDL_FreeSurface(source);
-    return fitted;
+static void fit(AsPicture frame, AsPicture picture) {
+    const double scale =
+        fmax((double)picture.width / frame.width, (double)picture.height / frame.height);
+    for (int row = 0; row < frame.height; row++) {
+        for (int column = 0; column < frame.width; column++) {
+            const double x = (column + 0.5 - frame.width / 2.0) * scale + picture.width / 2.0;
+            const double y = (row + 0.5 - frame.height / 2.0) * scale + picture.height / 2.0;
+            const bool is_inside = x >= 0 && x <= picture.width && y >= 0 && y <= picture.height;
+            frame.pixels[row * frame.width + column] = is_inside ? pixel_between(picture, x, y) : 0;
+        }
+    }
 }
 
 static bool end_feed(Video *video, AsError *error) {
@@ -160,7 +179,7 @@ static bool end_feed(Video *video, AsError *error) {
 }
 
 static bool send_frame(Video *video, const char *bytes, AsError *error) {
-    size_t left = (size_t)video->frame->w * (size_t)video->frame->h * sizeof(uint32_t);
+    size_t left = (size_t)video->frame.width * (size_t)video->frame.height * sizeof(uint32_t);
     while (left > 0) {
         const ssize_t sent = send(video->feed, bytes, left, MSG_NOSIGNAL);
         if (sent >= 0) {
@@ -174,17 +193,17 @@ static bool send_frame(Video *video, const char *bytes, AsError *error) {
 }
 
 bool video_add(Video *video, AsPicture picture, AsError *error) {
-    if (!video->frame && !start(video, picture.width, picture.height, error)) {
+    if (!video->frame.pixels && !start(video, picture.width, picture.height, error)) {
         return false;
     }
     if (video->pictures++ % (uint64_t)video->format->stride != 0) {
         return true;
     }
-    if (picture.width == video->frame->w && picture.height == video->frame->h) {
+    if (picture.width == video->frame.width && picture.height == video->frame.height) {
         return send_frame(video, (const char *)picture.pixels, error);
     }
-    return fit(video->frame, picture) ? send_frame(video, video->frame->pixels, error)
-                                      : fail(video, SDL_GetError(), error);
+    fit(video->frame, picture);
+    return send_frame(video, (const char *)video->frame.pixels, error);
 }
 
 static bool make_file(Video *video, AsError *error) {
@@ -224,6 +243,6 @@ void video_discard(Video *video) {
         (void)fclose(video->palette);
     }
     output_file_discard(&video->file);
-    SDL_FreeSurface(video->frame);
+    free(video->frame.pixels);
     free(video);
 }

@@ -2,7 +2,6 @@
 
 #include "sim/base/array.h"
 #include "sim/base/error.h"
-#include "sim/cans/sizes.h"
 
 #define BATCHES_IN_A_FULL_POOL 128
 

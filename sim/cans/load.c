@@ -101,3 +101,32 @@ AsTotals as_totals_finish(AsTotals totals) {
     }
     return totals;
 }
+
+void as_sizes_add(AsSizes *sum, const AsSizes *part) {
+    for (int bin = 0; bin < AS_SIZE_BINS; bin++) {
+        sum->emitted[bin] += part->emitted[bin];
+        sum->emitted_mm3[bin] += part->emitted_mm3[bin];
+        sum->landed_mm3[bin] += part->landed_mm3[bin];
+    }
+    if (part->largest_um > 0) {
+        sum->smallest_um =
+            sum->largest_um > 0 ? fmin(sum->smallest_um, part->smallest_um) : part->smallest_um;
+        sum->largest_um = fmax(sum->largest_um, part->largest_um);
+    }
+}
+
+AsSizes as_load_sizes(const AsPaintLoad *load) {
+    if (load->undone) {
+        return (AsSizes){0};
+    }
+    const AsNozzle *nozzle = &load->paint.nozzle;
+    AsSizes sizes = {.smallest_um = nozzle->smallest,
+                     .largest_um = nozzle->smallest *
+                                   exp2((double)nozzle->octaves_per_class * (AS_SIZE_CLASSES - 1))};
+    for (int bin = 0; bin < AS_SIZE_BINS; bin++) {
+        sizes.emitted[bin] = load->emitted_by_size[bin];
+        sizes.emitted_mm3[bin] = (double)load->emitted_by_size[bin] * load->parcel.solids_mm3;
+        sizes.landed_mm3[bin] = (double)load->landed_by_size[bin] * load->parcel.solids_mm3;
+    }
+    return sizes;
+}

@@ -38,3 +38,6 @@ bool as_load_settle(AsPaintLoad *load, const AsTally *tallies, const AsSizeCount
 AsTotals as_load_totals(const AsPaintLoad *load);
 void as_totals_add(AsTotals *sum, AsTotals part);
 AsTotals as_totals_finish(AsTotals totals);
+
+void as_sizes_add(AsSizes *sum, const AsSizes *part);
+AsSizes as_load_sizes(const AsPaintLoad *load);

@@ -1,5 +1,4 @@
-// Droplet sizes on the host: measured distributions on their way to the kernels, and counts on
-// their way back.
+// Droplet sizes on the host: measured distributions on their way to the kernels, and percentiles.
 #pragma once
 
 #include "sim/cans/can.h"
@@ -10,6 +9,3 @@ void as_write_size_knots(const AsCanDef *def, const AsNozzle *nozzle, AsSizeKnot
 // Packs all cans' distributions into one buffer, and tells each can where its own lies.
 bool as_pack_size_tables(AsDevice *device, const AsSimDef *def, AsCan *cans, AsBuffer *knots,
                          AsError *error);
-
-void as_sizes_add(AsSizes *sum, const AsSizes *part);
-AsSizes as_load_sizes(const AsPaintLoad *load);

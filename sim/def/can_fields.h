@@ -2,7 +2,8 @@
 // and the reference page are all made from these rows, so a new setting is a field in sim.h and a
 // row here. Each row is
 //
-//     ROW(field, type, default, least, most, how a config writes it: see sim/scene/settings.c)
+//     ROW(field, type, default, least, most, how a config writes it: see
+//     sim/scene/settings_table.c)
 //
 // `least` and `most` are what the engine can compute with, for a vector its length; the default is
 // always allowed. A config's range is narrower where that catches a slip, such as a density in

@@ -1,30 +1,7 @@
 // The processor that runs the kernels: a CUDA device with its stream, or the CPU.
 #pragma once
 
-#include "sim/sim.h"
-
-// Marks a function that a .cu file defines and C calls.
-#ifdef __cplusplus
-#define AS_KERNEL_LAUNCHER extern "C"
-#else
-#define AS_KERNEL_LAUNCHER
-#endif
-
-typedef struct AsDevice {
-    const struct AsDriver *driver;
-    AsBackend backend;
-    AsMemory memory;
-    AsSimd simd;
-    int threads;
-    char name[256];
-    char reason[256];
-    uint64_t allocated_bytes;
-
-    void *stream; // a cudaStream_t
-    int ordinal;
-    bool concurrent_access; // managed pages migrate on demand, and take hints
-    bool integrated;        // shares the host's memory
-} AsDevice;
+#include "sim/device/types.h"
 
 bool as_device_open(AsDevice *device, const AsSimDef *def, AsError *error);
 void as_device_close(AsDevice *device);

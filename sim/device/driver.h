@@ -1,7 +1,7 @@
 // What each back end supplies behind device.h and memory.h.
 #pragma once
 
-#include "sim/device/memory.h"
+#include "sim/device/types.h"
 
 typedef struct AsDriver {
     void (*close)(AsDevice *device);

@@ -4,22 +4,6 @@
 
 #include "sim/device/device.h"
 
-typedef enum AsBufferRole {
-    AS_BUFFER_RESIDENT, // kernels alone use it; `host` is NULL
-    AS_BUFFER_CONSTANT, // the host writes and sends it once, kernels read it
-    AS_BUFFER_TABLE,    // the host writes and sends it for each pass, and fetches it back after
-    AS_BUFFER_COUNTERS, // kernels write a little, the host fetches it
-    AS_BUFFER_PICTURE,  // kernels write a lot, the host fetches it
-} AsBufferRole;
-
-typedef struct AsBuffer {
-    void *device; // for kernels
-    void *host;   // for the host; may be the same address
-    size_t bytes;
-    AsBufferRole role;
-    bool is_pinned; // `host` is a twin in page-locked memory
-} AsBuffer;
-
 // The new buffer is zeroed. One that does not fit free memory is AS_BAD_INPUT.
 bool as_buffer_create(AsDevice *device, AsBuffer *buffer, AsBufferRole role, size_t bytes,
                       AsError *error);

@@ -9,7 +9,7 @@
 
 typedef struct RowWriter {
     FILE *stream;
-    const Scene *scene;
+    const AsScene *scene;
 } RowWriter;
 
 // A leading apostrophe keeps a spreadsheet from running the text as a formula.
@@ -24,7 +24,7 @@ static void write_text_cell(const char *text, FILE *stream) {
 
 // A can that has been removed has no name.
 static void write_can_name(const RowWriter *writer, int can) {
-    write_text_cell(can < 0 ? "" : writer->scene->can_names[can], writer->stream);
+    write_text_cell(can < 0 ? "" : writer->scene->cans[can].name, writer->stream);
 }
 
 static void write_film_row(const double *film_um, int columns, FILE *stream) {
@@ -38,15 +38,15 @@ static void write_film_row(const double *film_um, int columns, FILE *stream) {
     }
 }
 
-bool csv_write_thickness(Run *run, FILE *stream, AsError *error) {
-    const AsInfo info = as_sim_info(run->sim);
+bool csv_write_thickness(const Result *result, FILE *stream, AsError *error) {
+    const AsInfo info = as_sim_info(result->sim);
     double *film_um = malloc((size_t)info.paper_columns * sizeof *film_um);
     if (!film_um) {
         return as_fail(error, AS_FAILED, "out of memory");
     }
     bool ok = true;
     for (int y = 0; ok && y < info.paper_rows && !ferror(stream); y++) {
-        ok = as_sim_read_film(run->sim, y, 1, film_um, error);
+        ok = as_sim_read_film(result->sim, y, 1, film_um, error);
         if (ok) {
             write_film_row(film_um, info.paper_columns, stream);
         }
@@ -65,10 +65,10 @@ static void write_particle(void *context, const AsParticle *particle) {
                   particle->diameter_um, particle->age_s);
 }
 
-bool csv_write_particles(Run *run, FILE *stream, AsError *error) {
+bool csv_write_particles(const Result *result, FILE *stream, AsError *error) {
     (void)fputs("can,id,x,y,z,vx,vy,vz,diameter_um,age_s\n", stream);
-    RowWriter writer = {stream, run->scene};
-    return as_sim_particles(run->sim, write_particle, &writer, error);
+    RowWriter writer = {stream, result->scene};
+    return as_sim_particles(result->sim, write_particle, &writer, error);
 }
 
 void csv_write_hits_header(FILE *stream) {
@@ -82,13 +82,13 @@ static void write_hit(void *context, const AsHit *hit) {
     write_can_name(writer, hit->can);
     (void)fprintf(writer->stream, ",%" PRIu64 ",%.12g,%.9g,%.9g,%.9g,%.7g,", hit->id, hit->time_s,
                   hit->position.x, hit->position.y, hit->position.z, hit->diameter_um);
-    write_text_cell(hit->surface == AS_SURFACE_PART ? writer->scene->part_names[hit->part]
+    write_text_cell(hit->surface == AS_SURFACE_PART ? writer->scene->parts[hit->part].name
                                                     : surfaces[hit->surface],
                     writer->stream);
     (void)fputc('\n', writer->stream);
 }
 
-bool csv_write_hits(Run *run, FILE *stream, AsError *error) {
-    RowWriter writer = {stream, run->scene};
-    return as_sim_hits(run->sim, write_hit, &writer, error);
+bool csv_write_hits(const Result *result, FILE *stream, AsError *error) {
+    RowWriter writer = {stream, result->scene};
+    return as_sim_hits(result->sim, write_hit, &writer, error);
 }

@@ -26,9 +26,10 @@ typedef struct Ply {
     uint32_t faces, points;
 } Ply;
 
-static bool visit_parts(Run *run, int *part, AsFacetVisitor *visit, void *context, AsError *error) {
-    for (*part = 0; *part < run->scene->def.part_count; ++*part) {
-        if (!as_sim_part_facets(run->sim, *part, visit, context, error)) {
+static bool visit_parts(const Result *result, int *part, AsFacetVisitor *visit, void *context,
+                        AsError *error) {
+    for (*part = 0; *part < result->scene->def.part_count; ++*part) {
+        if (!as_sim_part_facets(result->sim, *part, visit, context, error)) {
             return false;
         }
     }
@@ -70,17 +71,17 @@ static void add_to_piece(void *context, const AsFacet *facet) {
     piece->back[at] = facet->back;
 }
 
-bool write_parts_vtp(Run *run, FILE *stream, AsError *error) {
+bool write_parts_vtp(const Result *result, FILE *stream, AsError *error) {
     Piece *piece = calloc(1, sizeof *piece);
     if (!piece) {
         return as_fail(error, AS_FAILED, "out of memory");
     }
     piece->stream = stream;
-    vtk_begin_poly_data(stream, "part_names", run->scene->part_names, run->scene->def.part_count);
-    const bool ok = visit_parts(run, &piece->current_part, add_to_piece, piece, error);
+    vtk_begin_poly_data(stream, "part_names", result->scene, SECTION_PART);
+    const bool ok = visit_parts(result, &piece->current_part, add_to_piece, piece, error);
     write_piece(piece);
     vtk_end_poly_data(stream);
-    vtk_note_if_incomplete(stream, run);
+    vtk_note_if_incomplete(stream, result);
     free(piece);
     return ok;
 }
@@ -115,9 +116,9 @@ static void write_face(void *context, const AsFacet *facet) {
     ply->points += (uint32_t)facet->corner_count;
 }
 
-bool write_parts_ply(Run *run, FILE *stream, AsError *error) {
+bool write_parts_ply(const Result *result, FILE *stream, AsError *error) {
     Ply ply = {.stream = stream};
-    if (!visit_parts(run, &ply.current_part, count_facet, &ply, error)) {
+    if (!visit_parts(result, &ply.current_part, count_facet, &ply, error)) {
         return false;
     }
     (void)fprintf(stream,
@@ -130,9 +131,9 @@ bool write_parts_ply(Run *run, FILE *stream, AsError *error) {
                   "property list uchar int vertex_indices\n"
                   "property uchar part\nproperty uchar back\nend_header\n",
                   __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? "big" : "little",
-                  run_why_incomplete(run) ? "comment " RUN_INCOMPLETE_NOTE "\n" : "", ply.points,
+                  result->why_incomplete ? "comment " INCOMPLETE_NOTE "\n" : "", ply.points,
                   ply.faces);
     ply.points = 0;
-    return visit_parts(run, &ply.current_part, write_vertices, &ply, error) &&
-           visit_parts(run, &ply.current_part, write_face, &ply, error);
+    return visit_parts(result, &ply.current_part, write_vertices, &ply, error) &&
+           visit_parts(result, &ply.current_part, write_face, &ply, error);
 }

@@ -2,9 +2,9 @@
 // error flag.
 #pragma once
 
-#include "app/run/run.h"
+#include "sim/measure/result.h"
 
 #include <stdio.h>
 
-bool write_parts_vtp(Run *run, FILE *stream, AsError *error);
-bool write_parts_ply(Run *run, FILE *stream, AsError *error);
+bool write_parts_vtp(const Result *result, FILE *stream, AsError *error);
+bool write_parts_ply(const Result *result, FILE *stream, AsError *error);

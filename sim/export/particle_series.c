@@ -1,6 +1,5 @@
 #include "sim/export/particle_series.h"
 
-#include "app/report/html.h"
 #include "sim/base/error.h"
 #include "sim/export/particle_vtp.h"
 #include "sim/export/vtk_xml.h"
@@ -62,25 +61,25 @@ ParticleSeries *particle_series_open(const char *name, uint64_t every, AsError *
     return series;
 }
 
-static bool add_frame(ParticleSeries *series, Run *run, AsError *error) {
+static bool add_frame(ParticleSeries *series, const Result *result, AsError *error) {
     Member *members = realloc(series->members, (series->count + 1) * sizeof *members);
     if (!members) {
         return as_fail(error, AS_FAILED, "out of memory");
     }
     series->members = members;
     const off_t start = ftello(series->draft);
-    if (!write_particles_vtp(run, series->draft, error)) {
+    if (!write_particles_vtp(result, series->draft, error)) {
         return false;
     }
     if (ferror(series->draft) || fflush(series->draft) != 0) {
-        return output_fail(member_path(series->name, run->frames).text, error);
+        return output_fail(member_path(series->name, result->frames).text, error);
     }
-    members[series->count++] = (Member){run->frames, start, ftello(series->draft)};
+    members[series->count++] = (Member){result->frames, start, ftello(series->draft)};
     return true;
 }
 
-bool particle_series_add(ParticleSeries *series, Run *run, AsError *error) {
-    return run->frames % series->every != 0 || add_frame(series, run, error);
+bool particle_series_add(ParticleSeries *series, const Result *result, AsError *error) {
+    return result->frames % series->every != 0 || add_frame(series, result, error);
 }
 
 static bool write_member(const ParticleSeries *series, Member member, AsError *error) {
@@ -96,7 +95,7 @@ static bool write_member(const ParticleSeries *series, Member member, AsError *e
     return ok;
 }
 
-static bool write_list(const ParticleSeries *series, const Run *run, AsError *error) {
+static bool write_list(const ParticleSeries *series, const Result *result, AsError *error) {
     OutputFile file;
     if (!output_file_open(&file, series->name, error)) {
         return false;
@@ -108,23 +107,23 @@ static bool write_list(const ParticleSeries *series, const Run *run, AsError *er
         const uint64_t frame = series->members[i].frame;
         (void)fprintf(stream, "<DataSet timestep=\"%.12g\" file=\"",
                       (double)frame / AS_FRAMES_PER_SECOND);
-        html_text(stream, member_path(file_base_name(series->name), frame).text);
+        text_write_markup(stream, member_path(file_base_name(series->name), frame).text);
         (void)fputs("\"/>\n", stream);
     }
     (void)fputs("</Collection>\n", stream);
     vtk_end_file(stream);
-    vtk_note_if_incomplete(stream, run);
+    vtk_note_if_incomplete(stream, result);
     return output_file_commit(&file, error);
 }
 
-bool particle_series_finish(ParticleSeries *series, Run *run, AsError *error) {
+bool particle_series_finish(ParticleSeries *series, const Result *result, AsError *error) {
     const bool has_last =
-        series->count > 0 && series->members[series->count - 1].frame == run->frames;
-    bool ok = has_last || add_frame(series, run, error);
+        series->count > 0 && series->members[series->count - 1].frame == result->frames;
+    bool ok = has_last || add_frame(series, result, error);
     for (size_t i = 0; ok && i < series->count; i++) {
         ok = write_member(series, series->members[i], error);
     }
-    ok = ok && write_list(series, run, error);
+    ok = ok && write_list(series, result, error);
     particle_series_discard(series);
     return ok;
 }

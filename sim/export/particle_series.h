@@ -3,7 +3,7 @@
 // older series whole. Then each is written as any other output is.
 #pragma once
 
-#include "app/run/run.h"
+#include "sim/measure/result.h"
 
 typedef struct ParticleSeries ParticleSeries;
 
@@ -14,8 +14,8 @@ bool particle_series_may_write(const char *name, uint64_t frame_limit, const cha
 ParticleSeries *particle_series_open(const char *name, uint64_t every, AsError *error);
 
 // Call after each frame. After a failure, only discard the series.
-bool particle_series_add(ParticleSeries *series, Run *run, AsError *error);
+bool particle_series_add(ParticleSeries *series, const Result *result, AsError *error);
 
 // Adds the last frame too. Both free the series; discarding takes NULL.
-bool particle_series_finish(ParticleSeries *series, Run *run, AsError *error);
+bool particle_series_finish(ParticleSeries *series, const Result *result, AsError *error);
 void particle_series_discard(ParticleSeries *series);

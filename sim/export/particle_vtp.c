@@ -54,14 +54,14 @@ static void add_particle(void *context, const AsParticle *particle) {
     }
 }
 
-bool write_particles_vtp(Run *run, FILE *stream, AsError *error) {
+bool write_particles_vtp(const Result *result, FILE *stream, AsError *error) {
     Piece *piece = calloc(1, sizeof *piece);
     if (!piece) {
         return as_fail(error, AS_FAILED, "out of memory");
     }
     piece->stream = stream;
-    vtk_begin_poly_data(stream, "can_names", run->scene->can_names, run->scene->def.can_count);
-    const bool ok = as_sim_particles(run->sim, add_particle, piece, error);
+    vtk_begin_poly_data(stream, "can_names", result->scene, SECTION_CAN);
+    const bool ok = as_sim_particles(result->sim, add_particle, piece, error);
     if (piece->count > 0 || !piece->any_written) {
         write_piece(piece);
     }

@@ -1,8 +1,9 @@
 // A run's figures as JSON, for scripts.
 #pragma once
 
-#include "app/run/run.h"
+#include "sim/measure/result.h"
 
 #include <stdio.h>
 
-bool write_stats_json(Run *run, FILE *stream, AsError *error);
+char *stats_text(const Result *result, AsError *error); // the caller frees it
+bool write_stats_json(const Result *result, FILE *stream, AsError *error);

@@ -25,16 +25,16 @@ static bool write_rows(AsSim *sim, bool top_first, FILE *stream, AsError *error)
     return ok;
 }
 
-bool write_thickness_npy(Run *run, FILE *stream, AsError *error) {
+bool write_thickness_npy(const Result *result, FILE *stream, AsError *error) {
     static const uint8_t preamble[] = {0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0, NPY_HEADER_BYTES, 0};
-    const AsInfo info = as_sim_info(run->sim);
+    const AsInfo info = as_sim_info(result->sim);
     char header[NPY_HEADER_BYTES];
     (void)snprintf(
         header, sizeof header, "{'descr': '%cf8', 'fortran_order': False, 'shape': (%d, %d)}",
         __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? '>' : '<', info.paper_rows, info.paper_columns);
     (void)fwrite(preamble, 1, sizeof preamble, stream);
     (void)fprintf(stream, "%-*s\n", NPY_HEADER_BYTES - 1, header);
-    return write_rows(run->sim, true, stream, error);
+    return write_rows(result->sim, true, stream, error);
 }
 
 static void write_placement(const AsPaperDef *def, const AsInfo *info, FILE *stream) {
@@ -49,12 +49,12 @@ static void write_placement(const AsPaperDef *def, const AsInfo *info, FILE *str
                   right.x, up.x, normal.x, right.y, up.y, normal.y, right.z, up.z, normal.z);
 }
 
-bool write_thickness_vti(Run *run, FILE *stream, AsError *error) {
-    const AsInfo info = as_sim_info(run->sim);
+bool write_thickness_vti(const Result *result, FILE *stream, AsError *error) {
+    const AsInfo info = as_sim_info(result->sim);
     vtk_begin_file(stream, "ImageData");
     (void)fprintf(stream, "<ImageData WholeExtent=\"0 %d 0 %d 0 0\" ", info.paper_columns,
                   info.paper_rows);
-    write_placement(&run->scene->def.paper, &info, stream);
+    write_placement(&result->scene->def.paper, &info, stream);
     (void)fprintf(stream,
                   ">\n<Piece Extent=\"0 %d 0 %d 0 0\">\n<CellData Scalars=\"thickness_um\">\n"
                   "<DataArray type=\"Float64\" Name=\"thickness_um\" format=\"appended\" "
@@ -64,9 +64,9 @@ bool write_thickness_vti(Run *run, FILE *stream, AsError *error) {
     const uint64_t bytes =
         sizeof(double) * (uint64_t)info.paper_columns * (uint64_t)info.paper_rows;
     (void)fwrite(&bytes, sizeof bytes, 1, stream);
-    const bool ok = write_rows(run->sim, false, stream, error);
+    const bool ok = write_rows(result->sim, false, stream, error);
     (void)fputs("\n</AppendedData>\n", stream);
     vtk_end_file(stream);
-    vtk_note_if_incomplete(stream, run);
+    vtk_note_if_incomplete(stream, result);
     return ok;
 }

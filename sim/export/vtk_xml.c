@@ -17,9 +17,9 @@ void vtk_end_file(FILE *stream) {
     (void)fputs("</VTKFile>\n", stream);
 }
 
-void vtk_note_if_incomplete(FILE *stream, const Run *run) {
-    if (run_why_incomplete(run)) {
-        (void)fputs("<!-- " RUN_INCOMPLETE_NOTE " -->\n", stream);
+void vtk_note_if_incomplete(FILE *stream, const Result *result) {
+    if (result->why_incomplete) {
+        (void)fputs("<!-- " INCOMPLETE_NOTE " -->\n", stream);
     }
 }
 
@@ -39,7 +39,8 @@ void vtk_write_array(FILE *stream, const char *type, const char *name, int compo
     (void)fputs("</DataArray>\n", stream);
 }
 
-void vtk_begin_poly_data(FILE *stream, const char *list, const char *const *names, int count) {
+void vtk_begin_poly_data(FILE *stream, const char *list, const AsScene *scene, SectionKind kind) {
+    const int count = scene_section_count(scene, kind);
     vtk_begin_file(stream, "PolyData");
     (void)fputs("<PolyData>\n", stream);
     (void)fprintf(stream,
@@ -47,7 +48,7 @@ void vtk_begin_poly_data(FILE *stream, const char *list, const char *const *name
                   "format=\"ascii\">",
                   list, count);
     for (int i = 0; i < count; i++) {
-        for (const char *at = names[i]; *at; at++) {
+        for (const char *at = scene_section_name(scene, kind, i); *at; at++) {
             (void)fprintf(stream, "%d ", (signed char)*at);
         }
         (void)fputs("0 ", stream);

@@ -7,41 +7,11 @@
 // gives the same bits back. replay.h lays the layers again.
 #pragma once
 
-#include "sim/film/paper.h"
+#include "sim/film/layers.h"
 
 // Past this many layers, 256 MiB, the oldest strokes can no longer be undone, and last of all the
 // undone ones can no longer be redone.
 #define AS_MAX_JOURNAL_LAYERS ((size_t)1 << 23)
-
-typedef struct AsStroke {
-    uint64_t number; // from 1
-    int can;         // -1 once it is removed
-
-    // What the can goes back to when the stroke is gone for good.
-    uint64_t previous_stroke, next_id;
-    double sprayed_s;
-
-    size_t first_layer;
-    size_t first_layer_since_undo; // while it is undone
-} AsStroke;
-
-typedef struct AsJournal {
-    AsStroke strokes[AS_MAX_UNDO_STROKES]; // oldest first
-    int stroke_count;
-    int undone_count;  // the last so many of them
-    bool redo_is_lost; // only undone strokes are left, and their layers are forgotten
-    uint64_t strokes_begun;
-
-    AsBuffer watched, log;
-    AsLayer *layers; // in the order that they were laid
-    size_t layer_count, layer_room;
-    uint32_t *top_layers; // for each texel, 1 + the index of its latest layer; 0 is none
-
-    // What AsLayer.coat counts from 1: each load's paint, and its stroke or 0.
-    AsPigment *paints;
-    uint64_t *paint_strokes;
-    size_t paint_count, paint_room, paint_stroke_room;
-} AsJournal;
 
 // Allocates at the first stroke, so that scenes without any pay nothing. None may be undone.
 bool as_journal_begin(AsJournal *journal, AsDevice *device, const AsPaper *paper, AsStroke stroke,
@@ -53,10 +23,6 @@ void as_journal_destroy(AsJournal *journal, AsDevice *device);
 // The numbers of the oldest stroke and of the oldest undone one; UINT64_MAX if there is none.
 uint64_t as_journal_first_stroke(const AsJournal *journal);
 uint64_t as_journal_first_undone(const AsJournal *journal);
-
-static inline uint64_t as_stroke_of_layer(const AsJournal *journal, const AsLayer *layer) {
-    return layer->coat > 0 ? journal->paint_strokes[layer->coat - 1] : 0;
-}
 
 // Tells the paint of a stroke, or of none (0), how to log its layers.
 void as_journal_enrol(AsJournal *journal, AsPigment *paint, uint64_t stroke);

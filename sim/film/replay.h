@@ -1,7 +1,7 @@
 // Works out, on the host, what texels show when strokes are taken off or put back.
 #pragma once
 
-#include "sim/film/journal.h"
+#include "sim/film/layers.h"
 
 // The texels that strokes from `first_stroke` to `last_stroke` have a layer on, from `first_layer`
 // on, are laid again without the strokes from `first_hidden` on.

@@ -2,7 +2,7 @@
 
 #include "sim/base/error.h"
 #include "sim/io/input_file.h"
-#include "sim/scene/config.h"
+#include "sim/io/origin.h"
 
 #include <errno.h>
 #include <png.h>

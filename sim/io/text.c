@@ -134,6 +134,19 @@ void text_write_quoted(const char *prefix, const char *text, FILE *stream) {
     (void)fputc('"', stream);
 }
 
+void text_write_markup(FILE *page, const char *text) {
+    const bool is_utf8 = text_is_utf8(text);
+    for (; *text; text++) {
+        const unsigned char byte = (unsigned char)*text;
+        if (strchr("<>&\"'", byte)) {
+            (void)fprintf(page, "&#%d;", byte);
+        } else {
+            const bool is_control = byte < ' ' && byte != '\n' && byte != '\t';
+            (void)fputc(is_control || (byte >= 0x80 && !is_utf8) ? '?' : byte, page);
+        }
+    }
+}
+
 bool text_to_real(const char *text, double *value) {
     char *end = NULL;
     *value = strtod(text, &end);

@@ -1,5 +1,4 @@
-// Words and numbers as people type them. The program stays in the C locale, so none of this
-// depends on the user's.
+// Words and numbers as people type them. All of it assumes the C locale; see c_locale.h.
 #pragma once
 
 #include <stdbool.h>
@@ -8,6 +7,9 @@
 #include <stdio.h>
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+#define MAX_COORDINATE 1e6 // that a file may give, in metres
+#define MAX_TIME_S 1e9
 
 #define UNREADABLE "\uFFFD" // stands for bytes that could not be decoded
 
@@ -39,6 +41,9 @@ __attribute__((format(printf, 3, 4))) void text_append(char *text, size_t size, 
 
 // Between double quotes, after `prefix`, with its own quotes doubled: as configs and CSV have it.
 void text_write_quoted(const char *prefix, const char *text, FILE *stream);
+
+// Safe in an element or a quoted attribute, of HTML or XML. Bytes that are not UTF-8 become ?.
+void text_write_markup(FILE *page, const char *text);
 
 // These accept the whole text or nothing. NaN, infinity and overflow are not numbers.
 bool text_to_real(const char *text, double *value);

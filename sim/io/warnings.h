@@ -5,9 +5,6 @@
 #define MAX_LIKE_WARNINGS 3
 #define MAX_WARNINGS (64 * MAX_LIKE_WARNINGS) // there are fewer kinds than that
 
-struct Scene;
-struct AsSim;
-
 typedef struct Warnings {
     char messages[MAX_WARNINGS][512]; // valid UTF-8
     const char *kinds[MAX_WARNINGS];
@@ -17,11 +14,7 @@ typedef struct Warnings {
 __attribute__((format(printf, 2, 3))) void warnings_add(Warnings *warnings, const char *format,
                                                         ...);
 
+void warnings_add_all(Warnings *warnings, const Warnings *more);
+
 // For a kind that its format does not tell from others. `kind` must stay valid.
 void warnings_add_of_kind(Warnings *warnings, const char *kind, const char *text);
-
-// Settings that have no effect or that stretch the model.
-void warnings_check_scene(Warnings *warnings, const struct Scene *scene);
-void warnings_check_result(Warnings *warnings, const struct Scene *scene, const struct AsSim *sim);
-
-void warnings_print(const Warnings *warnings, int first);

@@ -1,10 +1,14 @@
 #include "sim/measure/figure_tree.h"
 
+#include "sim/base/error.h"
 #include "sim/io/text.h"
 #include "sim/measure/paint_balance.h"
 
+#include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
+#define STATS_FORMAT 1
 #define BINS_PER_CLASS 3
 
 typedef struct Field {
@@ -12,7 +16,8 @@ typedef struct Field {
     double value;
 } Field;
 
-json_t *real_or_null(double value) {
+// Out of memory, these return NULL, which makes whatever takes them fail in turn.
+static json_t *real_or_null(double value) {
     return isfinite(value) ? json_real(value) : json_null();
 }
 
@@ -38,8 +43,8 @@ static json_t *pair_json(const double pair[2]) {
     return json_pack("[oo]", real_or_null(pair[0]), real_or_null(pair[1]));
 }
 
-static bool is_classic(const Run *run) {
-    return run->scene->def.model == AS_MODEL_CLASSIC;
+static bool is_classic(const Result *result) {
+    return result->scene->def.model == AS_MODEL_CLASSIC;
 }
 
 static json_t *spec_json(const FilmSpec *spec, const FilmRange *range) {
@@ -66,21 +71,21 @@ static json_t *with_readings(json_t *object, const FilmSpec *spec, const Reading
                 with_range(json_object(), spec, &readings->sampled));
 }
 
-json_t *job_json(const Run *run) {
-    const Job *job = &run->film.job;
+static json_t *job_json(const Result *result) {
+    const Job *job = &result->film.job;
     return WITH_FIELDS(json_object(), {"transfer_efficiency", job->efficiency},
                        {"transfer_efficiency_error", job->efficiency_error},
                        {"wasted_g", job->wasted_g});
 }
 
-json_t *gauge_json(const Run *run) {
-    if (is_classic(run) || !run->scene->def.paper.enabled) {
+static json_t *gauge_json(const Result *result) {
+    if (is_classic(result) || !result->scene->def.paper.enabled) {
         return json_null();
     }
-    const FilmStats *film = &run->film;
+    const FilmStats *film = &result->film;
     json_t *place = json_pack("{so so so}", "center", pair_json(film->center), "size",
                               pair_json(film->size), "gauge_mm", real_or_null(film->gauge_mm));
-    return with_readings(place, &run->scene->film, &film->readings);
+    return with_readings(place, &result->scene->film, &film->readings);
 }
 
 static json_t *part_pattern_json(const PartPattern *pattern) {
@@ -109,34 +114,34 @@ static json_t *part_json(const FilmSpec *spec, const PartStats *part) {
                 closed ? json_null() : with_readings(json_object(), spec, &part->back));
 }
 
-json_t *parts_json(const Run *run) {
+static json_t *parts_json(const Result *result) {
     json_t *parts = json_object();
-    for (int i = 0; i < run->scene->def.part_count; i++) {
-        parts =
-            with(parts, run->scene->part_names[i], part_json(&run->scene->film, &run->parts[i]));
+    for (int i = 0; i < result->scene->def.part_count; i++) {
+        parts = with(parts, result->scene->parts[i].name,
+                     part_json(&result->scene->film, &result->parts[i]));
     }
     return parts;
 }
 
-json_t *pattern_json(const Run *run) {
-    if (is_classic(run) || !run->scene->def.paper.enabled) {
+static json_t *pattern_json(const Result *result) {
+    if (is_classic(result) || !result->scene->def.paper.enabled) {
         return json_null();
     }
-    const SprayPattern *pattern = &run->film.pattern;
+    const SprayPattern *pattern = &result->film.pattern;
     return WITH_FIELDS(json_pack("{so}", "center", pair_json(pattern->center)),
                        {"width_cm", 100 * pattern->width}, {"length_cm", 100 * pattern->length},
                        {"angle_deg", pattern->angle_deg}, {"width_x_cm", 100 * pattern->width_x},
-                       {"width_y_cm", 100 * pattern->width_y}, {"overlap", run->film.overlap});
+                       {"width_y_cm", 100 * pattern->width_y}, {"overlap", result->film.overlap});
 }
 
-json_t *paint_json(const Run *run) {
-    if (is_classic(run)) {
+static json_t *paint_json(const Result *result) {
+    if (is_classic(result)) {
         return json_null();
     }
-    const PaintBalance balance = paint_balance(run->scene, run->sim);
-    return WITH_FIELDS(json_object(), {"used_g", run->film.used_g},
-                       {"used_g_m2", run->film.used_g_m2}, {"wasted_g", run->film.wasted_g},
-                       {"outside_g", run->film.outside_g}, {"landed_g", balance.landed},
+    const PaintBalance balance = paint_balance(result->scene, result->sim);
+    return WITH_FIELDS(json_object(), {"used_g", result->film.used_g},
+                       {"used_g_m2", result->film.used_g_m2}, {"wasted_g", result->film.wasted_g},
+                       {"outside_g", result->film.outside_g}, {"landed_g", balance.landed},
                        {"masked_g", balance.masked}, {"missed_g", balance.missed},
                        {"expired_g", balance.expired}, {"airborne_g", balance.airborne},
                        {"solvent_g", balance.solvent}, {"propellant_g", balance.propellant});
@@ -165,12 +170,142 @@ static json_t *classes_json(const AsSizes *sizes) {
     return list;
 }
 
-json_t *sizes_json(const Run *run, int can) {
-    if (is_classic(run)) {
+static json_t *sizes_json(const Result *result, int can) {
+    if (is_classic(result)) {
         return json_null();
     }
-    const AsSizes sizes = as_sim_sizes(run->sim, can);
+    const AsSizes sizes = as_sim_sizes(result->sim, can);
     json_t *object = json_pack("{so so}", "emitted", percentiles_json(&sizes, false), "landed",
                                percentiles_json(&sizes, true));
     return can == AS_ALL_CANS ? with(object, "classes", classes_json(&sizes)) : object;
+}
+
+static json_t *ledger_json(AsLedger ledger) {
+    return json_pack("{sI sI sI sI sI sI sI sI}",             //
+                     "emitted", (json_int_t)ledger.emitted,   //
+                     "refused", (json_int_t)ledger.refused,   //
+                     "airborne", (json_int_t)ledger.airborne, //
+                     "on_paper", (json_int_t)ledger.on_paper, //
+                     "on_parts", (json_int_t)ledger.on_parts, //
+                     "masked", (json_int_t)ledger.masked,     //
+                     "missed", (json_int_t)ledger.missed,     //
+                     "expired", (json_int_t)ledger.expired);
+}
+
+static json_t *with_totals(json_t *object, const AsTotals *totals) {
+    return WITH_FIELDS(with(object, "particles", ledger_json(totals->particles)),
+                       {"transfer_efficiency", totals->transfer_efficiency},
+                       {"transfer_efficiency_error", totals->transfer_efficiency_error});
+}
+
+static json_t *cans_json(const Result *result) {
+    json_t *cans = json_object();
+    for (int i = 0; i < result->scene->def.can_count; i++) {
+        const AsTotals totals = as_sim_can_totals(result->sim, i);
+        json_t *can =
+            WITH_FIELDS(with_totals(json_object(), &totals), {"used_g", paint_used_g(&totals)});
+        can = with(can, "calibrated", json_boolean(result->scene->cans[i].calibrated));
+        can = WITH_FIELDS(can, {"max_age_s", as_sim_can_state(result->sim, i).max_age_s});
+        cans = with(cans, result->scene->cans[i].name, with(can, "sizes", sizes_json(result, i)));
+    }
+    return cans;
+}
+
+static json_t *warnings_json(const Warnings *warnings) {
+    json_t *list = json_array();
+    for (int i = 0; i < warnings->count; i++) {
+        if (json_array_append_new(list, json_string(warnings->messages[i])) != 0) {
+            json_decref(list);
+            return NULL;
+        }
+    }
+    return list;
+}
+
+static json_t *timing_json(const FrameTimes *times, uint64_t sub_steps) {
+    return json_pack("{so so sf sI}",                                                      //
+                     "frame_ms_median", real_or_null(frame_times_quantile_ms(times, 0.5)), //
+                     "frame_ms_p99", real_or_null(frame_times_quantile_ms(times, 0.99)),   //
+                     "total_s", times->total_s,                                            //
+                     "sub_steps", (json_int_t)sub_steps);
+}
+
+static json_t *run_json(const Result *result, const AsInfo *info) {
+    const bool on_gpu = info->backend == AS_BACKEND_CUDA;
+    return json_pack("{si sI sf sI ss ss ss ss ss? so}",                      //
+                     "format", STATS_FORMAT,                                  //
+                     "frames", (json_int_t)result->frames,                    //
+                     "time_s", (double)result->frames / AS_FRAMES_PER_SECOND, //
+                     "seed", (json_int_t)result->scene->def.seed,             //
+                     "model", model_names[info->model],                       //
+                     "backend", backend_names[info->backend],                 //
+                     "device", info->device,                                  //
+                     "memory", on_gpu ? memory_names[info->memory] : "host",  //
+                     "simd", on_gpu ? NULL : simd_names[info->simd],          //
+                     "threads", on_gpu ? json_null() : json_integer(info->threads));
+}
+
+static json_t *text_or_null(const char *text) {
+    return text ? json_string(text) : json_null();
+}
+
+json_t *figure_tree(const Result *result, AsError *error) {
+    uint64_t hash = 0;
+    if (!as_sim_hash(result->sim, &hash, error)) {
+        return NULL;
+    }
+    const AsInfo info = as_sim_info(result->sim);
+    const AsTotals totals = as_sim_totals(result->sim);
+    const AsFilmStats *texels = &result->texels;
+    json_t *tree = with_totals(run_json(result, &info), &totals);
+    tree = with(tree, "illustrative", json_boolean(!scene_is_calibrated(result->scene)));
+    tree = with(tree, "job", job_json(result));
+    tree = with(tree, "film",
+                WITH_FIELDS(json_object(), {"mean_um", texels->mean_um}, {"max_um", texels->max_um},
+                            {"solids_mm3", texels->solids_mm3}));
+    tree = with(tree, "gauge", gauge_json(result));
+    tree = with(tree, "pattern", pattern_json(result));
+    tree = with(tree, "paint", paint_json(result));
+    tree = with(tree, "sizes", sizes_json(result, AS_ALL_CANS));
+    tree = with(tree, "parts", parts_json(result));
+    tree = with(tree, "cans", cans_json(result));
+    tree = with(tree, "hash", json_sprintf("%016" PRIx64, hash));
+    tree = with(tree, "timing", timing_json(&result->frame_times, info.sub_steps));
+    tree = with(tree, "interrupted", json_boolean(result->was_interrupted));
+    tree = with(tree, "complete", json_boolean(!result->why_incomplete));
+    tree = with(tree, "incomplete_because", text_or_null(result->why_incomplete));
+    tree = with(tree, "withheld_because", text_or_null(result->film.withheld));
+    tree = with(tree, "warnings", warnings_json(&result->warnings));
+    if (!tree) {
+        as_fail(error, AS_FAILED, "out of memory for the statistics");
+    }
+    return tree;
+}
+
+// A can's or a part's name may hold dots itself, so every dot is tried as the end of a name.
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
+const json_t *figure_find(const json_t *tree, const char *key) {
+    if (json_is_null(tree)) {
+        return tree;
+    }
+    for (const char *end = key;; end++) {
+        end += strcspn(end, ".");
+        char name[MAX_NAME_BYTES + 2] = "";
+        text_append(name, sizeof name, "%.*s", (int)(end - key), key);
+        uint64_t index = 0;
+        const json_t *node = json_is_array(tree) && text_to_count(name, &index)
+                                 ? json_array_get(tree, index)
+                                 : json_object_get(tree, name);
+        node = node && *end ? figure_find(node, end + 1) : node;
+        if (node || !*end) {
+            return node;
+        }
+    }
+}
+
+double figure_number(const json_t *figure) {
+    if (json_is_boolean(figure)) {
+        return json_is_true(figure);
+    }
+    return json_is_number(figure) ? json_number_value(figure) : NAN;
 }

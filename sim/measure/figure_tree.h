@@ -1,18 +1,13 @@
-// The spray model's figures in the statistics. These return NULL when out of memory, which makes
-// the json_pack that takes them fail in turn.
+// Every figure of a run, under its key. The statistics, as_run_figure and a sweep's rows all read
+// this one tree, so a figure that is added here reaches them all.
 #pragma once
 
-#include "app/run/run.h"
+#include "sim/measure/result.h"
 
 #include <jansson.h>
 
-json_t *real_or_null(double value);
+json_t *figure_tree(const Result *result, AsError *error); // after result_measure
 
-json_t *parts_json(const Run *run);
-
-// Each is null in the classic model, and the first two without the paper.
-json_t *job_json(const Run *run);
-json_t *gauge_json(const Run *run);
-json_t *pattern_json(const Run *run);
-json_t *paint_json(const Run *run);
-json_t *sizes_json(const Run *run, int can); // or AS_ALL_CANS, which adds the efficiency by size
+// `key` is names or indices joined by dots. NULL if there is no such key; all below null is null.
+const json_t *figure_find(const json_t *tree, const char *key);
+double figure_number(const json_t *figure); // NaN unless it is a number, true or false

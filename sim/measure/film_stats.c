@@ -15,17 +15,17 @@ typedef struct Gauge {
     double patch_mm2;
 } Gauge;
 
-bool paper_is_backdrop(const Scene *scene) {
+bool paper_is_backdrop(const AsScene *scene) {
     return scene->def.part_count > 0 && (scene->film.size[0] == 0 || !scene->def.paper.enabled);
 }
 
-LandedPaint landed_paint(const Scene *scene, const AsSim *sim) {
+LandedPaint landed_paint(const AsScene *scene, const AsSim *sim) {
     double landed_mm3 = 0, parcels = 0, wet_mm3 = 0;
     for (int i = 0; i < scene->def.can_count; i++) {
         const AsTotals can = as_sim_can_totals(sim, i);
         if (can.solids_landed_mm3 > 0) {
             const double solvent_mm3 =
-                MM3_PER_G_AT_UNIT_DENSITY * can.solvent_g / scene->cans[i].solvent_density;
+                MM3_PER_G_AT_UNIT_DENSITY * can.solvent_g / scene->def.cans[i].solvent_density;
             landed_mm3 += can.solids_landed_mm3;
             parcels +=
                 can.solids_landed_mm3 * can.solids_emitted_mm3 / (double)can.particles.emitted;
@@ -42,9 +42,9 @@ double paint_used_g(const AsTotals *totals) {
     return totals->solids_g + totals->solvent_g + totals->propellant_g;
 }
 
-bool scene_is_calibrated(const Scene *scene) {
+bool scene_is_calibrated(const AsScene *scene) {
     for (int i = 0; i < scene->def.can_count; i++) {
-        if (!scene->calibrated[i]) {
+        if (!scene->cans[i].calibrated) {
             return false;
         }
     }
@@ -84,7 +84,7 @@ static bool scan_paper(AsSim *sim, FilmScan patches, SprayPattern *pattern, AsEr
 }
 
 // Those of each can, and after the last one those of all the cans that have been removed.
-static AsTotals totals_of(const Scene *scene, const AsSim *sim, int can) {
+static AsTotals totals_of(const AsScene *scene, const AsSim *sim, int can) {
     if (can < scene->def.can_count) {
         return as_sim_can_totals(sim, can);
     }
@@ -103,29 +103,20 @@ static AsTotals totals_of(const Scene *scene, const AsSim *sim, int can) {
     return rest;
 }
 
-static double wasted_g(const Scene *scene, const AsSim *sim) {
-    double wasted = 0;
-    for (int i = 0; i <= scene->def.can_count; i++) {
-        const AsTotals can = totals_of(scene, sim, i);
-        if (can.particles.emitted > 0) {
-            wasted += paint_used_g(&can) * (1 - can.transfer_efficiency);
-        }
-    }
-    return wasted;
-}
-
-bool has_backdrop(const Scene *scene) {
+bool has_backdrop(const AsScene *scene) {
     return paper_is_backdrop(scene) && scene->def.paper.enabled;
 }
 
 // A can's particles all carry the same, so their count gives its share.
-double job_share(const Scene *scene, const AsTotals *can) {
+double job_share(const AsScene *scene, const AsTotals *can) {
     return has_backdrop(scene) ? (double)can->particles.on_parts / (double)can->particles.emitted
                                : can->transfer_efficiency;
 }
 
-static Job job_on_parts(const Scene *scene, const AsSim *sim) {
-    double landed_mm3 = 0, variance = 0, wasted = 0;
+// Returns the waste of all that has missed every surface, the backdrop too.
+static double add_up_job(const AsScene *scene, const AsSim *sim, Job *job) {
+    double landed_mm3 = 0, variance = 0, missed_g = 0;
+    job->wasted_g = 0;
     for (int i = 0; i <= scene->def.can_count; i++) {
         const AsTotals can = totals_of(scene, sim, i);
         if (can.particles.emitted > 0) {
@@ -133,14 +124,19 @@ static Job job_on_parts(const Scene *scene, const AsSim *sim) {
             landed_mm3 += can.solids_emitted_mm3 * share;
             variance += pow(can.solids_emitted_mm3, 2) * share * (1 - share) /
                         (double)can.particles.emitted;
-            wasted += paint_used_g(&can) * (1 - share);
+            job->wasted_g += paint_used_g(&can) * (1 - share);
+            missed_g += paint_used_g(&can) * (1 - can.transfer_efficiency);
         }
     }
-    const double emitted_mm3 = as_sim_totals(sim).solids_emitted_mm3;
-    return (Job){landed_mm3 / emitted_mm3, sqrt(variance) / emitted_mm3, wasted};
+    if (has_backdrop(scene)) {
+        const double emitted_mm3 = as_sim_totals(sim).solids_emitted_mm3;
+        job->efficiency = landed_mm3 / emitted_mm3;
+        job->efficiency_error = sqrt(variance) / emitted_mm3;
+    }
+    return missed_g;
 }
 
-static void withhold_what_texels_blur(const Scene *scene, double texel, FilmStats *stats) {
+static void withhold_what_texels_blur(const AsScene *scene, double texel, FilmStats *stats) {
     const double least = LEAST_TEXELS_ACROSS * texel;
     static const char reason[] = "the texels are too wide for the spray; use paper.resolution = "
                                  "auto, or a smaller paper";
@@ -157,7 +153,7 @@ static void withhold_what_texels_blur(const Scene *scene, double texel, FilmStat
     }
 }
 
-bool film_stats_measure(const Scene *scene, AsSim *sim, double on_paper_mm3, FilmStats *stats,
+bool film_stats_measure(const AsScene *scene, AsSim *sim, double on_paper_mm3, FilmStats *stats,
                         AsError *error) {
     Gauge gauge = {.sums = readings_start(&scene->film)};
     const LandedPaint paint = landed_paint(scene, sim);
@@ -171,11 +167,7 @@ bool film_stats_measure(const Scene *scene, AsSim *sim, double on_paper_mm3, Fil
     }
     stats->used_g = paint_used_g(&totals);
     stats->solvent_g = totals.solvent_g;
-    stats->wasted_g = stats->job.wasted_g = wasted_g(scene, sim);
-    if (has_backdrop(scene)) {
-        stats->job = job_on_parts(scene, sim);
-    }
-
+    stats->wasted_g = add_up_job(scene, sim, &stats->job);
     const AsInfo info = as_sim_info(sim);
     FilmScan patches = film_gauge_scan(&scene->film, &info);
     if (!info.has_paper || patches.area.width == 0) {

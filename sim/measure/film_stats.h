@@ -27,18 +27,18 @@ typedef struct FilmStats {
 } FilmStats;
 
 // Behind parts it is, unless a [film] rectangle says otherwise.
-bool paper_is_backdrop(const Scene *scene);
-bool has_backdrop(const Scene *scene); // the same, unless the paper is off
-double job_share(const Scene *scene,
+bool paper_is_backdrop(const AsScene *scene);
+bool has_backdrop(const AsScene *scene); // the same, unless the paper is off
+double job_share(const AsScene *scene,
                  const AsTotals *can); // of its paint; NaN if it has sprayed none
 
-LandedPaint landed_paint(const Scene *scene, const AsSim *sim);
+LandedPaint landed_paint(const AsScene *scene, const AsSim *sim);
 double paint_used_g(const AsTotals *totals);
-bool scene_is_calibrated(const Scene *scene); // every can is; otherwise results are illustrative
+bool scene_is_calibrated(const AsScene *scene); // every can is; otherwise results are illustrative
 
 // The gauge's patches, as a scan without a visitor.
 FilmScan film_gauge_scan(const FilmSpec *spec, const AsInfo *info);
 
 // Figures that do not exist are NaN, as all are in the classic model or after a failure.
-bool film_stats_measure(const Scene *scene, AsSim *sim, double on_paper_mm3, FilmStats *stats,
+bool film_stats_measure(const AsScene *scene, AsSim *sim, double on_paper_mm3, FilmStats *stats,
                         AsError *error);

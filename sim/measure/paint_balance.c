@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-PaintBalance paint_balance(const Scene *scene, const AsSim *sim) {
+PaintBalance paint_balance(const AsScene *scene, const AsSim *sim) {
     const AsTotals all = as_sim_totals(sim);
     PaintBalance balance = {
         .landed = all.solids_landed_g, .solvent = all.solvent_g, .propellant = all.propellant_g};

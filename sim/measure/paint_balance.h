@@ -8,7 +8,7 @@ typedef struct PaintBalance {
     double landed, masked, missed, expired, airborne, solvent, propellant;
 } PaintBalance;
 
-PaintBalance paint_balance(const Scene *scene, const AsSim *sim);
+PaintBalance paint_balance(const AsScene *scene, const AsSim *sim);
 
 typedef struct Percentiles {
     double dv10_um, dv50_um, dv90_um;

@@ -12,7 +12,7 @@ typedef struct Search {
     bool is_in_box, is_held;
 } Search;
 
-PartArea part_area_of(const Scene *scene, AsSim *sim, int part) {
+PartArea part_area_of(const AsScene *scene, AsSim *sim, int part) {
     const PartRegion *region = &scene->parts[part].region;
     const AsPartInfo info = as_sim_part_info(sim, part);
     const AsVector middle = as_vector_mix(info.low, 0.5, info.high, 0.5);
@@ -94,7 +94,7 @@ static bool check_area(const PartArea *area, const PartRegion *region, AsError *
                      isinf(region->size.x) ? "" : " in the film_size box", region->facing_deg);
 }
 
-bool part_areas_check(const Scene *scene, AsSim *sim, AsError *error) {
+bool part_areas_check(const AsScene *scene, AsSim *sim, AsError *error) {
     for (int part = 0; part < scene->def.part_count; part++) {
         const PartRegion *region = &scene->parts[part].region;
         const PartArea area = part_area_of(scene, sim, part);

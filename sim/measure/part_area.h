@@ -18,7 +18,7 @@ typedef struct PartArea {
     double rounding;                  // facets' corners that should meet are nearer than this
 } PartArea;
 
-PartArea part_area_of(const Scene *scene, AsSim *sim, int part);
+PartArea part_area_of(const AsScene *scene, AsSim *sim, int part);
 
 AsVector facet_middle(const AsFacet *facet);
 
@@ -26,4 +26,4 @@ AsVector facet_middle(const AsFacet *facet);
 bool part_area_holds(const PartArea *area, const AsFacet *facet);
 
 // Refuses settings that leave nothing of a part to measure.
-bool part_areas_check(const Scene *scene, AsSim *sim, AsError *error);
+bool part_areas_check(const AsScene *scene, AsSim *sim, AsError *error);

@@ -10,7 +10,7 @@ static void add_reading(void *context, const PartReading *reading) {
     readings_add(reading->back ? &sides->back : &sides->front, reading->film_um, reading->area_mm2);
 }
 
-int leading_part(const Scene *scene) {
+int leading_part(const AsScene *scene) {
     for (int part = 0; part < scene->def.part_count; part++) {
         if (!part_region_is_all(&scene->parts[part].region)) {
             return part;
@@ -26,7 +26,7 @@ const Readings *part_leading_readings(const PartStats *stats) {
     return stats->back.mean_um > stats->front.mean_um ? &stats->back : &stats->front;
 }
 
-bool part_stats_measure(const Scene *scene, AsSim *sim, int part, PartStats *stats,
+bool part_stats_measure(const AsScene *scene, AsSim *sim, int part, PartStats *stats,
                         AsError *error) {
     const ReadingSums none = readings_start(&scene->film);
     Sides sides = {none, none, none};

@@ -16,10 +16,11 @@ typedef struct PartStats {
 } PartStats;
 
 // The first with film_facing or film_size, or else the first.
-int leading_part(const Scene *scene);
+int leading_part(const AsScene *scene);
 
 // Those of its thicker side if it has sides, or else all.
 const Readings *part_leading_readings(const PartStats *stats);
 
 // After a failure the readings are NaN.
-bool part_stats_measure(const Scene *scene, AsSim *sim, int part, PartStats *stats, AsError *error);
+bool part_stats_measure(const AsScene *scene, AsSim *sim, int part, PartStats *stats,
+                        AsError *error);

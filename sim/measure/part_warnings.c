@@ -12,7 +12,7 @@
 #define MOST_LOOKS 2000
 #define MOST_TRIANGLE_TESTS 2e7
 
-static void check_wall(Warnings *warnings, const Scene *scene, int index) {
+static void check_wall(Warnings *warnings, const AsScene *scene, int index) {
     const AsPartDef *part = &scene->def.parts[index];
     const AsBasis paper = as_paper_basis(&scene->def.paper);
     double lowest = INFINITY, highest = -INFINITY;
@@ -25,11 +25,11 @@ static void check_wall(Warnings *warnings, const Scene *scene, int index) {
     if (highest < ON_THE_WALL) {
         warnings_add(warnings,
                      "part %s lies in or behind the paper's wall, which takes its paint; %s",
-                     scene->part_names[index], advice);
+                     scene->parts[index].name, advice);
     } else if (lowest < -ON_THE_WALL) {
         warnings_add(warnings,
                      "part %s is sunk %.3g mm into the paper's wall, and is not measured there; %s",
-                     scene->part_names[index], -1000 * lowest, advice);
+                     scene->parts[index].name, -1000 * lowest, advice);
     }
 }
 
@@ -66,46 +66,47 @@ static bool sprays_at(const AsCanDef *can, double share, AsVector *position) {
     return row->trigger && row[1].time_s > row[0].time_s;
 }
 
-static void check_nozzle(Warnings *warnings, const Scene *scene, int index, const AsPartInfo *info,
-                         int can) {
+static void check_nozzle(Warnings *warnings, const AsScene *scene, int index,
+                         const AsPartInfo *info, int can) {
     const double affordable = MOST_TRIANGLE_TESTS / (double)info->triangles / scene->def.can_count;
-    const int looks = scene->cans[can].path_rows == 0 ? 1 : (int)fmin(ceil(affordable), MOST_LOOKS);
+    const int looks =
+        scene->def.cans[can].path_rows == 0 ? 1 : (int)fmin(ceil(affordable), MOST_LOOKS);
     for (int look = 0; look < looks; look++) {
         AsVector at;
-        if (sprays_at(&scene->cans[can], (look + 0.5) / looks, &at) && is_within(at, info) &&
+        if (sprays_at(&scene->def.cans[can], (look + 0.5) / looks, &at) && is_within(at, info) &&
             encloses(&scene->def.parts[index], at)) {
             warnings_add(warnings,
                          "can %s sprays from inside part %s, at %.3g %.3g %.3g; that paint counts "
                          "as on its outside",
-                         scene->can_names[can], scene->part_names[index], at.x, at.y, at.z);
+                         scene->cans[can].name, scene->parts[index].name, at.x, at.y, at.z);
             return;
         }
     }
 }
 
-static void check_box(Warnings *warnings, const Scene *scene, const PartArea *area) {
+static void check_box(Warnings *warnings, const AsScene *scene, const PartArea *area) {
     if (!isinf(scene->parts[area->part].region.size.x) &&
         as_vector_same(area->low, area->info.low) && as_vector_same(area->high, area->info.high)) {
         const AsVector size = as_vector_sub(area->high, area->low);
         warnings_add(warnings,
                      "part %s measures %.3g %.3g %.3g m, so its film_size box leaves nothing out; "
                      "that is in metres, whatever the mesh's units",
-                     scene->part_names[area->part], size.x, size.y, size.z);
+                     scene->parts[area->part].name, size.x, size.y, size.z);
     }
 }
 
-static void check_cells(Warnings *warnings, const Scene *scene, const PartArea *area) {
+static void check_cells(Warnings *warnings, const AsScene *scene, const PartArea *area) {
     const double used_mm = part_gauge_mm(&scene->film, &area->info);
     if (used_mm >
         1.001 * 1000 * scene->def.paper.largest_texel) { // which is a gauge_mm that was given
         warnings_add(warnings,
                      "part %s is read with a gauge of %.3g mm, not %g, as that takes two cells; "
                      "leave its cell_mm out",
-                     scene->part_names[area->part], used_mm, scene->film.gauge_mm);
+                     scene->parts[area->part].name, used_mm, scene->film.gauge_mm);
     }
 }
 
-void warnings_check_placement(Warnings *warnings, const Scene *scene, AsSim *sim) {
+void warnings_check_placement(Warnings *warnings, const AsScene *scene, AsSim *sim) {
     for (int part = 0; part < scene->def.part_count; part++) {
         if (scene->def.paper.enabled) {
             check_wall(warnings, scene, part);
@@ -119,12 +120,12 @@ void warnings_check_placement(Warnings *warnings, const Scene *scene, AsSim *sim
     }
 }
 
-void warnings_note_bare_part(Warnings *warnings, const Scene *scene, const AsSim *sim, int part) {
+void warnings_note_bare_part(Warnings *warnings, const AsScene *scene, const AsSim *sim, int part) {
     const AsPartInfo info = as_sim_part_info(sim, part);
     warnings_add(
         warnings,
         "part %s caught no paint; it reaches from %.3g %.3g %.3g to %.3g %.3g %.3g, in metres",
-        scene->part_names[part], info.low.x, info.low.y, info.low.z, info.high.x, info.high.y,
+        scene->parts[part].name, info.low.x, info.low.y, info.low.z, info.high.x, info.high.y,
         info.high.z);
 }
 

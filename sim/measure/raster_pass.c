@@ -9,17 +9,17 @@
 #define LEAST_DISTANCE 0.01
 #define NARROW_WIDTH 0.1 // of the distance
 
-static bool is_one_raster(const Scene *scene) {
-    return scene->def.can_count == 1 && scene->path_files[0] == raster_word;
+static bool is_one_raster(const AsScene *scene) {
+    return scene->def.can_count == 1 && scene->cans[0].path_kind == PATH_RASTER;
 }
 
-static bool spray_pass(const Scene *scene, double distance, double *width, double *overlap,
+static bool spray_pass(const AsScene *scene, double distance, double *width, double *overlap,
                        AsError *error) {
     AsSimDef wall = scene->def;
     wall.paper.width = wall.paper.height = INFINITY;
     wall.backend = AS_BACKEND_CPU; // the run may have filled the GPU
     const SpotTest test = {.scene = &wall,
-                           .can = scene->cans[0],
+                           .can = scene->def.cans[0],
                            .seed = wall.seed,
                            .parcels = PARCELS,
                            .distance = distance,
@@ -30,23 +30,24 @@ static bool spray_pass(const Scene *scene, double distance, double *width, doubl
         return false;
     }
     *width = pass.width;
-    *overlap = 1 - scene->rasters[0].spacing / pass.width;
+    *overlap = 1 - scene->cans[0].raster.spacing / pass.width;
     return true;
 }
 
-bool raster_pass_measure(const Scene *scene, FilmStats *film, AsError *error) {
+bool raster_pass_measure(const AsScene *scene, FilmStats *film, AsError *error) {
     if (!is_one_raster(scene) || isnan(film->pattern.width)) {
         return true;
     }
     film->pattern.length = NAN;
     film->pattern.angle_deg = NAN;
-    return spray_pass(scene, scene->tracings[0].standoff, &film->pattern.width, &film->overlap,
+    return spray_pass(scene, scene->cans[0].tracing.standoff, &film->pattern.width, &film->overlap,
                       error);
 }
 
-bool raster_pass_measure_part(const Scene *scene, PartPattern *pattern, AsError *error) {
+bool raster_pass_measure_part(const AsScene *scene, PartPattern *pattern, AsError *error) {
     const AsBasis paper = as_paper_basis(&scene->def.paper);
-    const double distance = scene->tracings[0].standoff - as_point_in(&paper, pattern->center).z;
+    const double distance =
+        scene->cans[0].tracing.standoff - as_point_in(&paper, pattern->center).z;
     if (!is_one_raster(scene) || !(distance > LEAST_DISTANCE)) {
         return true;
     }

@@ -4,7 +4,7 @@
 #include "sim/measure/part_stats.h"
 
 // If the scene's only can paints a raster, gives `film` the width of one pass, and the overlap.
-bool raster_pass_measure(const Scene *scene, FilmStats *film, AsError *error);
+bool raster_pass_measure(const AsScene *scene, FilmStats *film, AsError *error);
 
 // The same for a part, as if it were flat and square to the can at the middle of its paint.
-bool raster_pass_measure_part(const Scene *scene, PartPattern *pattern, AsError *error);
+bool raster_pass_measure_part(const AsScene *scene, PartPattern *pattern, AsError *error);

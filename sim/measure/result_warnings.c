@@ -3,6 +3,7 @@
 #include "sim/base/ticks.h"
 #include "sim/io/text.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #define MOST_NOISE 0.1 // of a typical reading
@@ -42,7 +43,7 @@ bool spray_has_arrived(AsLedger ledger) {
     return 2 * ledger.airborne < ledger.emitted;
 }
 
-void warnings_check_aim(Warnings *warnings, const Scene *scene, const AsSim *sim) {
+void warnings_check_aim(Warnings *warnings, const AsScene *scene, const AsSim *sim) {
     for (int i = 0; i < scene->def.can_count; i++) {
         const AsTotals can = as_sim_can_totals(sim, i);
         const AsLedger ledger = can.particles;
@@ -52,24 +53,25 @@ void warnings_check_aim(Warnings *warnings, const Scene *scene, const AsSim *sim
             warnings_add(warnings,
                          "only %.2g %% of the paint from can %s landed; check where it points, its "
                          "distance, which is in metres, and its speed, which is the droplets'",
-                         100 * can.transfer_efficiency, scene->can_names[i]);
+                         100 * can.transfer_efficiency, scene->cans[i].name);
         }
     }
 }
 
-static void advise_rates(char *text, size_t size, const Scene *scene, const AsSim *sim,
+static void advise_rates(char *text, size_t size, const AsScene *scene, const AsSim *sim,
                          double factor) {
     int named = 0;
     for (int i = 0; i < scene->def.can_count; i++) {
         if (as_sim_can_totals(sim, i).particles.emitted > 0 && named++ < CANS_NAMED) {
             text_append(text, size, "%s%.3g for can %.60s", named > 1 ? ", " : "",
-                        fmin(factor * scene->cans[i].rate, AS_MAX_RATE), scene->can_names[i]);
+                        fmin(factor * scene->def.cans[i].rate, AS_MAX_RATE), scene->cans[i].name);
         }
     }
     text_append(text, size, "%s", named > CANS_NAMED ? ", and so on" : "");
 }
 
-void warnings_check_rate(Warnings *warnings, const Scene *scene, const AsSim *sim, double needed) {
+void warnings_check_rate(Warnings *warnings, const AsScene *scene, const AsSim *sim,
+                         double needed) {
     const AsTotals totals = as_sim_totals(sim);
     if (!spray_has_arrived(totals.particles)) {
         return;
@@ -88,4 +90,16 @@ void warnings_check_rate(Warnings *warnings, const Scene *scene, const AsSim *si
                  "the rate is too low for the figures: sampling noise blurs the %s; %g times the "
                  "rate would do (%s)",
                  needed > 1 ? "film's readings" : "transfer efficiency", factor, rates);
+}
+
+void warnings_check_refused(Warnings *warnings, const AsScene *scene, const AsSim *sim) {
+    for (int i = 0; i < scene->def.can_count; i++) {
+        const uint64_t refused = as_sim_can_totals(sim, i).particles.refused;
+        if (refused > 0) {
+            warnings_add(warnings,
+                         "can %s: %" PRIu64 " particles were refused because %" PRIu64
+                         " were in the air; raise its max_particles",
+                         scene->cans[i].name, refused, as_sim_can_state(sim, i).capacity);
+        }
+    }
 }

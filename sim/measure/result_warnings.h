@@ -14,7 +14,9 @@ void warnings_check_wet_film(Warnings *warnings, const FilmSpec *spec, const Rea
 // While most of the spray is on its way, there are no figures to speak of.
 bool spray_has_arrived(AsLedger ledger);
 
-void warnings_check_aim(Warnings *warnings, const Scene *scene, const AsSim *sim);
+void warnings_check_aim(Warnings *warnings, const AsScene *scene, const AsSim *sim);
 
 // `needed` is the most that rate_needed gives for any surface.
-void warnings_check_rate(Warnings *warnings, const Scene *scene, const AsSim *sim, double needed);
+void warnings_check_rate(Warnings *warnings, const AsScene *scene, const AsSim *sim, double needed);
+
+void warnings_check_refused(Warnings *warnings, const AsScene *scene, const AsSim *sim);

@@ -1,7 +1,12 @@
 // The simulated twin of a measurement: a still can sprays the middle of the bare paper, head-on.
 #pragma once
 
-#include "sim/study/measurements.h"
+#include "sim/sim.h"
+
+// Lengths are in metres. What was not measured is NaN.
+typedef struct Measurement {
+    double distance, width, efficiency;
+} Measurement;
 
 typedef struct SpotTest {
     const AsSimDef *scene; // gives the air, the paper and the back end

@@ -3,7 +3,6 @@
 #include "sim/base/error.h"
 #include "sim/io/table/reader.h"
 #include "sim/io/text.h"
-#include "sim/scene/settings.h"
 
 #include <math.h>
 #include <stdlib.h>

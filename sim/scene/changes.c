@@ -5,7 +5,7 @@
 #include "sim/io/text.h"
 #include "sim/io/text_stream.h"
 #include "sim/scene/config.h"
-#include "sim/scene/files.h"
+#include "sim/scene/file_list.h"
 #include "sim/scene/value.h"
 
 #include <math.h>
@@ -77,12 +77,9 @@ static bool parse_change(Config *config, char *line, Change *change, AsError *er
 }
 
 // So that a mistake shows before the run, and no output replaces a file that is needed later.
-static bool check_value(Scene *scene, const Change *change, const char *file, AsError *error) {
+static bool check_value(AsScene *scene, const Change *change, const char *file, AsError *error) {
     const Setting *setting = change->setting;
-    union {
-        Scene scene;
-        AsCanDef can;
-    } scratch;
+    AsScene scratch;
     if (!value_parse(setting, change->value, &scratch, error)) {
         return as_fail(error, error->status, "%s: %s", setting->key, error->message);
     }
@@ -111,12 +108,12 @@ static bool apply_change(Config *config, const Change *change, Origin origin, As
     return ok;
 }
 
-static bool take_change(Scene *scene, const Change *change, Origin origin, AsError *error) {
+static bool take_change(AsScene *scene, const Change *change, Origin origin, AsError *error) {
     if (change->setting && !check_value(scene, change, origin.file, error)) {
         return false;
     }
     const uint64_t frame = (uint64_t)llround(change->time_s * AS_FRAMES_PER_SECOND);
-    if (frame < scene->source.changes_before_frame) {
+    if (frame < scene->changes_before_frame) {
         return apply_change(scene->config, change, origin, error);
     }
     if (!scene->has_changes_ahead) {
@@ -126,7 +123,7 @@ static bool take_change(Scene *scene, const Change *change, Origin origin, AsErr
     return true;
 }
 
-bool changes_read(Scene *scene, FILE *stream, const char *file, AsError *error) {
+bool changes_read(AsScene *scene, FILE *stream, const char *file, AsError *error) {
     LineReader lines = {.stream = text_stream_open(stream, error)};
     if (!lines.stream) {
         return blame_origin((Origin){file, 0}, error);

@@ -13,6 +13,6 @@
 
 #define CHANGE_REMOVES_CAN "removed"
 
-// Checks every line, applies those that the scene's source asks for to its config, and sets its
-// next_change_frame. What was set on the command line stays. `file` must outlive the scene.
-bool changes_read(Scene *scene, FILE *stream, const char *file, AsError *error);
+// Checks every line, applies those before the scene's changes_before_frame to its config, and sets
+// its next_change_frame. What was set on the command line stays. `file` must outlive the scene.
+bool changes_read(AsScene *scene, FILE *stream, const char *file, AsError *error);

@@ -70,15 +70,6 @@ void config_remove_can(Config *config, ConfigSection *can) {
     memmove(can, can + 1, (size_t)(config->cans + config->can_count - can) * sizeof *can);
 }
 
-bool blame_origin(Origin origin, AsError *error) {
-    if (origin.line > 0) {
-        return as_fail(error, error->status, "%s:%ld: %s", origin.file, origin.line,
-                       error->message);
-    }
-    return as_fail(error, error->status, "%s: %s", origin.file ? origin.file : "command line",
-                   error->message);
-}
-
 bool blame_setting(const ConfigSection *section, const char *key, AsError *error) {
     const ConfigEntry *entry = config_entry(section, key);
     as_fail(error, error->status, "%s%s%s.%s: %s", section_types[section->kind].name,

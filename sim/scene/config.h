@@ -1,14 +1,10 @@
-// Settings as they were written, each with its origin. A Scene gives them their meaning.
+// Settings as they were written, each with its origin. A scene gives them their meaning.
 #pragma once
 
+#include "sim/io/origin.h"
 #include "sim/scene/settings.h"
 
 #define MAX_NAME_BYTES 200
-
-typedef struct Origin {
-    const char *file; // NULL is the command line
-    long line;        // 0 is the file as a whole
-} Origin;
 
 typedef struct ConfigEntry {
     char *text; // NULL where the key was not given
@@ -53,6 +49,5 @@ const ConfigSection *config_section(const Config *config, SectionKind kind, int 
 
 const ConfigEntry *config_entry(const ConfigSection *section, const char *key); // NULL if not given
 
-// These put a place in front of the error's message, and return false.
-bool blame_origin(Origin origin, AsError *error);
+// Puts the setting's place and name in front of the error's message. Returns false.
 bool blame_setting(const ConfigSection *section, const char *key, AsError *error);

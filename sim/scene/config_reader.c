@@ -1,5 +1,3 @@
-// inih picks out the keys. As commonly built it cuts long lines, hides empty sections and joins
-// indented lines, so headers and whole values are taken from the lines on their way to it.
 #include "sim/scene/config_reader.h"
 
 #include "sim/base/error.h"
@@ -8,16 +6,13 @@
 #include "sim/io/text_stream.h"
 
 #include <ctype.h>
-#include <ini.h>
 #include <string.h>
 
 typedef struct ConfigReader {
     Config *config;
     ConfigSection *section;
     LineReader lines;
-    char *setting_line; // given to inih and not yet answered
     AsError *error;
-    bool failed;
 } ConfigReader;
 
 static Origin current_origin(const ConfigReader *reader) {
@@ -78,11 +73,18 @@ static char *cut_comment(char *text) {
     return text_trim(text);
 }
 
-static bool read_setting(ConfigReader *reader, const char *key, char *line) {
+static bool read_setting(ConfigReader *reader, char *line) {
+    char *sign = line + strcspn(line, "=:;");
+    if (*sign != '=' && *sign != ':') {
+        return as_fail(reader->error, AS_BAD_INPUT,
+                       "got \"%.80s\", expected KEY = VALUE, [section] or a ; comment", line);
+    }
+    *sign = '\0';
+    const char *key = text_trim(text_make_plain(line));
     if (!reader->section) {
         return as_fail(reader->error, AS_BAD_INPUT, "\"%.80s\" comes before any [section]", key);
     }
-    char *text = text_trim(line + strcspn(line, "=:") + 1);
+    char *text = text_trim(sign + 1);
     text = *text == '"' || *text == '\'' ? unquote(text, reader->error) : cut_comment(text);
     if (!text || !check_readable(text, reader->error)) {
         return false;
@@ -94,66 +96,22 @@ static bool read_setting(ConfigReader *reader, const char *key, char *line) {
     return config_set(reader->section, key, text, current_origin(reader), reader->error);
 }
 
-static int on_setting(void *context, const char *section, const char *key, const char *cut_value) {
-    (void)section;
-    (void)cut_value;
-    ConfigReader *reader = context;
-    char bare_key[128] = "";
-    text_append(bare_key, sizeof bare_key, "%s", key);
-    reader->failed =
-        !read_setting(reader, text_trim(text_make_plain(bare_key)), reader->setting_line);
-    reader->setting_line = NULL;
-    return 1;
-}
-
-static char *next_setting_line(ConfigReader *reader) {
-    for (char *line; (line = line_reader_next(&reader->lines, reader->error));) {
-        if (reader->lines.bytes > MAX_CONFIG_BYTES) {
-            reader->failed =
-                !as_fail(reader->error, AS_BAD_INPUT, "the config is over the limit of 1 MiB");
-            return NULL;
-        }
-        line = text_trim(line);
-        if (*line != '[' && !is_blank_or_comment(line)) {
-            return line;
-        }
-        if (*line == '[' && !read_header(reader, line)) {
-            reader->failed = true;
-            return NULL;
-        }
-    }
-    reader->failed = reader->lines.failed;
-    return NULL;
-}
-
-static char *feed_line(char *buffer, int size, void *context) {
-    ConfigReader *reader = context;
-    if (reader->failed || reader->setting_line) {
-        return NULL;
-    }
-    reader->setting_line = next_setting_line(reader);
-    if (!reader->setting_line) {
-        return NULL;
-    }
-    // Short of a full buffer, which some versions take as a sign that the line goes on.
-    (void)snprintf(buffer, (size_t)size, "%.*s\n", size - 3, reader->setting_line);
-    return buffer;
-}
-
-bool config_read(Config *config, FILE *stream, AsError *error) {
-    FILE *text = text_stream_open(stream, error);
-    if (!text) {
-        return blame_origin((Origin){config->file, 0}, error);
-    }
+bool config_read(Config *config, const void *bytes, size_t size, AsError *error) {
+    FILE *stream = input_open_bytes(bytes, size, error);
+    FILE *text = stream ? text_stream_open(stream, error) : NULL;
     ConfigReader reader = {.config = config, .lines = {.stream = text}, .error = error};
-    (void)ini_parse_stream(feed_line, &reader, on_setting, &reader);
-    if (reader.setting_line) {
-        reader.failed = true;
-        as_fail(error, AS_BAD_INPUT,
-                "got \"%.80s\", expected KEY = VALUE, [section] or a ; comment",
-                reader.setting_line);
+    bool ok = text != NULL;
+    for (char *line; ok && (line = line_reader_next(&reader.lines, error));) {
+        line = text_trim(line);
+        ok = is_blank_or_comment(line) ||
+             (*line == '[' ? read_header(&reader, line) : read_setting(&reader, line));
     }
     line_reader_free(&reader.lines);
-    (void)fclose(text);
-    return !reader.failed || blame_origin(current_origin(&reader), error);
+    if (text) {
+        (void)fclose(text);
+    }
+    if (stream) {
+        (void)fclose(stream);
+    }
+    return (ok && !reader.lines.failed) || blame_origin(current_origin(&reader), error);
 }

@@ -3,8 +3,6 @@
 
 #include "sim/scene/config.h"
 
-#include <stdio.h>
-
 #define MAX_CONFIG_BYTES (1 << 20)
 
-bool config_read(Config *config, FILE *stream, AsError *error);
+bool config_read(Config *config, const void *bytes, size_t size, AsError *error);

@@ -14,7 +14,7 @@ static void write_file_name(const char *file, FILE *stream) {
     free(absolute);
 }
 
-static void write_section(const Scene *scene, SectionKind kind, int index, FileNames names,
+static void write_section(const AsScene *scene, SectionKind kind, int index, FileNames names,
                           FILE *stream) {
     const SectionType *type = &section_types[kind];
     (void)fprintf(stream, "\n[%s%s%s]\n", type->name, type->is_named ? "." : "",
@@ -44,7 +44,7 @@ static void write_section(const Scene *scene, SectionKind kind, int index, FileN
     }
 }
 
-void config_write(const Scene *scene, FileNames names, FILE *stream) {
+void config_write(const AsScene *scene, FileNames names, FILE *stream) {
     (void)fputs("; Every setting in force, from aerosol_sim " AEROSOL_VERSION ".\n", stream);
     for (SectionKind kind = 0; kind < SECTION_KINDS; kind++) {
         for (int i = 0; i < scene_section_count(scene, kind); i++) {
@@ -54,10 +54,9 @@ void config_write(const Scene *scene, FileNames names, FILE *stream) {
 }
 
 static ValueText default_text(const Setting *setting, AsModel model) {
-    AsCanDef can = as_can_def_default(model);
-    Scene scene = {.cans = &can};
+    AsScene scene = {0};
     scene_set_defaults(&scene, model);
-    return value_format(setting, scene_setting_owner(&scene, setting, 0));
+    return value_format(setting, &scene);
 }
 
 static void write_reference_row(const Setting *setting, FILE *stream) {

@@ -11,6 +11,6 @@ typedef enum FileNames {
 } FileNames;
 
 // Every setting in force, commented.
-void config_write(const Scene *scene, FileNames names, FILE *stream);
+void config_write(const AsScene *scene, FileNames names, FILE *stream);
 
 void config_write_reference(FILE *stream); // in Markdown

@@ -3,6 +3,7 @@
 #include "sim/base/error.h"
 #include "sim/base/vector.h"
 #include "sim/io/text.h"
+#include "sim/scene/load.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,7 +16,7 @@ typedef struct Draft {
     double shift_s; // for a can that is new, or has another path or timing
 } Draft;
 
-static bool start_draft(Draft *draft, const LiveScene *old, const Scene *loaded, AsError *error) {
+static bool start_draft(Draft *draft, const LiveScene *old, const AsScene *loaded, AsError *error) {
     LiveScene *live = calloc(1, sizeof *live);
     *draft = (Draft){.live = live};
     if (!live) {
@@ -23,12 +24,15 @@ static bool start_draft(Draft *draft, const LiveScene *old, const Scene *loaded,
         return false;
     }
     live->loaded = loaded;
-    live->first = old ? old->first : loaded;
-    live->is_edited = old && old->is_edited;
-    live->last_serial = old ? old->last_serial : 0;
+    live->first = old->first;
+    live->is_edited = old->is_edited;
+    live->revision = old->revision + 1;
+    live->last_serial = old->last_serial;
     live->scene = *loaded;
-    live->scene.def.cans = live->scene.cans = live->defs;
+    live->scene.def.cans = live->scene.can_defs;
     live->scene.def.can_count = 0;
+    live->scene.def.seed = old->is_reseeded ? old->scene.def.seed : loaded->def.seed;
+    live->is_reseeded = old->is_reseeded;
     return true;
 }
 
@@ -61,19 +65,15 @@ static bool add_can(Draft *draft, LiveCan can, const AsCanDef *def, int previous
     can.serial = can.serial ? can.serial : ++live->last_serial;
     draft->previous[index] = previous;
     live->cans[index] = can;
-    live->defs[index] = *def;
-    live->scene.can_names[index] = live->cans[index].name;
-    if (can.scripted == LIVE_NO_CAN) {
-        scene_reset_can_extras(&live->scene, index);
-    } else {
-        scene_copy_can_extras(&live->scene, index, live->loaded, can.scripted);
-    }
-    return shift_times(&live->cans[index], &live->defs[index], error);
+    live->scene.can_defs[index] = *def;
+    live->scene.cans[index] =
+        can.scripted == LIVE_NO_CAN ? DEFAULT_SCENE_CAN : live->loaded->cans[can.scripted];
+    return shift_times(&live->cans[index], &live->scene.can_defs[index], error);
 }
 
-static int find_can(const Scene *scene, const char *name) {
+static int find_can(const AsScene *scene, const char *name) {
     for (int i = 0; i < scene->def.can_count; i++) {
-        if (text_same(name, scene->can_names[i])) {
+        if (text_same(name, scene->cans[i].name)) {
             return i;
         }
     }
@@ -90,9 +90,9 @@ static bool add_hand_can(Draft *draft, LiveCan can, const AsCanDef *def, int pre
 }
 
 static bool add_scripted_can(Draft *draft, LiveCan can, int previous, AsError *error) {
-    const Scene *loaded = draft->live->loaded;
-    (void)snprintf(can.name, sizeof can.name, "%s", loaded->can_names[can.scripted]);
-    return add_can(draft, can, &loaded->cans[can.scripted], previous, error);
+    const AsScene *loaded = draft->live->loaded;
+    (void)snprintf(can.name, sizeof can.name, "%s", loaded->cans[can.scripted].name);
+    return add_can(draft, can, &loaded->def.cans[can.scripted], previous, error);
 }
 
 static bool same_timing(const AsCanDef *a, const AsCanDef *b) {
@@ -109,36 +109,34 @@ static bool same_timing(const AsCanDef *a, const AsCanDef *b) {
     return same;
 }
 
-static bool carry_over(Draft *draft, const Run *run, int index, AsError *error) {
-    const LiveScene *old = run->live;
-    const Scene *loaded = draft->live->loaded;
+static bool carry_over(Draft *draft, const LiveScene *old, int index, AsError *error) {
+    const AsScene *loaded = draft->live->loaded;
     LiveCan can = old->cans[index];
     if (can.scripted == LIVE_NO_CAN) {
-        return add_hand_can(draft, can, &old->defs[index], index, error);
+        return add_hand_can(draft, can, &old->scene.can_defs[index], index, error);
     }
-    const AsCanDef *before = &old->loaded->cans[can.scripted];
+    const AsCanDef *before = &old->loaded->def.cans[can.scripted];
     can.scripted = find_can(loaded, can.name);
     if (can.scripted == LIVE_NO_CAN) {
         return true;
     }
-    if (!same_timing(before, &loaded->cans[can.scripted])) {
+    if (!same_timing(before, &loaded->def.cans[can.scripted])) {
         can.shift_s = draft->shift_s;
         can.restarts++;
     }
     return add_scripted_can(draft, can, index, error);
 }
 
-static bool fill_draft(Draft *draft, const Run *run, bool with_hand_cans, AsError *error) {
-    const LiveScene *old = run->live;
-    const Scene *loaded = draft->live->loaded;
+static bool fill_draft(Draft *draft, const LiveScene *old, bool with_hand_cans, AsError *error) {
+    const AsScene *loaded = draft->live->loaded;
     bool ok = true;
-    for (int i = 0; ok && old && i < old->scene.def.can_count; i++) {
+    for (int i = 0; ok && i < old->scene.def.can_count; i++) {
         if (with_hand_cans || old->cans[i].scripted != LIVE_NO_CAN) {
-            ok = carry_over(draft, run, i, error);
+            ok = carry_over(draft, old, i, error);
         }
     }
     for (int i = 0; ok && i < loaded->def.can_count; i++) {
-        if (!old || find_can(old->loaded, loaded->can_names[i]) == LIVE_NO_CAN) {
+        if (!old->loaded || find_can(old->loaded, loaded->cans[i].name) == LIVE_NO_CAN) {
             const LiveCan can = {.scripted = i, .shift_s = draft->shift_s};
             ok = add_scripted_can(draft, can, LIVE_NO_CAN, error);
         }
@@ -146,110 +144,114 @@ static bool fill_draft(Draft *draft, const Run *run, bool with_hand_cans, AsErro
     return ok;
 }
 
-static bool update_sim(const Draft *draft, Run *run, AsError *error) {
+static bool update_sim(const Draft *draft, AsSim *sim, AsError *error) {
     const LiveScene *live = draft->live;
-    AsSimDef def = live->scene.def;
-    def.record_hits = run_records_hits(run);
-    if (as_sim_update(run->sim, &def, draft->previous, error)) {
-        AsError fewer_mist_colors; // no reason to refuse a change that has been made
-        if (run->renderer) {
-            (void)as_renderer_refresh(run->renderer, &fewer_mist_colors);
-        }
+    if (as_sim_update(sim, &live->scene.def, draft->previous, error)) {
         return true;
     }
     const bool blames_part = error->section && text_same(error->section, "part");
-    if (!blames_part && error->can >= 0 && error->can < def.can_count) {
+    if (!blames_part && error->can >= 0 && error->can < live->scene.def.can_count) {
         error->can = live->cans[error->can].scripted;
     }
     return scene_locate_error(live->loaded, error);
 }
 
 // Puts the draft in force if all went well, and otherwise drops it.
-static bool finish_draft(const Draft *draft, bool ok, Run *run, AsError *error) {
-    LiveScene *old = run->live;
-    if (!ok || (old && !update_sim(draft, run, error))) {
-        live_scene_destroy(draft->live);
-        return false;
+static bool finish_draft(const Draft *draft, bool ok, LiveScene *live, AsSim *sim, AsError *error) {
+    ok = ok && (!sim || update_sim(draft, sim, error));
+    if (ok && live->loaded == draft->live->loaded) {
+        draft->live->reloaded = live->reloaded;
+        live->reloaded = NULL;
     }
-    if (old && old->loaded == draft->live->loaded) {
-        draft->live->reloaded = old->reloaded;
-        old->reloaded = NULL;
+    live_scene_free(ok ? live : draft->live);
+    if (ok) {
+        *live = *draft->live;
+        live->scene.def.cans = live->scene.can_defs;
+        for (int i = 0; i < live->scene.def.can_count; i++) {
+            live->scene.cans[i].name = live->cans[i].name;
+        }
     }
-    live_scene_destroy(old);
-    run->live = draft->live;
-    run->scene = &draft->live->scene;
-    return true;
+    free(draft->live);
+    return ok;
 }
 
-static bool rebuild(Run *run, const Scene *loaded, double shift_s, bool with_hand_cans,
-                    AsError *error) {
+static bool rebuild(LiveScene *live, AsSim *sim, const AsScene *loaded, double shift_s,
+                    bool with_hand_cans, AsError *error) {
     Draft draft;
-    if (!start_draft(&draft, run->live, loaded, error)) {
+    if (!start_draft(&draft, live, loaded, error)) {
         return false;
     }
     draft.shift_s = shift_s;
-    return finish_draft(&draft, fill_draft(&draft, run, with_hand_cans, error), run, error);
+    return finish_draft(&draft, fill_draft(&draft, live, with_hand_cans, error), live, sim, error);
 }
 
-bool live_scene_start(Run *run, AsError *error) {
-    return rebuild(run, run->scene, 0, true, error);
+bool live_scene_start(LiveScene *live, const AsScene *first, AsError *error) {
+    live->first = first;
+    return rebuild(live, NULL, first, 0, true, error);
 }
 
-bool live_scene_replace(Run *run, Scene *loaded, AsError *error) {
-    if (!rebuild(run, loaded, run_time_s(run), true, error)) {
+bool live_scene_replace(LiveScene *live, AsSim *sim, AsScene *loaded, AsError *error) {
+    if (!rebuild(live, sim, loaded, (double)as_sim_info(sim).frame / AS_FRAMES_PER_SECOND, true,
+                 error)) {
         return false;
     }
-    run->live->reloaded = loaded;
-    run->live->is_edited = true;
-    run->warnings = loaded->warnings;
-    run->warnings_told = loaded->warnings.count;
+    live->reloaded = loaded;
+    live->is_edited = true;
     return true;
 }
 
-bool live_scene_has_change_due(const Run *run) {
-    return run->scene->has_changes_ahead &&
-           run->scene->next_change_frame <= as_sim_info(run->sim).frame;
-}
-
-bool live_scene_apply_changes(Run *run, AsError *error) {
-    if (!run->live && !live_scene_start(run, error)) {
+bool live_scene_apply_changes(LiveScene *live, AsSim *sim, AsError *error) {
+    if (!live->scene.has_changes_ahead || live->scene.next_change_frame > as_sim_info(sim).frame) {
+        return true;
+    }
+    AsSceneSource source = live->loaded->source;
+    source.earlier = live->loaded;
+    AsScene *loaded = scene_load_at(&source, as_sim_info(sim).frame + 1, error);
+    if (!loaded || !rebuild(live, sim, loaded, 0, true, error)) {
+        as_scene_destroy(loaded);
         return false;
     }
-    SceneSource source = run->scene->source;
-    source.earlier = run->live->loaded;
-    source.changes_before_frame = as_sim_info(run->sim).frame + 1;
-    Scene *loaded = scene_load(&source, error);
-    const bool is_whole =
-        loaded && (loaded->changes_file ||
-                   as_fail(error, AS_BAD_INPUT,
-                           "%.600s: a config with changes is read again for each, so it must stay "
-                           "as it is and cannot be a pipe",
-                           loaded->config->file));
-    if (!is_whole || !rebuild(run, loaded, 0, true, error)) {
-        scene_destroy(loaded);
-        return false;
-    }
-    run->live->reloaded = loaded;
+    live->reloaded = loaded;
     return true;
 }
 
-bool live_scene_add_hand_can(Run *run, const char *name, const AsCanDef *def, AsError *error) {
+bool live_scene_reset(LiveScene *live, AsSim *sim, uint64_t seed, AsError *error) {
+    if (live->loaded != live->first || live->is_edited) {
+        Draft draft;
+        if (!start_draft(&draft, live, live->first, error)) {
+            return false;
+        }
+        draft.live->is_edited = false;
+        bool ok = true;
+        for (int i = 0; ok && i < live->first->def.can_count; i++) {
+            ok = add_scripted_can(&draft, (LiveCan){.scripted = i}, LIVE_NO_CAN, error);
+        }
+        if (!finish_draft(&draft, ok, live, sim, error)) {
+            return false;
+        }
+    }
+    live->is_reseeded = true;
+    live->scene.def.seed = seed;
+    return as_sim_reset(sim, seed, error);
+}
+
+bool live_scene_add_hand_can(LiveScene *live, AsSim *sim, const char *name, const AsCanDef *def,
+                             AsError *error) {
     LiveCan can = {.scripted = LIVE_NO_CAN};
     text_append(can.hand_name, sizeof can.hand_name, "%s", name);
     Draft draft;
-    if (!start_draft(&draft, run->live, run->live->loaded, error)) {
+    if (!start_draft(&draft, live, live->loaded, error)) {
         return false;
     }
     draft.live->is_edited = true;
     const bool ok =
-        fill_draft(&draft, run, true, error) && add_hand_can(&draft, can, def, LIVE_NO_CAN, error);
-    return finish_draft(&draft, ok, run, error);
+        fill_draft(&draft, live, true, error) && add_hand_can(&draft, can, def, LIVE_NO_CAN, error);
+    return finish_draft(&draft, ok, live, sim, error);
 }
 
-bool live_scene_remove_hand_cans(Run *run, AsError *error) {
-    const LiveScene *live = run->live;
+bool live_scene_remove_hand_cans(LiveScene *live, AsSim *sim, AsError *error) {
     return live->scene.def.can_count == live->loaded->def.can_count ||
-           rebuild(run, live->loaded, 0, false, error);
+           rebuild(live, sim, live->loaded, 0, false, error);
 }
 
 int live_scene_find_hand_can(const LiveScene *live, const char *name) {
@@ -261,13 +263,9 @@ int live_scene_find_hand_can(const LiveScene *live, const char *name) {
     return LIVE_NO_CAN;
 }
 
-void live_scene_destroy(LiveScene *live) {
-    if (!live) {
-        return;
-    }
+void live_scene_free(LiveScene *live) {
     for (int i = 0; i < live->scene.def.can_count; i++) {
         free(live->cans[i].shifted_path);
     }
-    scene_destroy(live->reloaded);
-    free(live);
+    as_scene_destroy(live->reloaded);
 }

@@ -1,10 +1,9 @@
-// The scene in force while a window is open or timed changes are made: the config as it was last
-// saved, with its cans shifted to when they were added, and the cans in the user's hand. Cans stay
-// in their order of arrival, because a can's place seeds its random numbers.
+// The scene in force during a run: the config as it was last saved, with its timed changes so far,
+// its cans shifted to when they were added, and the cans in the user's hand. Cans stay in their
+// order of arrival, because a can's place seeds its random numbers.
 #pragma once
 
-#include "app/run/run.h"
-#include "sim/scene/config.h"
+#include "sim/scene/state.h"
 
 #define LIVE_NO_CAN (-1)
 
@@ -19,25 +18,30 @@ typedef struct LiveCan {
 } LiveCan;
 
 typedef struct LiveScene {
-    Scene scene;         // borrows all but its cans from `loaded`
-    const Scene *loaded; // as read from the files
-    Scene *reloaded;     // the same, once it is no longer the run's first scene
-    const Scene *first;
+    AsScene scene;         // borrows all but its cans from `loaded`
+    const AsScene *loaded; // as read from the files
+    AsScene *reloaded;     // the same, once it is no longer the run's first scene
+    const AsScene *first;
     bool is_edited; // or painted by hand, so that the first scene would not paint the same
     LiveCan cans[AS_MAX_CANS];
-    AsCanDef defs[AS_MAX_CANS];
+    bool is_reseeded; // by a reset, whose seed stays as one from the command line does
+    int revision;     // counts the changes
     int last_serial;
 } LiveScene;
 
-// These set run->live and run->scene. After AS_BAD_INPUT the run goes on as it was.
-bool live_scene_start(Run *run, AsError *error);
-bool live_scene_replace(Run *run, Scene *loaded, AsError *error); // takes `loaded` if it succeeds
-bool live_scene_add_hand_can(Run *run, const char *name, const AsCanDef *def, AsError *error);
-bool live_scene_remove_hand_cans(Run *run, AsError *error);
+// Start from a zeroed one, and free it after a failure too. `first` must outlive it.
+bool live_scene_start(LiveScene *live, const AsScene *first, AsError *error);
+void live_scene_free(LiveScene *live);
 
-// The scene's timed changes (changes.h). Applying them starts a live scene if there is none.
-bool live_scene_has_change_due(const Run *run);
-bool live_scene_apply_changes(Run *run, AsError *error);
+// These change the simulation too. After AS_BAD_INPUT both go on as they were.
+bool live_scene_replace(LiveScene *live, AsSim *sim, AsScene *loaded,
+                        AsError *error); // takes `loaded` if it succeeds
+bool live_scene_add_hand_can(LiveScene *live, AsSim *sim, const char *name, const AsCanDef *def,
+                             AsError *error);
+bool live_scene_remove_hand_cans(LiveScene *live, AsSim *sim, AsError *error);
+bool live_scene_apply_changes(LiveScene *live, AsSim *sim,
+                              AsError *error); // those that are due; see changes.h
+bool live_scene_reset(LiveScene *live, AsSim *sim, uint64_t seed,
+                      AsError *error); // to the first scene
 
 int live_scene_find_hand_can(const LiveScene *live, const char *name); // or LIVE_NO_CAN
-void live_scene_destroy(LiveScene *live);                              // takes NULL

@@ -1,86 +1,61 @@
-#include "sim/scene/state.h"
+#include "sim/scene/load.h"
 
-#include "app/cli/load_progress.h"
 #include "sim/base/error.h"
+#include "sim/base/vector.h"
+#include "sim/io/c_locale.h"
 #include "sim/io/input_file.h"
+#include "sim/io/task_progress.h"
 #include "sim/scene/can_pose.h"
 #include "sim/scene/config_reader.h"
+#include "sim/scene/doubts.h"
 #include "sim/scene/files.h"
 #include "sim/scene/value.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-void scene_reset_can_extras(Scene *scene, int can) {
-    scene->path_files[can] = scene->size_files[can] = NULL;
-    scene->caps[can] = CAP_NONE;
-    scene->calibrated[can] = false;
-    scene->tracings[can] = DEFAULT_TRACING;
-    scene->rasters[can] = DEFAULT_RASTER;
-}
-
-void scene_copy_can_extras(Scene *scene, int can, const Scene *from, int from_can) {
-    scene->path_files[can] = from->path_files[from_can];
-    scene->size_files[can] = from->size_files[from_can];
-    scene->caps[can] = from->caps[from_can];
-    scene->calibrated[can] = from->calibrated[from_can];
-    scene->tracings[can] = from->tracings[from_can];
-    scene->rasters[can] = from->rasters[from_can];
-}
-
-void scene_set_defaults(Scene *scene, AsModel model) {
-    scene->def = as_sim_def_default(model);
-    scene->film = DEFAULT_FILM_SPEC;
-    scene->window_size[0] = 1280;
-    scene->window_size[1] = 720;
-    scene->camera = (AsCamera){{NAN, NAN, NAN}, {NAN, NAN, NAN}, 40};
-    for (int i = 0; i < AS_MAX_CANS; i++) {
-        scene_reset_can_extras(scene, i);
-    }
-    for (int i = 0; i < AS_MAX_PARTS; i++) {
-        scene->parts[i] =
-            (ScenePart){.color = as_part_def_default().color, .region = DEFAULT_PART_REGION};
-    }
-}
-
-int scene_section_count(const Scene *scene, SectionKind kind) {
-    if (!section_types[kind].is_named) {
-        return 1;
-    }
-    return kind == SECTION_CAN ? scene->def.can_count : scene->def.part_count;
-}
-
-const char *scene_section_name(const Scene *scene, SectionKind kind, int index) {
-    if (!section_types[kind].is_named) {
-        return "";
-    }
-    return kind == SECTION_CAN ? scene->can_names[index] : scene->part_names[index];
-}
-
-void *scene_setting_owner(const Scene *scene, const Setting *setting, int index) {
-    return setting->in_can_def ? (char *)&scene->cans[index]
-                               : (char *)scene + (size_t)index * setting->stride;
-}
-
-static bool read_config(Scene *scene, const SceneSource *source, AsError *error) {
-    const char *file = source->file ? source->file : BUILT_IN_CONFIG;
+// The file is read once: it may be a pipe, or be edited while the scene runs.
+static bool copy_bytes(AsScene *scene, const AsSceneSource *source, AsError *error) {
+    const char *file = scene->config->file;
     FILE *stream = source->bytes ? input_open_bytes(source->bytes, source->size, error)
                                  : input_open(file, error);
     if (!stream) {
         return false;
     }
-    scene->config = config_create(file, error);
-    bool ok = scene->config && config_read(scene->config, stream, error);
+    char *bytes = malloc(MAX_CONFIG_BYTES + 1);
+    scene->source.bytes = bytes;
+    scene->source.size = bytes ? fread(bytes, 1, MAX_CONFIG_BYTES + 1, stream) : 0;
+    const char *fault = !bytes || ferror(stream) ? strerror(errno) : NULL;
+    fault = scene->source.size > MAX_CONFIG_BYTES ? "the config is over the limit of 1 MiB" : fault;
     (void)fclose(stream);
-    for (int i = 0; ok && i < source->override_count; i++) {
-        ok = config_override(scene->config, source->overrides[i], error);
+    return !fault || as_fail(error, AS_BAD_INPUT, "%s: %s", file, fault);
+}
+
+static bool read_config(AsScene *scene, const AsSceneSource *source, AsError *error) {
+    scene->config = config_create(source->file ? source->file : BUILT_IN_CONFIG, error);
+    if (!scene->config || !copy_bytes(scene, source, error)) {
+        return false;
+    }
+    scene->source.file = scene->config->file;
+    return config_read(scene->config, scene->source.bytes, scene->source.size, error);
+}
+
+static bool add_overrides(AsScene *scene, const AsSceneSource *source, AsError *error) {
+    char **copies = (char **)calloc((size_t)source->override_count + 1, sizeof *copies);
+    scene->source.overrides = (const char *const *)copies;
+    bool ok = copies || as_fail(error, AS_FAILED, "out of memory");
+    for (int i = 0; copies && ok && i < source->override_count; i++) {
+        copies[scene->source.override_count++] = strdup(source->overrides[i]);
+        ok = copies[i] ? config_override(scene->config, copies[i], error)
+                       : as_fail(error, AS_FAILED, "out of memory");
     }
     return ok;
 }
 
 // A key of the other model is checked and stored too; the library does not look at it.
-static bool apply_section(Scene *scene, const ConfigSection *section, int index, AsError *error) {
+static bool apply_section(AsScene *scene, const ConfigSection *section, int index, AsError *error) {
     const SectionType *type = &section_types[section->kind];
     for (int i = 0; i < type->count; i++) {
         const Setting *setting = &type->settings[i];
@@ -93,7 +68,7 @@ static bool apply_section(Scene *scene, const ConfigSection *section, int index,
     return true;
 }
 
-static bool apply_unnamed_sections(Scene *scene, AsError *error) {
+static bool apply_unnamed_sections(AsScene *scene, AsError *error) {
     const ConfigSection *sections = scene->config->unnamed;
     // Defaults depend on the model, so find that out first.
     if (!apply_section(scene, &sections[SECTION_SIMULATION], 0, error)) {
@@ -116,16 +91,15 @@ static bool gives_pose(const ConfigSection *can) {
            config_entry(can, "velocity") || config_entry(can, "path");
 }
 
-static bool apply_can(Scene *scene, int index, AsError *error) {
+static bool apply_can(AsScene *scene, int index, AsError *error) {
     const ConfigSection *section = &scene->config->cans[index];
-    AsCanDef *can = &scene->cans[index];
-    *can = as_can_def_default(scene->def.model);
-    scene->can_names[index] = section->name;
+    AsCanDef *can = &scene->can_defs[index];
+    scene->cans[index].name = section->name;
     // Some defaults depend on other keys, so find those out first.
     if (!apply_section(scene, section, index, error)) {
         return false;
     }
-    cap_apply(scene->caps[index], can);
+    cap_apply(scene->cans[index].cap, can);
     if (scene->def.model == AS_MODEL_CLASSIC && can->burst > 0) {
         can->rate = 0;
     }
@@ -135,13 +109,8 @@ static bool apply_can(Scene *scene, int index, AsError *error) {
     return apply_section(scene, section, index, error);
 }
 
-static bool add_cans(Scene *scene, AsError *error) {
+static bool add_cans(AsScene *scene, AsError *error) {
     const Config *config = scene->config;
-    scene->cans = calloc(AS_MAX_CANS, sizeof *scene->cans);
-    if (!scene->cans) {
-        return as_fail(error, AS_FAILED, "out of memory");
-    }
-    scene->def.cans = scene->cans;
     scene->def.can_count = config->can_count;
     for (int i = 0; i < config->can_count; i++) {
         if (!apply_can(scene, i, error)) {
@@ -151,22 +120,22 @@ static bool add_cans(Scene *scene, AsError *error) {
     return true;
 }
 
-static void show_preparation(void *context, double done) {
-    (void)context;
-    load_progress("preparing the parts", done);
+static void report_preparation(void *progress, double done) {
+    task_report(*(const AsTaskProgress *)progress, "preparing the parts", done);
 }
 
-static bool add_parts(Scene *scene, AsError *error) {
+static bool add_parts(AsScene *scene, AsError *error) {
     const Config *config = scene->config;
     for (int i = 0; i < config->part_count; i++) {
-        scene->part_names[i] = config->parts[i].name;
+        scene->parts[i].name = config->parts[i].name;
         if (!apply_section(scene, &config->parts[i], i, error)) {
             return false;
         }
     }
     if (scene->def.model == AS_MODEL_SPRAY) {
         scene->def.part_count = config->part_count;
-        scene->def.progress = show_preparation;
+        scene->def.progress = report_preparation;
+        scene->def.progress_context = &scene->source.progress;
         return true;
     }
     scene->def.paper.enabled = true;
@@ -176,66 +145,51 @@ static bool add_parts(Scene *scene, AsError *error) {
     return true;
 }
 
-static bool check_scene(const Scene *scene, AsError *error) {
+static bool check_scene(const AsScene *scene, AsError *error) {
     if (!as_sim_def_check(&scene->def, error)) {
         return scene_locate_error(scene, error);
     }
-    const AsCamera camera =
-        scene_camera(scene, (double)scene->window_size[0] / scene->window_size[1]);
-    if (camera.position.x == camera.target.x && camera.position.y == camera.target.y &&
-        camera.position.z == camera.target.z) {
+    if (as_vector_same(scene->camera.position, scene->camera.target)) {
         as_fail(error, AS_BAD_INPUT, "must differ from the camera's target");
         return blame_setting(&scene->config->unnamed[SECTION_CAMERA], "position", error);
     }
     return true;
 }
 
-Scene *scene_load(const SceneSource *source, AsError *error) {
-    Scene *scene = calloc(1, sizeof *scene);
+AsScene *scene_load_at(const AsSceneSource *source, uint64_t frame, AsError *error) {
+    AsScene *scene = calloc(1, sizeof *scene);
     if (!scene) {
         as_fail(error, AS_FAILED, "out of memory");
         return NULL;
     }
-    scene->source = *source;
-    if (!read_config(scene, source, error) || !scene_files_start(scene, error) ||
-        !apply_unnamed_sections(scene, error) || !add_cans(scene, error) ||
-        !add_parts(scene, error) || !scene_files_load(scene, source->earlier, error) ||
-        !check_scene(scene, error)) {
-        scene_destroy(scene);
+    scene->source.progress = source->progress;
+    scene->changes_before_frame = frame;
+    if (!read_config(scene, source, error) || !add_overrides(scene, source, error) ||
+        !scene_files_start(scene, error) || !apply_unnamed_sections(scene, error) ||
+        !add_cans(scene, error) || !add_parts(scene, error) ||
+        !scene_files_load(scene, source->earlier, error) || !check_scene(scene, error)) {
+        as_scene_destroy(scene);
         return NULL;
     }
     warnings_check_scene(&scene->warnings, scene);
     return scene;
 }
 
-void scene_destroy(Scene *scene) {
+AsScene *as_scene_load(const AsSceneSource *source, AsError *error) {
+    IN_C_LOCALE;
+    return scene_load_at(source, 0, error);
+}
+
+void as_scene_destroy(AsScene *scene) {
     if (!scene) {
         return;
     }
     scene_files_free(scene);
-    free(scene->cans);
+    for (int i = 0; i < scene->source.override_count; i++) {
+        free((void *)scene->source.overrides[i]);
+    }
+    free((void *)scene->source.overrides);
+    free((void *)scene->source.bytes);
     config_destroy(scene->config);
     free(scene);
-}
-
-AsCamera scene_camera(const Scene *scene, double aspect) {
-    AsCamera camera = as_camera_framing(&scene->def, scene->camera.fov_deg, aspect);
-    if (!isnan(scene->camera.position.x)) {
-        camera.position = scene->camera.position;
-    }
-    if (!isnan(scene->camera.target.x)) {
-        camera.target = scene->camera.target;
-    }
-    return camera;
-}
-
-bool scene_locate_error(const Scene *scene, AsError *error) {
-    const Config *config = scene->config;
-    const SectionKind kind = error->section ? section_kind_find(error->section) : SECTION_KINDS;
-    if (kind == SECTION_KINDS || !error->key) {
-        return false;
-    }
-    // The library takes the cells' size in metres.
-    const char *key = strcmp(error->key, "cell_size") == 0 ? "cell_mm" : error->key;
-    return blame_setting(config_section(config, kind, error->can), key, error);
 }

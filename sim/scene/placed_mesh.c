@@ -89,22 +89,17 @@ static bool same_placement(const Placement *a, const Placement *b) {
            as_vector_same(a->rotation_deg, b->rotation_deg);
 }
 
-static PlacedMesh *with_warnings(PlacedMesh *placed, Warnings *warnings) {
-    for (int i = 0; i < placed->warnings.count; i++) {
-        warnings_add_of_kind(warnings, placed->warnings.kinds[i], placed->warnings.messages[i]);
-    }
-    return placed;
-}
-
 PlacedMesh *placed_mesh_load(FILE *stream, const char *file, const Placement *placement,
-                             PlacedMesh *earlier, Warnings *warnings, AsError *error) {
+                             PlacedMesh *earlier, AsTaskProgress progress, Warnings *warnings,
+                             AsError *error) {
     struct stat status;
     const bool is_on_disk = stat(file, &status) == 0;
     const uint64_t stamp = is_on_disk ? input_stamp(0, &status) : 0;
     if (is_on_disk && earlier && earlier->stamp == stamp &&
         same_placement(&earlier->placement, placement)) {
         earlier->users++;
-        return with_warnings(earlier, warnings);
+        warnings_add_all(warnings, &earlier->warnings);
+        return earlier;
     }
     PlacedMesh *placed = malloc(sizeof *placed);
     if (!placed) {
@@ -112,12 +107,13 @@ PlacedMesh *placed_mesh_load(FILE *stream, const char *file, const Placement *pl
         return NULL;
     }
     *placed = (PlacedMesh){.placement = *placement, .stamp = stamp, .users = 1};
-    if (!mesh_read(stream, file, &placed->mesh, &placed->warnings, error) ||
+    if (!mesh_read(stream, file, &placed->mesh, progress, &placed->warnings, error) ||
         !place(placed, error)) {
         placed_mesh_release(placed);
         return NULL;
     }
-    return with_warnings(placed, warnings);
+    warnings_add_all(warnings, &placed->warnings);
+    return placed;
 }
 
 AsPartDef placed_mesh_def(const PlacedMesh *placed) {

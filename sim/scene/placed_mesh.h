@@ -27,12 +27,13 @@ typedef struct PlacedMesh {
     Placement placement;
     Warnings warnings; // of its reader, for every scene that uses it
     uint64_t stamp;    // of the file
-    int users;
+    _Atomic int users;
 } PlacedMesh;
 
 // Gives `earlier`, which may be NULL, if that is still right.
 PlacedMesh *placed_mesh_load(FILE *stream, const char *file, const Placement *placement,
-                             PlacedMesh *earlier, Warnings *warnings, AsError *error);
+                             PlacedMesh *earlier, AsTaskProgress progress, Warnings *warnings,
+                             AsError *error);
 void placed_mesh_release(PlacedMesh *placed);        // takes NULL
 AsPartDef placed_mesh_def(const PlacedMesh *placed); // valid until it is released
 

@@ -2,6 +2,7 @@
 // the reference page. Defaults come from the library.
 #pragma once
 
+#include "sim/io/text.h"
 #include "sim/sim.h"
 
 typedef enum SectionKind {
@@ -39,10 +40,9 @@ typedef struct Setting {
     const char *key;
     ValueType type;
     SettingModels models;
-    size_t offset; // in a Scene, or in an AsCanDef if in_can_def
-    size_t stride; // in a Scene: from one named section's value to the next one's
+    size_t offset; // in an AsScene
+    size_t stride; // from one named section's value to the next one's
     double min, max;
-    bool in_can_def;
     bool above_min;    // min itself is not allowed
     bool is_direction; // a vector that may not be zero
     const char *word;  // may be written for word_value, as `never` is for infinity
@@ -61,8 +61,6 @@ typedef struct SectionType {
 } SectionType;
 
 #define MAX_SECTION_SETTINGS 48
-#define MAX_COORDINATE 1e6
-#define MAX_TIME_S 1e9
 
 extern const SectionType section_types[SECTION_KINDS];
 extern const char *const model_names[], *const backend_names[], *const memory_names[],

@@ -8,10 +8,10 @@
 
 #include <math.h>
 
-static int find_can(const Scene *scene, const char *name, AsError *error) {
+static int find_can(const AsScene *scene, const char *name, AsError *error) {
     const int count = scene->def.can_count;
     for (int i = 0; i < count; i++) {
-        if (name ? text_same(name, scene->can_names[i]) : count == 1) {
+        if (name ? text_same(name, scene->cans[i].name) : count == 1) {
             return i;
         }
     }
@@ -24,24 +24,23 @@ static int find_can(const Scene *scene, const char *name, AsError *error) {
     }
     for (int i = 0; i < count; i++) {
         text_append(error->message, sizeof error->message, "%s %s", i == 0 ? "; the cans are" : ",",
-                    scene->can_names[i]);
+                    scene->cans[i].name);
     }
     return AS_NO_CAN;
 }
 
-static bool read_file(const char *file, Measurements *measurements, AsError *error) {
+static bool read_file(const char *file, Measurements *measurements, Warnings *warnings,
+                      AsError *error) {
     FILE *stream = input_open(file, error);
     if (!stream) {
         return false;
     }
-    Warnings warnings = {0};
-    const bool ok = measurements_read(stream, file, measurements, &warnings, error);
+    const bool ok = measurements_read(stream, file, measurements, warnings, error);
     (void)fclose(stream);
-    warnings_print(&warnings, 0);
     return ok;
 }
 
-static bool check_paper(const Scene *scene, const Measurements *measurements, AsError *error) {
+static bool check_paper(const AsScene *scene, const Measurements *measurements, AsError *error) {
     const double side = fmin(scene->def.paper.width, scene->def.paper.height);
     for (int i = 0; i < measurements->count; i++) {
         if (measurements->rows[i].width >= side) {
@@ -54,14 +53,15 @@ static bool check_paper(const Scene *scene, const Measurements *measurements, As
     return true;
 }
 
-bool calibrate(const Scene *scene, const char *can_name, const char *file, FILE *out,
-               AsError *error) {
+bool calibrate(const AsScene *scene, const char *can_name, const char *file, FILE *out,
+               Warnings *warnings, AsError *error) {
     if (scene->def.model != AS_MODEL_SPRAY) {
         as_fail(error, AS_BAD_INPUT, "--calibrate needs the spray model");
         return blame_setting(&scene->config->unnamed[SECTION_SIMULATION], "model", error);
     }
     Measurements measurements;
-    if (!read_file(file, &measurements, error) || !check_paper(scene, &measurements, error)) {
+    if (!read_file(file, &measurements, warnings, error) ||
+        !check_paper(scene, &measurements, error)) {
         return false;
     }
     const int can = find_can(scene, can_name, error);
@@ -69,14 +69,15 @@ bool calibrate(const Scene *scene, const char *can_name, const char *file, FILE 
         return false;
     }
     Calibration calibration;
-    if (!calibration_fit(&scene->def, can, &measurements, &calibration, error)) {
+    if (!calibration_fit(&scene->def, can, &measurements, scene->source.progress, &calibration,
+                         error)) {
         error->can = can;
         return scene_locate_error(scene, error);
     }
     Warnings doubts = {0};
-    calibration_list_doubts(&calibration, &scene->cans[can], &doubts);
+    calibration_list_doubts(&calibration, &scene->def.cans[can], &doubts);
     calibration_write(&calibration, &measurements, &doubts, out);
     calibration_write_section(&calibration, scene, can, out);
-    warnings_print(&doubts, 0);
+    warnings_add_all(warnings, &doubts);
     return true;
 }

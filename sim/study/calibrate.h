@@ -6,5 +6,5 @@
 #include <stdio.h>
 
 // `can_name` may be NULL if the scene has one can. What goes to `out` is a valid config.
-bool calibrate(const Scene *scene, const char *can_name, const char *file, FILE *out,
-               AsError *error);
+bool calibrate(const AsScene *scene, const char *can_name, const char *file, FILE *out,
+               Warnings *warnings, AsError *error);

@@ -1,6 +1,7 @@
 #include "sim/study/calibration.h"
 
-#include "app/cli/progress.h"
+#include "sim/io/task_progress.h"
+#include "sim/io/text.h"
 #include "sim/measure/spot_test.h"
 
 #include <assert.h>
@@ -33,7 +34,7 @@ typedef struct Trials {
     int parcels;
     bool predicts; // also sprays the distances at which nothing was measured
     Measurement *model;
-    Progress progress;
+    AsTaskProgress progress;
     int count;
 } Trials;
 
@@ -73,8 +74,10 @@ static bool spray_row(Trials *trials, const AsCanDef *can, int index, AsError *e
         .distance = row->distance,
         .expected_width = fmin(row->width, USUAL_WIDTH * row->distance),
     };
-    progress_show(&trials->progress, "trial %d: cone_deg %.3g, dv50_um %.3g", trials->count,
-                  can->cone_deg, can->dv50_um);
+    char task[80] = "";
+    text_append(task, sizeof task, "trial %d: cone_deg %.3g, dv50_um %.3g", trials->count,
+                can->cone_deg, can->dv50_um);
+    task_report(trials->progress, task, NAN);
     return spot_test_run(&test, &trials->model[index], error);
 }
 
@@ -217,14 +220,14 @@ static void judge(const Trials *trials, Calibration *calibration) {
 }
 
 bool calibration_fit(const AsSimDef *scene, int can, const Measurements *measurements,
-                     Calibration *calibration, AsError *error) {
+                     AsTaskProgress progress, Calibration *calibration, AsError *error) {
     *calibration = (Calibration){0};
     FittedSetting *settings = calibration->settings;
     Trials trials = {.scene = scene,
                      .can = &scene->cans[can],
                      .measurements = measurements,
                      .model = calibration->model,
-                     .progress = progress_start()};
+                     .progress = progress};
     choose_settings(&trials, settings);
     Fit fit = {0};
     FitProblem problem = pose_problem(&trials, settings, &fit);
@@ -237,7 +240,7 @@ bool calibration_fit(const AsSimDef *scene, int can, const Measurements *measure
         trials.predicts = true;
         ok = spray_rows(&trials, settings[FIT_CONE].value, settings[FIT_DV50].value, error);
     }
-    progress_clear(&trials.progress);
+    task_report(progress, "calibrating", 1);
     if (ok) {
         judge(&trials, calibration);
     }

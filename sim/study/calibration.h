@@ -1,6 +1,7 @@
 // Fits a can's cone and Dv50 to measurements, and judges the fit.
 #pragma once
 
+#include "sim/scene.h"
 #include "sim/study/least_squares.h"
 #include "sim/study/measurements.h"
 
@@ -37,6 +38,6 @@ typedef struct Calibration {
 } Calibration;
 
 bool calibration_fit(const AsSimDef *scene, int can, const Measurements *measurements,
-                     Calibration *calibration, AsError *error);
+                     AsTaskProgress progress, Calibration *calibration, AsError *error);
 
 bool calibration_is_poor(const Calibration *calibration);

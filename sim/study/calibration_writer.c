@@ -118,7 +118,7 @@ static bool is_replaced(const char *key) {
            text_same(key, "calibrated");
 }
 
-static void write_given_keys(const Scene *scene, int can, FILE *stream) {
+static void write_given_keys(const AsScene *scene, int can, FILE *stream) {
     const SectionType *type = &section_types[SECTION_CAN];
     for (int i = 0; i < type->count; i++) {
         const Setting *setting = &type->settings[i];
@@ -138,15 +138,15 @@ static void write_given_keys(const Scene *scene, int can, FILE *stream) {
     }
 }
 
-void calibration_write_section(const Calibration *calibration, const Scene *scene, int can,
+void calibration_write_section(const Calibration *calibration, const AsScene *scene, int can,
                                FILE *stream) {
-    (void)fprintf(stream, "\n[can.%s]\n", scene->can_names[can]);
+    (void)fprintf(stream, "\n[can.%s]\n", scene->cans[can].name);
     write_given_keys(scene, can, stream);
     for (int p = 0; p < FIT_PARAMETERS; p++) {
         const FittedSetting *setting = &calibration->settings[p];
         if (setting->finding == FINDING_UNUSED) {
             (void)fprintf(stream, "# %s is not fitted, because %s overrides it\n", wording[p].key,
-                          scene->cans[can].diameter_um > 0 ? "diameter_um" : "size_table");
+                          scene->def.cans[can].diameter_um > 0 ? "diameter_um" : "size_table");
         } else if (setting->finding == FINDING_UNMEASURED) {
             (void)fprintf(stream, "# not fitted\n%s = %s\n", wording[p].key,
                           text_from_real(setting->value).text);

@@ -11,5 +11,5 @@ void calibration_write(const Calibration *calibration, const Measurements *measu
                        const Warnings *doubts, FILE *stream);
 
 // The keys that the can was given, with the fitted ones replaced.
-void calibration_write_section(const Calibration *calibration, const Scene *scene, int can,
+void calibration_write_section(const Calibration *calibration, const AsScene *scene, int can,
                                FILE *stream);

@@ -2,16 +2,12 @@
 #pragma once
 
 #include "sim/io/warnings.h"
+#include "sim/measure/spot_test.h"
 #include "sim/sim.h"
 
 #include <stdio.h>
 
 #define MAX_MEASUREMENT_ROWS 200
-
-// Lengths are in metres. What was not measured is NaN.
-typedef struct Measurement {
-    double distance, width, efficiency;
-} Measurement;
 
 typedef struct Measurements {
     Measurement rows[MAX_MEASUREMENT_ROWS];

@@ -2,84 +2,96 @@
 
 #include "sim/base/error.h"
 #include "sim/io/text.h"
+#include "sim/measure/figure_tree.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-static const char *const column_names[SWEEP_FIGURES] = {
-    [SWEEP_EFFICIENCY] = "transfer_efficiency",
-    [SWEEP_EFFICIENCY_ERROR] = "transfer_efficiency_error",
-    [SWEEP_MEAN] = "mean_um",
-    [SWEEP_STD] = "std_um",
-    [SWEEP_MIN] = "min_um",
-    [SWEEP_MAX] = "max_um",
-    [SWEEP_NOISE] = "noise_um",
-    [SWEEP_UNDER] = "share_under",
-    [SWEEP_WITHIN] = "share_within",
-    [SWEEP_OVER] = "share_over",
-    [SWEEP_WIDTH] = "width_cm",
-    [SWEEP_LENGTH] = "length_cm",
-    [SWEEP_USED] = "used_g",
-    [SWEEP_WASTED] = "wasted_g",
-    [SWEEP_OUTSIDE] = "outside_g",
-    [SWEEP_SOLVENT] = "solvent_g",
-    [SWEEP_USED_PER_AREA] = "used_g_m2",
-    [SWEEP_DRY_PER_AREA] = "dry_g_m2",
-    [SWEEP_OVERLAP] = "overlap",
-    [SWEEP_ON_PART] = "part_efficiency",
-    [SWEEP_TIME] = "time_s",
-    [SWEEP_JOB_EFFICIENCY] = "job_efficiency",
-    [SWEEP_JOB_WASTED] = "job_wasted_g",
+// Each column is a key of the tree of figures. `lead` is the surface that the job is about.
+static const struct {
+    const char *name, *key;
+} columns[] = {
+    {"transfer_efficiency", "transfer_efficiency"},
+    {"transfer_efficiency_error", "transfer_efficiency_error"},
+    {"mean_um", "lead.gauge.mean_um"},
+    {"std_um", "lead.gauge.std_um"},
+    {"min_um", "lead.gauge.min_um"},
+    {"max_um", "lead.gauge.max_um"},
+    {"noise_um", "lead.gauge.noise_um"},
+    {"share_under", "lead.gauge.spec.under"},
+    {"share_within", "lead.gauge.spec.within"},
+    {"share_over", "lead.gauge.spec.over"},
+    {"width_cm", "lead.pattern.width_cm"},
+    {"length_cm", "lead.pattern.length_cm"},
+    {"used_g", "paint.used_g"},
+    {"wasted_g", "paint.wasted_g"},
+    {"outside_g", "paint.outside_g"},
+    {"solvent_g", "paint.solvent_g"},
+    {"used_g_m2", "lead.paint.used_g_m2"},
+    {"dry_g_m2", "lead.gauge.dry_g_m2"},
+    {"overlap", "lead.pattern.overlap"},
+    {"part_efficiency", "lead.part.transfer_efficiency"},
+    {"time_s", "time_s"},
+    {"job_efficiency", "job.transfer_efficiency"},
+    {"job_wasted_g", "job.wasted_g"},
 };
+static_assert(COUNT_OF(columns) <= MAX_SWEEP_FIGURES, "a row must hold them all");
 
-static void take_figures(const Run *run, double *figures) {
-    const AsTotals totals = as_sim_totals(run->sim);
-    const FilmStats *film = &run->film;
-    const bool of_part = paper_is_backdrop(run->scene);
-    const PartStats *part = &run->parts[leading_part(run->scene)];
-    const Readings *readings = of_part ? part_leading_readings(part) : &film->readings;
-    figures[SWEEP_EFFICIENCY] = totals.transfer_efficiency;
-    figures[SWEEP_EFFICIENCY_ERROR] = totals.transfer_efficiency_error;
-    figures[SWEEP_MEAN] = readings->mean_um;
-    figures[SWEEP_STD] = readings->film.std_um;
-    figures[SWEEP_MIN] = readings->film.min_um;
-    figures[SWEEP_MAX] = readings->film.max_um;
-    figures[SWEEP_NOISE] = readings->noise_um;
-    figures[SWEEP_UNDER] = readings->film.under;
-    figures[SWEEP_WITHIN] = readings->film.within;
-    figures[SWEEP_OVER] = readings->film.over;
-    figures[SWEEP_WIDTH] = 100 * (of_part ? part->pattern.width : film->pattern.width);
-    figures[SWEEP_LENGTH] = 100 * (of_part ? part->pattern.length : film->pattern.length);
-    figures[SWEEP_USED] = film->used_g;
-    figures[SWEEP_WASTED] = film->wasted_g;
-    figures[SWEEP_OUTSIDE] = film->outside_g;
-    figures[SWEEP_SOLVENT] = film->solvent_g;
-    figures[SWEEP_USED_PER_AREA] = of_part ? NAN : film->used_g_m2;
-    figures[SWEEP_DRY_PER_AREA] = readings->dry_g_m2;
-    figures[SWEEP_OVERLAP] = of_part ? part->pattern.overlap : film->overlap;
-    figures[SWEEP_ON_PART] = run->scene->def.part_count > 0 ? part->transfer_efficiency : NAN;
-    figures[SWEEP_JOB_EFFICIENCY] = film->job.efficiency;
-    figures[SWEEP_JOB_WASTED] = film->job.wasted_g;
-    figures[SWEEP_TIME] = run_time_s(run);
+// The paper, or if that is only a backdrop, the leading part on its thicker side.
+static json_t *lead_json(const Result *result, json_t *tree) {
+    const AsScene *scene = result->scene;
+    const int number = leading_part(scene);
+    json_t *part = scene->def.part_count > 0
+                       ? json_object_get(json_object_get(tree, "parts"), scene->parts[number].name)
+                       : NULL;
+    json_t *surface = tree;
+    const char *gauge = "gauge";
+    if (paper_is_backdrop(scene)) {
+        const PartStats *stats = &result->parts[number];
+        const char *side = part_leading_readings(stats) == &stats->back ? "back" : "front";
+        surface = part;
+        gauge = stats->has_sides ? side : gauge;
+    }
+    return json_pack("{sO* sO* sO* sO*}", "gauge", json_object_get(surface, gauge), "pattern",
+                     json_object_get(surface, "pattern"), "paint",
+                     json_object_get(surface, "paint"), "part", part);
 }
 
-bool sweep_row_take(Run *run, SweepRow *row, AsError *error) {
-    take_figures(run, row->figures);
-    row->spec = run->scene->film;
-    row->is_illustrative = !scene_is_calibrated(run->scene);
-    row->why_incomplete = run_why_incomplete(run);
-    if (!as_sim_hash(run->sim, &row->hash, error)) {
+double sweep_figure(const SweepRow *row, const char *column) {
+    for (int i = 0; i < COUNT_OF(columns); i++) {
+        if (strcmp(column, columns[i].name) == 0) {
+            return row->figures[i];
+        }
+    }
+    return NAN;
+}
+
+bool sweep_row_take(const Result *result, SweepRow *row, AsError *error) {
+    json_t *tree = figure_tree(result, error);
+    if (!tree) {
         return false;
     }
-    if (run->film.withheld && !paper_is_backdrop(run->scene)) {
-        warnings_add(&run->warnings, "some figures are withheld: %s", run->film.withheld);
+    const bool has_lead = json_object_set_new(tree, "lead", lead_json(result, tree)) == 0;
+    for (int i = 0; i < COUNT_OF(columns); i++) {
+        row->figures[i] = figure_number(figure_find(tree, columns[i].key));
     }
-    char lines[sizeof run->warnings.messages] = "";
-    for (int i = 0; i < run->warnings.count; i++) {
-        text_append(lines, sizeof lines, "%s%s", i > 0 ? "\n" : "", run->warnings.messages[i]);
+    row->hash = strtoull(json_string_value(json_object_get(tree, "hash")), NULL, 16);
+    json_decref(tree);
+    row->spec = result->scene->film;
+    row->is_illustrative = !scene_is_calibrated(result->scene);
+    row->why_incomplete = result->why_incomplete;
+    Warnings warnings = result->warnings;
+    if (result->film.withheld && !paper_is_backdrop(result->scene)) {
+        warnings_add(&warnings, "some figures are withheld: %s", result->film.withheld);
     }
-    row->warnings = strdup(lines);
+    char lines[sizeof warnings.messages] = "";
+    for (int i = 0; i < warnings.count; i++) {
+        text_append(lines, sizeof lines, "%s%s", i > 0 ? "\n" : "", warnings.messages[i]);
+    }
+    row->warnings = has_lead ? strdup(lines) : NULL;
     return row->warnings || as_fail(error, AS_FAILED, "out of memory");
 }
 
@@ -103,8 +115,8 @@ void sweep_write_header(const SweepPlan *plan, FILE *stream) {
     for (int axis = 0; axis < plan->axis_count; axis++) {
         write_cell(plan->axes[axis].key, stream);
     }
-    for (SweepFigure figure = 0; figure < SWEEP_FIGURES; figure++) {
-        write_cell(column_names[figure], stream);
+    for (int figure = 0; figure < COUNT_OF(columns); figure++) {
+        write_cell(columns[figure].name, stream);
     }
     (void)fputs("illustrative,warnings,hash,complete\n", stream);
 }
@@ -113,7 +125,7 @@ void sweep_write_row(const SweepPlan *plan, const SweepRow *row, FILE *stream) {
     for (int axis = 0; axis < plan->axis_count; axis++) {
         write_cell(sweep_value(plan, row->run, axis), stream);
     }
-    for (SweepFigure figure = 0; figure < SWEEP_FIGURES; figure++) {
+    for (int figure = 0; figure < COUNT_OF(columns); figure++) {
         if (isfinite(row->figures[figure])) {
             (void)fprintf(stream, "%.6g", row->figures[figure]);
         }

@@ -6,6 +6,7 @@
 #include "sim/device_view.h"
 #include "sim/world/life.h"
 #include "sim/world/needs.h"
+#include "sim/world/plan.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,4 @@
 // Questions that the host can answer without the back end.
-#include "sim/cans/sizes.h"
 #include "sim/world/state.h"
 
 AsInfo as_sim_info(const AsSim *sim) {

@@ -5,7 +5,7 @@
 #include "sim/film/journal.h"
 #include "sim/flight/pool.h"
 #include "sim/geometry/parts.h"
-#include "sim/world/plan.h"
+#include "sim/world/tables.h"
 
 struct AsSim {
     AsSimDef def; // without its cans, its parts and its stencil

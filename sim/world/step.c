@@ -1,7 +1,7 @@
 // One frame: emit, plan, send the tables, launch, fetch the tallies, wait, and settle the ledger.
 #include "sim/cans/paint.h"
 #include "sim/device_view.h"
-#include "sim/world/state.h"
+#include "sim/world/plan.h"
 
 #define LAST_FRAME                                                                                 \
     ((uint64_t)1 << 44) // that a skip reaches; a double still tells frames apart there

@@ -6,6 +6,7 @@
 #include "sim/cans/sizes.h"
 #include "sim/def/check.h"
 #include "sim/world/needs.h"
+#include "sim/world/plan.h"
 
 // Copies the cohorts in the order in which the next pass lists them.
 static bool move_particles(AsSim *next, const AsPool *from, AsError *error) {

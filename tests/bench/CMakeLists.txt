@@ -14,7 +14,7 @@ endif()
 
 add_executable(aerosol_bench main.c cpu_rows.c part_rows.c report.c workload.c
                ../support/meshes.c)
-target_link_libraries(aerosol_bench PRIVATE aerosol_app aerosol_thread_waiting bench_scalar
+target_link_libraries(aerosol_bench PRIVATE aerosol_scene aerosol_thread_waiting bench_scalar
                       PkgConfig::BENCH_LIBRARIES)
 if(AEROSOL_HAS_CUDA)
   target_sources(aerosol_bench PRIVATE gpu_rows.c baselines.cu)

@@ -38,10 +38,10 @@ static double copy_bandwidth(size_t bytes) {
 }
 
 static void bench_default(const Machine *machine, Report *report) {
-    Scene *scene = NULL;
+    AsScene *scene = NULL;
     const Workload workload = default_config_workload(machine, &scene);
     const Timing timing = time_workload(&workload);
-    scene_destroy(scene);
+    as_scene_destroy(scene);
     report_hardware(report, "CPU back end", timing.info.device);
     report_figure(report, "CPU, default config, frame", timing.median_ms, "ms", UNTARGETED);
     report_figure(report, "CPU, default config, start-up to the first frame", timing.first_frame_s,

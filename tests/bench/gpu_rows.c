@@ -120,10 +120,10 @@ static void bench_classic_drawn(const Machine *machine, Report *report) {
 }
 
 static void bench_default(const Machine *machine, Report *report) {
-    Scene *scene = NULL;
+    AsScene *scene = NULL;
     const Workload workload = default_config_workload(machine, &scene);
     const Timing timing = time_workload(&workload);
-    scene_destroy(scene);
+    as_scene_destroy(scene);
     report_hardware(report, "GPU", timing.info.device);
     report_hardware(report, "GPU memory",
                     machine->memory == AS_MEMORY_DEVICE ? "device" : "managed");

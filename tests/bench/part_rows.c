@@ -55,8 +55,8 @@ static void bench_loading(const Machine *machine, Report *report) {
 
     AsError error;
     const double start_s = now_s();
-    Scene *scene = scene_load(
-        &(SceneSource){.file = "ball.ini", .bytes = config, .size = (size_t)size}, &error);
+    AsScene *scene = as_scene_load(
+        &(AsSceneSource){.file = "ball.ini", .bytes = config, .size = (size_t)size}, &error);
     const double reading_s = now_s() - start_s;
     (void)unlink(name);
     require(scene != NULL, error.message);
@@ -67,7 +67,7 @@ static void bench_loading(const Machine *machine, Report *report) {
     workload.timed_frames = 1;
     report_figure(report, "Part of a million triangles, from STL to the first frame on 2 threads",
                   reading_s + time_workload(&workload).first_frame_s, "s", (Target){AT_MOST, 10});
-    scene_destroy(scene);
+    as_scene_destroy(scene);
     mesh_discard(&ball);
 }
 

@@ -52,9 +52,9 @@ Workload classic_workload(const Machine *machine, double particles) {
     return workload;
 }
 
-Workload default_config_workload(const Machine *machine, Scene **scene) {
+Workload default_config_workload(const Machine *machine, AsScene **scene) {
     AsError error;
-    *scene = scene_load(&(SceneSource){0}, &error);
+    *scene = as_scene_load(&(AsSceneSource){0}, &error);
     require(*scene != NULL, error.message);
     Workload workload = spray_workload(machine, 0);
     workload.def = (*scene)->def;

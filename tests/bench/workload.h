@@ -49,7 +49,7 @@ Timing summarize(double *frame_ms, int frames);
 Workload spray_workload(const Machine *machine, double rate);
 // A ball of particles, none of which lands while it is timed.
 Workload classic_workload(const Machine *machine, double particles);
-Workload default_config_workload(const Machine *machine, Scene **scene);
+Workload default_config_workload(const Machine *machine, AsScene **scene);
 
 // Checks the results too.
 Timing time_workload(const Workload *workload);

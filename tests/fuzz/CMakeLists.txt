@@ -4,7 +4,7 @@
 
 if(AEROSOL_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL "Clang")
   set(has_libfuzzer ON)
-  target_compile_options(aerosol_app PRIVATE -fsanitize=fuzzer-no-link)
+  target_compile_options(aerosol_scene PRIVATE -fsanitize=fuzzer-no-link)
 endif()
 
 function(aerosol_fuzzer name)
@@ -13,7 +13,7 @@ function(aerosol_fuzzer name)
     return()
   endif()
   add_executable(fuzz_${name} fuzz_${name}.c fuzz.c)
-  target_link_libraries(fuzz_${name} PRIVATE aerosol_app)
+  target_link_libraries(fuzz_${name} PRIVATE aerosol_scene)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer LINKER:--wrap=input_open)
   set_target_properties(fuzz_${name} PROPERTIES
                         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

@@ -30,7 +30,7 @@ void fuzz_check_refusal(const AsError *error) {
     fuzz_require(error->status == AS_BAD_INPUT, error->message);
 }
 
-static void check_printed_config(const Scene *scene) {
+static void check_printed_config(const AsScene *scene) {
     char *text = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&text, &size);
@@ -43,21 +43,21 @@ static void check_printed_config(const Scene *scene) {
     }
 
     AsError error = {0};
-    Scene *again =
-        scene_load(&(SceneSource){.file = "printed.ini", .bytes = text, .size = size}, &error);
+    AsScene *again =
+        as_scene_load(&(AsSceneSource){.file = "printed.ini", .bytes = text, .size = size}, &error);
     fuzz_require(again && again->def.can_count == scene->def.can_count, error.message);
-    scene_destroy(again);
+    as_scene_destroy(again);
     free(text);
 }
 
-void fuzz_check_scene(const SceneSource *source) {
+void fuzz_check_scene(const AsSceneSource *source) {
     AsError error = {0};
-    Scene *scene = scene_load(source, &error);
+    AsScene *scene = as_scene_load(source, &error);
     if (!scene) {
         fuzz_check_refusal(&error);
         return;
     }
     fuzz_require(as_sim_def_check(&scene->def, &error), error.message);
     check_printed_config(scene);
-    scene_destroy(scene);
+    as_scene_destroy(scene);
 }

@@ -9,4 +9,4 @@ void fuzz_require(bool holds, const char *otherwise);
 void fuzz_check_refusal(const AsError *error);
 
 // The scene is refused with a message, or it loads and so does its printed config.
-void fuzz_check_scene(const SceneSource *source);
+void fuzz_check_scene(const AsSceneSource *source);

@@ -14,11 +14,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         overrides[count++] = strsep(&rest, "\n");
     }
     static const char config[] = "[can.red]\n";
-    fuzz_check_scene(&(SceneSource){.file = "fuzz.ini",
-                                    .bytes = config,
-                                    .size = sizeof config - 1,
-                                    .overrides = overrides,
-                                    .override_count = count});
+    fuzz_check_scene(&(AsSceneSource){.file = "fuzz.ini",
+                                      .bytes = config,
+                                      .size = sizeof config - 1,
+                                      .overrides = overrides,
+                                      .override_count = count});
     free(text);
     return 0;
 }

@@ -16,7 +16,7 @@ RELEASES = {
         SDL_MOUSE(BUTTONUP|BUTTONDOWN|MOTION|WHEEL) SDL_PIXELFORMAT_(ARGB8888|RGB888)
         SDL_(QUIT|RELEASED|TEXTINPUT|TEXTUREACCESS_STREAMING|VIDEODRIVER|WINDOWPOS_CENTERED)
         SDL_WINDOWEVENT(_FOCUS_LOST|_LEAVE)? SDL_WINDOW_(MINIMIZED|RESIZABLE)
-        SDL_(getenv|max|strcmp|ttf)""",
+        SDL_(getenv|max|strcmp)""",
     1: "SDL_WINDOW_ALLOW_HIGHDPI",
     2: "SDL_HINT_VIDEO_ALLOW_SCREENSAVER",
     4: "SDL_HINT_NO_SIGNAL_HANDLERS SDL_RENDER_DEVICE_RESET",
@@ -36,7 +36,7 @@ def dated_functions() -> dict[str, tuple[int, ...]]:
 
 
 def test_no_name_is_newer_than_the_oldest_sdl() -> None:
-    [oldest] = re.findall(r"sdl2>=([\d.]+)", (REPOSITORY / "render/CMakeLists.txt").read_text())
+    [oldest] = re.findall(r"sdl2>=([\d.]+)", (REPOSITORY / "app/CMakeLists.txt").read_text())
     sources = "".join(file.read_text() for folder in ("app", "render")
                       for file in (REPOSITORY / folder).rglob("*.[ch]"))
     names = set(re.findall(r"\b(?:SDLK?_\w+|KMOD_\w+|precise[XY])", sources))

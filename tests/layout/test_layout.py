@@ -26,7 +26,8 @@ BEHIND_THE_RENDERER = {"sim/geometry", "sim/device"}
 SOURCES = {file.relative_to(REPOSITORY).as_posix(): file.read_text()
            for folder in ("app", "render", "sim") for file in (REPOSITORY / folder).rglob("*")
            if file.suffix in (".c", ".h", ".cu", ".cuh")}
-INCLUDES = [(name, header) for name, text in SOURCES.items()
+# The public headers name each other without a folder, so that they work where they are installed.
+INCLUDES = [(name, header if "/" in header else f"sim/{header}") for name, text in SOURCES.items()
             for header in re.findall(r'^#include "(.*)"', text, re.MULTILINE)]
 
 

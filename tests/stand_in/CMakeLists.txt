@@ -19,7 +19,8 @@ set_directory_properties(PROPERTIES COMPILE_DEFINITIONS "${definitions}")
 
 # The product's sources that change with those two definitions or with the CUDA header.
 set(cuda_host sim/device/cuda/driver.c sim/device/cuda/find.c sim/device/cuda/memory.c sim/device/device.c
-              sim/film/passes.c sim/flight/launch.c render/parts/parts.c render/render.c)
+              sim/film/passes.c sim/flight/launch.c render/parts/parts.c
+              render/parts/survey.c render/render.c)
 list(TRANSFORM cuda_host PREPEND ${PROJECT_SOURCE_DIR}/)
 set(runtime allocate.c environment.c hints.c launchers.c machine.c migration.c pages.c stream.c
             views.c)
@@ -72,9 +73,7 @@ add_executable(aerosol_sim_on_stand_in ${PROJECT_SOURCE_DIR}/app/cli/main.c)
 target_link_libraries(aerosol_sim_on_stand_in PRIVATE ${stand_in} aerosol_app)
 set_target_properties(test_stand_in_managed test_stand_in_render_parts aerosol_sim_on_stand_in
                       PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-find_program(AEROSOL_PYTHON python3 HINTS /usr/bin)
-add_test(NAME stand_in_program COMMAND ${AEROSOL_PYTHON} -B -m pytest -q -p no:cacheprovider
-         ${CMAKE_CURRENT_SOURCE_DIR}/test_program.py)
+aerosol_python_test(stand_in_program test_program.py)
 set_tests_properties(stand_in_program PROPERTIES
                      ENVIRONMENT AEROSOL_SIM=$<TARGET_FILE:aerosol_sim_on_stand_in>)
 

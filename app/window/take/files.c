@@ -55,7 +55,7 @@ static const char *extension_of(const char *file) {
     return start > file && start[-1] == '.' ? start - 1 : "";
 }
 
-bool take_files_copy_meshes(const Scene *scene, MeshCopy copies[AS_MAX_PARTS], AsError *error) {
+bool take_files_copy_meshes(const AsScene *scene, MeshCopy copies[AS_MAX_PARTS], AsError *error) {
     for (int part = 0; part < scene->def.part_count; part++) {
         const char *file = scene->parts[part].file;
         int first = 0;

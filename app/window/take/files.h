@@ -24,7 +24,7 @@ bool take_text_open(TakeText *text);
 TakeFile take_text_close(TakeText *text, const char *name);
 
 // Call straight after loading the scene. Free the bytes after a failure too.
-bool take_files_copy_meshes(const Scene *scene, MeshCopy copies[AS_MAX_PARTS], AsError *error);
+bool take_files_copy_meshes(const AsScene *scene, MeshCopy copies[AS_MAX_PARTS], AsError *error);
 void take_files_add_mesh(TakeWriter *writer, const MeshCopy *copy); // lends the bytes
 
 // These return a name that is made from the contents, and write nothing if it is `known`.

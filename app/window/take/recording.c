@@ -12,7 +12,7 @@
 
 static const double save_interval_s = 0.5;
 
-bool recording_prepare_folder(const char *folder, const Scene *scene, AsError *error) {
+bool recording_prepare_folder(const char *folder, const AsScene *scene, AsError *error) {
     if (scene->def.model != AS_MODEL_SPRAY) {
         return as_fail(error, AS_BAD_INPUT,
                        "--record is for painting by hand, which needs model = spray");
@@ -52,7 +52,7 @@ static void tell_how_to_replay(const Recording *recording, const char *news) {
 }
 
 // Shows a failure, if the take is one that should have been kept.
-static bool check(const Recording *recording) {
+static bool check(Recording *recording) {
     AsError error;
     if (!recording->is_wanted || take_writer_check(recording->writer, &error)) {
         return true;
@@ -62,7 +62,7 @@ static bool check(const Recording *recording) {
                            ? "The recording has stopped"
                            : "This painting is not being kept, but s saves a picture of it",
                        error.message);
-    recording->run->lost_recording = recording->named_folder != NULL;
+    recording->is_lost = recording->named_folder != NULL;
     return false;
 }
 
@@ -104,7 +104,7 @@ static bool begin_take(Recording *recording, AsError *error) {
     return recording->take || as_fail(error, AS_FAILED, "out of memory");
 }
 
-bool recording_start(Recording *recording, const char *folder, Run *run, Messages *messages,
+bool recording_start(Recording *recording, const char *folder, AsRun *run, Messages *messages,
                      AsError *error) {
     if (run->scene->def.model != AS_MODEL_SPRAY) {
         return true;

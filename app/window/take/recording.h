@@ -8,7 +8,7 @@
 
 // Start from a zeroed one, which keeps nothing.
 typedef struct Recording {
-    Run *run;
+    AsRun *run;
     Messages *messages;
     const char *named_folder; // or NULL
     int named_count;          // of the takes in it
@@ -19,15 +19,16 @@ typedef struct Recording {
     TakeWriter *writer;
     uint64_t emitted_before;
     bool is_wanted; // it has been given a folder, or should have been
+    bool is_lost;   // a take for the named folder could not be written, which fails the run
     double next_save_s;
 } Recording;
 
 // Makes the folder, or checks that it is empty.
-bool recording_prepare_folder(const char *folder, const Scene *scene, AsError *error);
+bool recording_prepare_folder(const char *folder, const AsScene *scene, AsError *error);
 
-// The run must have a live scene. `folder` is prepared, or NULL. A failure is lack of
+// `folder` is prepared, or NULL. A failure is lack of
 // memory: trouble with the disk is shown in `messages`, and painting goes on.
-bool recording_start(Recording *recording, const char *folder, Run *run, Messages *messages,
+bool recording_start(Recording *recording, const char *folder, AsRun *run, Messages *messages,
                      AsError *error);
 
 // For a painting that is about to be wiped. Waits until its take is on the disk, and says where.

@@ -25,7 +25,8 @@ typedef struct Stroke {
 } Stroke;
 
 struct Take {
-    const Run *run;
+    const AsRun *run;
+    AsScene defaults;
     const MeshCopy *meshes;
     TakeWriter *writer;
     TakeSettings settings;
@@ -103,21 +104,21 @@ static bool find_own_can_value(const Take *take, const Track *track, int index, 
     return true;
 }
 
-static bool is_given(const LiveScene *live, int index, const TakeChange *now) {
+static bool is_given(const Take *take, int index, const TakeChange *now) {
+    const LiveScene *live = &take->run->live;
     const SectionKind kind = now->section->kind;
     const int scripted = kind == SECTION_CAN ? live->cans[index].scripted : index;
     if (scripted != LIVE_NO_CAN) {
         return config_entry(config_section(live->loaded->config, kind, scripted),
                             now->setting->key) != NULL;
     }
-    const AsCanDef usual = as_can_def_default(AS_MODEL_SPRAY);
-    return now->setting->in_can_def && now->setting->type != VALUE_VECTOR && // its path has those
-           strcmp(now->value.text, value_format(now->setting, &usual).text) != 0;
+    return now->setting->type != VALUE_VECTOR && // its path has those
+           strcmp(now->value.text, value_format(now->setting, &take->defaults).text) != 0;
 }
 
 // `track` is NULL unless the section is a can's.
 static void follow_section(Take *take, TakeSection *section, int index, const Track *track) {
-    const LiveScene *live = take->run->live;
+    const LiveScene *live = &take->run->live;
     const SectionType *type = &section_types[section->kind];
     for (const Setting *setting = type->settings; setting < type->settings + type->count;
          setting++) {
@@ -129,7 +130,7 @@ static void follow_section(Take *take, TakeSection *section, int index, const Tr
         const bool is_own = track ? find_own_can_value(take, track, index, &now)
                                   : find_own_value(take, index, &now);
         check_memory(take, take_settings_follow(&take->settings, now,
-                                                is_own || is_given(live, index, &now)));
+                                                is_own || is_given(take, index, &now)));
     }
 }
 
@@ -168,7 +169,7 @@ static Track *add_track(Take *take, const LiveCan *can) {
 }
 
 void take_follow_cans(Take *take) {
-    const LiveScene *live = take->run->live;
+    const LiveScene *live = &take->run->live;
     bool is_live[AS_MAX_CANS] = {false};
     for (int i = 0; i < live->scene.def.can_count; i++) {
         const LiveCan *can = &live->cans[i];
@@ -179,7 +180,7 @@ void take_follow_cans(Take *take) {
         }
         if (track->restarts != can->restarts) {
             track->restarts = can->restarts;
-            start_path(take, track, &live->defs[i]);
+            start_path(take, track, &live->scene.can_defs[i]);
         }
         follow_section(take, track->section, i, track);
         is_live[track - take->tracks] = true;
@@ -196,7 +197,7 @@ void take_follow_cans(Take *take) {
 }
 
 void take_follow_scene(Take *take) {
-    const Scene *scene = take->run->scene;
+    const AsScene *scene = take->run->scene;
     for (SectionKind kind = 0; kind < SECTION_KINDS; kind++) {
         for (int i = 0; kind != SECTION_CAN && i < scene_section_count(scene, kind); i++) {
             const char *name = scene_section_name(scene, kind, i);
@@ -206,7 +207,7 @@ void take_follow_scene(Take *take) {
     take_follow_cans(take);
 }
 
-Take *take_create(const Run *run, const MeshCopy *meshes, TakeWriter *writer) {
+Take *take_create(const AsRun *run, const MeshCopy *meshes, TakeWriter *writer) {
     Take *take = calloc(1, sizeof *take);
     if (!take) {
         return NULL;
@@ -214,6 +215,7 @@ Take *take_create(const Run *run, const MeshCopy *meshes, TakeWriter *writer) {
     take->run = run;
     take->meshes = meshes;
     take->writer = writer;
+    scene_set_defaults(&take->defaults, AS_MODEL_SPRAY);
     take->settings.start_s = run_time_s(run);
     for (int i = 0; i < run->scene->def.part_count; i++) {
         take_files_add_mesh(writer, &meshes[i]);
@@ -249,8 +251,7 @@ static void write_rows(const Take *take, Track *track, const AsPathRow *rows, si
 void take_begin_stroke(Take *take, int can) {
     take->stroke_count++;
     Stroke *stroke = latest_stroke(take);
-    stroke->track =
-        find_track(take, take->run->live->cans[can].serial); // NULL if there was no room
+    stroke->track = find_track(take, take->run->live.cans[can].serial); // NULL if there was no room
     stroke->start = stroke->track ? stroke->track->path_bytes : 0;
     stroke->row_count = 0;
 }

@@ -4,16 +4,16 @@
 // config, take_files the rest, and take_writer puts them on the disk.
 #pragma once
 
+#include "app/run/run.h"
 #include "app/window/take/files.h"
-#include "sim/scene/live_scene.h"
 
 #define TAKE_CONFIG_NAME "config.ini"
 
 typedef struct Take Take;
 
-// The run must have a live scene. All three must outlive the take. NULL is no memory; any later
+// All three must outlive the take. NULL is no memory; any later
 // failure is left with the writer.
-Take *take_create(const Run *run, const MeshCopy *meshes, TakeWriter *writer);
+Take *take_create(const AsRun *run, const MeshCopy *meshes, TakeWriter *writer);
 void take_destroy(Take *take); // takes NULL
 
 void take_follow_scene(Take *take); // after an edit

@@ -7,6 +7,7 @@
 // each side before that side uses it. docs/unified-memory.md goes through a frame.
 #include "sim/device/cuda/check.h"
 #include "sim/device/cuda/hints.h"
+#include "sim/device/device.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,11 +1,10 @@
 #include "sim/formats/mesh/reader.h"
 
-#include "app/cli/load_progress.h"
 #include "sim/base/error.h"
 #include "sim/formats/mesh/polygon.h"
-#include "sim/formats/mesh/reading.h"
+#include "sim/io/origin.h"
+#include "sim/io/task_progress.h"
 #include "sim/io/text.h"
-#include "sim/scene/config.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -45,17 +44,22 @@ static bool triangulate(Reading *reading) {
                    "the file has no triangles; it is truncated, or holds no surface");
 }
 
-bool mesh_read(FILE *stream, const char *file, Mesh *mesh, Warnings *warnings, AsError *error) {
+bool mesh_read(FILE *stream, const char *file, Mesh *mesh, AsTaskProgress progress,
+               Warnings *warnings, AsError *error) {
     const char *dot = strrchr(file, '.');
     const Format *format = NULL;
     for (int i = 0; dot && i < COUNT_OF(formats); i++) {
         format = text_same(dot + 1, formats[i].extension) ? &formats[i] : format;
     }
-    Reading reading = {.bytes = stream, .lines = {.stream = stream}, .error = error, .mesh = mesh};
+    Reading reading = {.bytes = stream,
+                       .lines = {.stream = stream},
+                       .error = error,
+                       .mesh = mesh,
+                       .progress = progress};
     const bool ok =
         format ? measure(&reading) && format->read(&reading) && triangulate(&reading)
                : as_fail(error, AS_BAD_INPUT, "a mesh's name must end in .stl, .obj or .ply");
-    load_progress(READING_TASK, 1);
+    task_report(progress, READING_TASK, 1);
     if (reading.lines.stream && reading.lines.stream != stream) {
         (void)fclose(reading.lines.stream);
     }

@@ -1,8 +1,8 @@
 #include "sim/formats/mesh/reading.h"
 
-#include "app/cli/load_progress.h"
 #include "sim/base/array.h"
 #include "sim/base/error.h"
+#include "sim/io/task_progress.h"
 #include "sim/io/text.h"
 #include "sim/io/text_stream.h"
 
@@ -24,7 +24,8 @@ bool reading_start_text(Reading *reading) {
 
 void reading_step(Reading *reading) {
     if (reading->steps++ % STEPS_BETWEEN_SHOWINGS == 0) {
-        load_progress(READING_TASK, (double)ftello(reading->bytes) / (double)(reading->size + 1));
+        task_report(reading->progress, READING_TASK,
+                    (double)ftello(reading->bytes) / (double)(reading->size + 1));
     }
 }
 

@@ -1,11 +1,17 @@
 // What the readers of STL, OBJ and PLY share: words, numbers, limits, and the mesh so far.
 #pragma once
 
-#include "sim/formats/mesh/reader.h"
 #include "sim/io/input_file.h"
+#include "sim/scene.h"
 
 #define MAX_FACE_CORNERS 10000
 #define READING_TASK "reading a mesh"
+
+typedef struct Mesh {
+    AsVector *vertices; // within the range of floats
+    uint32_t (*triangles)[3];
+    size_t vertex_count, triangle_count;
+} Mesh;
 
 // A face of more than three corners. It is kept as a fan of triangles until its vertices are known,
 // since a file may give those later.
@@ -18,6 +24,7 @@ typedef struct Reading {
     uint64_t size;    // of the file
     LineReader lines; // of `bytes` or of their text; a number of 0 blames no line
     uint64_t steps;
+    AsTaskProgress progress;
     bool may_be_cut_short; // its last line has no ending
     AsError *error;
 

@@ -4,7 +4,7 @@
 #include "sim/base/error.h"
 #include "sim/formats/sizes/across.h"
 #include "sim/formats/sizes/marks.h"
-#include "sim/scene/config.h"
+#include "sim/io/origin.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -5,8 +5,8 @@
 #include "sim/formats/svg/shapes.h"
 #include "sim/formats/svg/style.h"
 #include "sim/io/input_file.h"
+#include "sim/io/origin.h"
 #include "sim/io/text.h"
-#include "sim/scene/config.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 #include "sim/formats/svg/tree.h"
 
 #include "sim/base/error.h"
+#include "sim/io/origin.h"
 #include "sim/io/text.h"
 #include "sim/io/text_stream.h"
-#include "sim/scene/config.h"
 
 #define XML_DTD // makes expat.h declare its limit on entities
 #include <errno.h>

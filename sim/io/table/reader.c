@@ -1,8 +1,8 @@
 #include "sim/io/table/reader.h"
 
 #include "sim/base/error.h"
+#include "sim/io/origin.h"
 #include "sim/io/table/cell.h"
-#include "sim/scene/config.h"
 
 #include <csv.h>
 #include <ctype.h>

@@ -1,0 +1,73 @@
+// What figures.h gives of a run: its figures and its files.
+#include "app/run/run.h"
+#include "sim/base/error.h"
+#include "sim/export/stats_writer.h"
+#include "sim/io/c_locale.h"
+#include "sim/measure/figure_tree.h"
+
+bool as_run_figure(AsRun *run, const char *key, double *value, AsError *error) {
+    IN_C_LOCALE;
+    json_t *tree = run_measure(run, error) ? figure_tree(&run->result, error) : NULL;
+    if (!tree) {
+        return false;
+    }
+    const json_t *figure = figure_find(tree, key);
+    const bool is_number =
+        json_is_number(figure) || json_is_boolean(figure) || json_is_null(figure);
+    *value = figure_number(figure);
+    json_decref(tree);
+    return is_number ||
+           as_fail(error, AS_BAD_INPUT,
+                   "\"%.200s\" is not the key of a number in the statistics, as gauge.mean_um is",
+                   key);
+}
+
+char *as_run_figures_json(AsRun *run, AsError *error) {
+    IN_C_LOCALE;
+    return run_measure(run, error) ? stats_text(&run->result, error) : NULL;
+}
+
+static bool write_own(AsRun *run, int kind, AsError *error) {
+    run->is_written[kind] = true;
+    const bool ok = run_measure(run, error) &&
+                    outputs_write(&run->outputs, kind, &run->result, &run->streams, error);
+    run->lost_output = run->lost_output || !ok;
+    return ok;
+}
+
+bool as_run_write_outputs(AsRun *run, AsError *error) {
+    IN_C_LOCALE;
+    bool ok = run_measure(run, error);
+    for (int i = 0; ok && i < 2 * MAX_OUTPUT_KINDS; i++) {
+        const int kind = i % MAX_OUTPUT_KINDS;
+        const bool is_its_turn = output_kinds[kind].is_last == (i >= MAX_OUTPUT_KINDS);
+        ok = !is_its_turn || !run->outputs.files[kind] || run->is_written[kind] ||
+             write_own(run, kind, error);
+    }
+    return ok;
+}
+
+bool as_run_write(AsRun *run, const char *kind, const char *file, AsError *error) {
+    IN_C_LOCALE;
+    Outputs single = {0};
+    if (!outputs_add(&single, (AsOutput){kind, file}, error)) {
+        return false;
+    }
+    const int number = output_kind_find(kind);
+    const char *own = run->outputs.files[number];
+    if (output_format(number, file)->finish) {
+        return own && strcmp(own, file) == 0 && !run->is_written[number]
+                   ? write_own(run, number, error)
+                   : as_fail(error, AS_BAD_INPUT,
+                             "%.600s grows with the run, so it must be among the outputs of the "
+                             "run's definition, and is written once",
+                             file);
+    }
+    if (!(own && output_names_collide(own, file)) && outputs_include(&run->outputs, file)) {
+        return as_fail(error, AS_BAD_INPUT, "%.600s is the file of another output", file);
+    }
+    return outputs_check(&single, run->scene, error) &&
+           (!outputs_need_view(&single) || view_open(&run->view, run->scene, run->sim, error)) &&
+           run_measure(run, error) &&
+           outputs_write(&single, number, &run->result, &run->streams, error);
+}

@@ -1,0 +1,23 @@
+#include "app/run/view.h"
+
+#include "render/annotate/overlay.h"
+#include "render/encode/png_writer.h"
+
+bool view_open(View *view, const AsScene *scene, AsSim *sim, AsError *error) {
+    const int width = scene->window_size[0], height = scene->window_size[1];
+    if (!view->renderer) {
+        view->camera = as_camera_placed(&scene->def, scene->camera, (double)width / height);
+        view->renderer = as_renderer_create(sim, width, height, error);
+    }
+    return view->renderer != NULL;
+}
+
+bool view_write_screenshot(const View *view, const AsSim *sim, FILE *stream, AsError *error) {
+    const AsPicture picture = as_renderer_picture(view->renderer);
+    Overlay overlay = {0};
+    const bool ok = as_renderer_draw(view->renderer, &view->camera, error) &&
+                    overlay_draw(&overlay, picture, sim, &view->style, error) &&
+                    write_picture_png(picture, stream, error);
+    overlay_destroy(&overlay);
+    return ok;
+}

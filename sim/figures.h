@@ -1,0 +1,63 @@
+// Runs a scene as the command line does, and gives its figures and its output files. Use a run from
+// one thread at a time; runs share nothing but their scene, which they only read.
+#ifndef AS_FIGURES_H
+#define AS_FIGURES_H
+
+#include "scene.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define AS_NO_FRAME_LIMIT UINT64_MAX
+
+typedef struct AsRun AsRun;
+
+typedef struct AsOutput {
+    const char *kind; // a flag without its dashes: "stats", "thickness", "report", ...
+    const char *file; // its extension chooses the format
+} AsOutput;
+
+typedef struct AsRunDef {
+    uint64_t frame_limit;    // as --frames
+    const AsOutput *outputs; // checked at once; their texts must outlive the run
+    int output_count;
+    uint64_t every; // as --every: frames between the files of a .pvd series, or 0 if not given
+    bool draws;     // as --draw: every frame is drawn, for timing
+} AsRunDef;
+
+AsRunDef as_run_def_default(void);
+
+// The scene must outlive the run. A NULL `def` is the default one.
+AsRun *as_run_create(const AsScene *scene, const AsRunDef *def, AsError *error);
+void as_run_destroy(AsRun *run); // takes NULL; unwritten outputs leave no trace
+AsSim *as_run_sim(AsRun *run);   // to query or steer; leave stepping and updating to the run
+
+bool as_run_step(AsRun *run, AsError *error); // with the scene's timed changes
+
+// Steps to the frame limit or, without one, until the cans have stopped and the air is clear.
+// `watch`, which may be NULL, is asked before each step; false interrupts the run.
+typedef bool AsRunWatcher(void *context, AsRun *run);
+bool as_run_to_end(AsRun *run, AsRunWatcher *watch, void *context, AsError *error);
+
+// Starts the scene again with another seed, keeping the prepared parts. Outputs that grow with the
+// run start again too, and must be written first if they are to be kept.
+bool as_run_reset(AsRun *run, uint64_t seed, AsError *error);
+
+// The figures are those of --stats, for the present frame. A key is their names joined by dots:
+// "gauge.mean_um", "parts.door.gauge.spec.within", "pattern.center.0". null is NaN, and true is 1.
+bool as_run_figure(AsRun *run, const char *key, double *value, AsError *error);
+// All of them, with the texts and the warnings, as JSON. The caller frees it.
+char *as_run_figures_json(AsRun *run, AsError *error);
+
+// Writes a file now, whole or not at all, and never over an input. Hits, a video and a .pvd series
+// grow with the run, so they must be in its definition.
+bool as_run_write(AsRun *run, const char *kind, const char *file, AsError *error);
+// Writes the definition's outputs. After a failure, call it again to go on with the rest.
+bool as_run_write_outputs(AsRun *run, AsError *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,46 @@
+// Scenes: a config file with its overrides, and the paths, meshes and tables that it names. Link
+// libaerosol_scene. It prints nothing, has no globals, and reads and writes numbers with a decimal
+// point in any locale. figures.h runs a scene.
+#ifndef AS_SCENE_H
+#define AS_SCENE_H
+
+#include "sim.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct AsScene AsScene;
+
+// Hears how far a slow task has come: from 0 to 1, which ends it, or NaN if that is not known.
+typedef struct AsTaskProgress {
+    void (*report)(void *context, const char *task, double done); // may be NULL
+    void *context;
+} AsTaskProgress;
+
+// Leave out what you do not need. The scene keeps its own copies of the texts.
+typedef struct AsSceneSource {
+    const char *file;  // NULL is the built-in scene
+    const void *bytes; // if not NULL, the config's text; files that it names lie beside `file`
+    size_t size;
+    const char *const *overrides; // SECTION.KEY=VALUE, as --set takes them
+    int override_count;
+    const AsScene *earlier;  // its meshes are shared, and not read again, if they are unchanged
+    AsTaskProgress progress; // of reading meshes, and later of preparing them for a run
+} AsSceneSource;
+
+// An error names the file, line and key at fault, in the command line's words.
+AsScene *as_scene_load(const AsSceneSource *source, AsError *error);
+void as_scene_destroy(AsScene *scene); // takes NULL
+
+// These last as long as the scene. Each text is NULL past the last one.
+const AsSimDef *as_scene_def(const AsScene *scene); // for as_sim_create; without timed changes
+const char *as_scene_can_name(const AsScene *scene, int can);
+const char *as_scene_part_name(const AsScene *scene, int part);
+const char *as_scene_warning(const AsScene *scene, int number);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

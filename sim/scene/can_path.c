@@ -1,0 +1,93 @@
+#include "sim/scene/can_path.h"
+
+#include "sim/formats/svg/reader.h"
+#include "sim/paths/path_reader.h"
+#include "sim/scene/file_list.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool read_table(AsScene *scene, int can, FILE *stream, const char *file, AsError *error) {
+    return path_read(stream, file, &scene->can_defs[can], &scene->warnings, error);
+}
+
+static bool read_drawing(AsScene *scene, int can, FILE *stream, const char *file, AsError *error) {
+    Drawing drawing = {0};
+    const bool ok = svg_read(stream, file, &drawing, &scene->warnings, error) &&
+                    (trace_drawing(&drawing, &scene->cans[can].tracing, &scene->def.paper,
+                                   &scene->can_defs[can], error) ||
+                     blame_origin((Origin){file, 0}, error));
+    free(drawing.curves);
+    return ok;
+}
+
+static bool plan_raster(AsScene *scene, int can, AsError *error) {
+    const SceneCan *own = &scene->cans[can];
+    return raster_plan(&own->raster, &own->tracing, &scene->def.paper, &scene->can_defs[can],
+                       error) ||
+           blame_setting(&scene->config->cans[can], "raster_spacing", error);
+}
+
+// A word is planned, and a file is read by its extension. The last row takes any other file.
+static const struct PathSource {
+    PathKind kind;
+    const char *word, *extensions;
+    bool (*plan)(AsScene *scene, int can, AsError *error);
+    FileReader *read;
+} sources[] = {
+    {PATH_NONE, .word = "none"},
+    {PATH_RASTER, .word = raster_word, .plan = plan_raster},
+    {PATH_DRAWING, .extensions = ".svg .svgz", .read = read_drawing},
+    {PATH_TABLE, .read = read_table},
+};
+
+static bool is_source_of(const struct PathSource *source, const char *text) {
+    const char *dot = strrchr(text, '.');
+    if (source->extensions) {
+        return dot && word_is_among((Word){dot, strlen(dot)}, source->extensions);
+    }
+    return !source->word || text_same(text, source->word);
+}
+
+static void check_path_keys_are_used(AsScene *scene, int can) {
+    const char *name = scene->cans[can].name;
+    const bool is_drawing = scene->cans[can].path_kind == PATH_DRAWING;
+    const bool is_raster = scene->cans[can].path_kind == PATH_RASTER;
+    const Tracing *tracing = &scene->cans[can].tracing;
+    if (!is_drawing && !is_raster &&
+        (tracing->speed != DEFAULT_TRACING.speed ||
+         tracing->standoff != DEFAULT_TRACING.standoff)) {
+        warnings_add(&scene->warnings,
+                     "can %s has no SVG path or raster, so it ignores path_speed and standoff",
+                     name);
+    }
+    if (!is_drawing && tracing->fit != DEFAULT_TRACING.fit) {
+        warnings_add(&scene->warnings, "can %s has no SVG path, so it ignores path_fit", name);
+    }
+    const Raster *raster = &scene->cans[can].raster;
+    if (is_raster && scene->def.cans[can].path_rows == 2 && raster->spacing >= 1) {
+        warnings_add(&scene->warnings,
+                     "can %s makes only one pass, as its raster_spacing is %g metres", name,
+                     raster->spacing);
+    }
+    if (!is_raster && (raster->center[0] != 0 || raster->center[1] != 0 || raster->size[0] != 0 ||
+                       raster->spacing != DEFAULT_RASTER.spacing || raster->angle_deg != 0)) {
+        warnings_add(&scene->warnings, "can %s ignores its raster keys without path = raster",
+                     name);
+    }
+}
+
+bool can_path_make(AsScene *scene, int can, AsError *error) {
+    const ConfigSection *section = &scene->config->cans[can];
+    const ConfigEntry *entry = config_entry(section, "path");
+    const struct PathSource *source = sources;
+    while (entry && !is_source_of(source, entry->text)) {
+        source++;
+    }
+    scene->cans[can].path_kind = source->kind;
+    scene->cans[can].path_file = source->plan ? source->word : NULL;
+    const bool ok = source->read ? scene_file_read(scene, section, can, "path", source->read, error)
+                                 : !source->plan || source->plan(scene, can, error);
+    check_path_keys_are_used(scene, can);
+    return ok;
+}

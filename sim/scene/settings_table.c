@@ -1,0 +1,187 @@
+// The rows behind settings.h. Those of an AsCanDef are in sim/def/can_fields.h.
+#include "sim/def/can_fields.h"
+#include "sim/io/text.h"
+#include "sim/scene/state.h"
+
+#include <assert.h>
+#include <math.h>
+
+const char *const model_names[] = {"spray", "classic", NULL};
+const char *const backend_names[] = {"auto", "cuda", "cpu", NULL};
+const char *const memory_names[] = {"managed", "device", NULL};
+const char *const simd_names[] = {"auto", "portable", "avx2", "avx512", NULL};
+const char raster_word[] = "raster";
+static const char *const fit_names[] = {"drawing", "page", NULL};
+
+#define IN_SCENE(name, value_type, field)                                                          \
+    .key = (name), .type = (value_type), .offset = offsetof(AsScene, field)
+#define IN_CAN(name, value_type, field)                                                            \
+    IN_SCENE(name, value_type, cans[0].field), .stride = sizeof(SceneCan)
+#define IN_CAN_DEF(field, value_type, value, least, most, ...)                                     \
+    IN_SCENE(#field, VALUE_##value_type, can_defs[0].field), .stride = sizeof(AsCanDef), __VA_ARGS__
+#define SHARED_FIELD(...) {IN_CAN_DEF(__VA_ARGS__)},
+#define SPRAY_FIELD(...) {IN_CAN_DEF(__VA_ARGS__), SPRAY},
+#define CLASSIC_FIELD(...) {IN_CAN_DEF(__VA_ARGS__), CLASSIC},
+#define IN_PART(name, value_type, field)                                                           \
+    IN_SCENE(name, value_type, parts[0].field), .stride = sizeof(ScenePart)
+#define FROM(low, high) .min = (low), .max = (high)
+#define ABOVE(low, high) .min = (low), .max = (high), .above_min = true
+#define OR_WORD(text, value) .word = (text), .word_value = (value)
+#define A_PLACE FROM(-MAX_COORDINATE, MAX_COORDINATE), .unit = "m"
+#define A_DIRECTION FROM(-MAX_COORDINATE, MAX_COORDINATE), .is_direction = true
+#define SPRAY .models = FOR_SPRAY
+#define CLASSIC .models = FOR_CLASSIC
+
+static const Setting simulation[] = {
+    {IN_SCENE("model", VALUE_CHOICE, def.model), .choices = model_names,
+     .help = "Real paint, or the teaching model of points with drag"},
+    {IN_SCENE("seed", VALUE_COUNT, def.seed), FROM(0, INFINITY),
+     .help = "The same seed gives the same painting"},
+    {IN_SCENE("gravity", VALUE_VECTOR, def.gravity), FROM(-1000, 1000), .unit = "m/s²",
+     .help = "Acceleration of every particle"},
+    {IN_SCENE("max_age_s", VALUE_REAL, def.max_age_s), ABOVE(0, 3600), OR_WORD("auto", AS_AUTO),
+     .unit = "s",
+     .help = "A particle still in the air after this long expires; auto lets the paint land"},
+    {IN_SCENE("drag", VALUE_REAL, def.drag), FROM(0, 10), CLASSIC, .unit = "1/m",
+     .help = "Quadratic drag on each axis"},
+    {IN_SCENE("blend", VALUE_REAL, def.blend), FROM(0, 1), CLASSIC,
+     .help = "How far one hit moves its texel to the can's colour"},
+    {IN_SCENE("changes", VALUE_FILE_NAME, changes_file), OR_WORD("none", 0),
+     .help = "A file of edits that are made while the scene runs, each at its time"},
+    {IN_SCENE("backend", VALUE_CHOICE, def.backend), .choices = backend_names,
+     .help = "Where to compute; auto takes a GPU if there is one"},
+    {IN_SCENE("memory", VALUE_CHOICE, def.memory), .choices = memory_names,
+     .help = "How the CUDA back end allocates"},
+    {IN_SCENE("threads", VALUE_INT, def.threads), FROM(1, AS_MAX_THREADS), OR_WORD("auto", 0),
+     .help = "Threads of the CPU back end; auto is one a core"},
+    {IN_SCENE("simd", VALUE_CHOICE, def.simd), .choices = simd_names,
+     .help = "Instruction set of the CPU back end"},
+};
+
+static const Setting air[] = {
+    {IN_SCENE("density", VALUE_REAL, def.air.density), FROM(0.01, 100), SPRAY, .unit = "kg/m³",
+     .help = "Density of the air"},
+    {IN_SCENE("viscosity", VALUE_REAL, def.air.viscosity), FROM(1e-6, 1e-3), SPRAY, .unit = "Pa s",
+     .help = "Dynamic viscosity of the air"},
+    {IN_SCENE("wind", VALUE_VECTOR, def.air.wind), FROM(-100, 100), SPRAY, .unit = "m/s",
+     .help = "Only its part along the wall acts"},
+    {IN_SCENE("jet", VALUE_SWITCH, def.air.jet), SPRAY,
+     .help = "Whether a can drags a jet of air along"},
+    {IN_SCENE("turbulence", VALUE_REAL, def.air.turbulence), FROM(0, 1), SPRAY,
+     .help = "Gusts, as a share of the jet's local speed"},
+};
+
+static const Setting paper[] = {
+    {IN_SCENE("center", VALUE_VECTOR, def.paper.center), A_PLACE, .help = "Middle of the paper"},
+    {IN_SCENE("normal", VALUE_VECTOR, def.paper.normal), A_DIRECTION,
+     .help = "The way that the paper and its wall face"},
+    {IN_SCENE("size", VALUE_SIZE, def.paper.width), FROM(0.001, MAX_COORDINATE), .unit = "m",
+     .help = "Width and height"},
+    {IN_SCENE("resolution", VALUE_INT, def.paper.resolution), FROM(1, AS_MAX_RESOLUTION),
+     OR_WORD("auto", AS_AUTO),
+     .help = "Square texels across; auto is 1024, or more if the spray needs it"},
+    {IN_SCENE("color", VALUE_COLOR, def.paper.color), .help = "Colour of the bare paper"},
+    {IN_SCENE("stencil", VALUE_FILE_NAME, stencil_file), OR_WORD("none", 0),
+     .help = "A PNG stretched over the paper; its dark pixels block paint"},
+    {IN_SCENE("enabled", VALUE_SWITCH, def.paper.enabled), SPRAY,
+     .help = "Off takes the paper and its wall away, and leaves the parts"},
+};
+
+// clang-format off
+static const Setting can[] = {
+    AS_SHARED_CAN_FIELDS(SHARED_FIELD)
+    {IN_CAN("path", VALUE_FILE_NAME, path_file), OR_WORD("none", 0), .built_in = raster_word,
+     .help = "A CSV file of timed poses, an SVG drawing to trace, or passes over a rectangle"},
+    {IN_CAN("path_speed", VALUE_REAL, tracing.speed), FROM(0.001, 1000), .unit = "m/s",
+     .help = "How fast the can moves along an SVG path or a raster"},
+    {IN_CAN("standoff", VALUE_REAL, tracing.standoff), FROM(0.001, 1000), .unit = "m",
+     .help = "Its distance from the paper on an SVG path or a raster"},
+    {IN_CAN("path_fit", VALUE_CHOICE, tracing.fit), .choices = fit_names,
+     .help = "The part of an SVG file that is fitted to the paper"},
+    {IN_CAN("raster_center", VALUE_SIZE, raster.center), A_PLACE,
+     .help = "Middle of the raster's rectangle, right and up from the paper's"},
+    {IN_CAN("raster_size", VALUE_SIZE, raster.size), FROM(0.001, MAX_COORDINATE), OR_WORD("paper", 0),
+     .unit = "m", .help = "Width and height of the raster's rectangle"},
+    {IN_CAN("raster_spacing", VALUE_REAL, raster.spacing), FROM(1e-4, MAX_COORDINATE), .unit = "m",
+     .help = "Distance from one pass to the next"},
+    {IN_CAN("raster_angle_deg", VALUE_REAL, raster.angle_deg), FROM(-360, 360), .unit = "degrees",
+     .help = "Direction of the first pass: 0 is to the right, 90 is up"},
+    {IN_CAN("cap", VALUE_CHOICE, cap), .choices = cap_names, SPRAY,
+     .help = "Sets the defaults of cone_deg, flow_g_s and dv50_um"},
+    AS_SPRAY_CAN_FIELDS(SPRAY_FIELD)
+    {IN_CAN("size_table", VALUE_FILE_NAME, size_file), OR_WORD("none", 0), SPRAY,
+     .help = "A CSV file of measured sizes, in place of dv50_um and size_spread"},
+    {IN_CAN("calibrated", VALUE_SWITCH, calibrated), SPRAY,
+     .help = "Whether it was fitted to measurements; if not, results are marked as illustrative"},
+    AS_CLASSIC_CAN_FIELDS(CLASSIC_FIELD)
+};
+// clang-format on
+
+static const Setting part[] = {
+    {IN_PART("mesh", VALUE_FILE_NAME, file), OR_WORD("none", 0), SPRAY,
+     .help = "An STL, OBJ or PLY file; a part must have one"},
+    {IN_PART("units", VALUE_CHOICE, placement.units), .choices = unit_names, SPRAY,
+     .help = "What the file's numbers are in"},
+    {IN_PART("position", VALUE_VECTOR, placement.position), A_PLACE, SPRAY,
+     .help = "Where the file's origin goes"},
+    {IN_PART("rotation_deg", VALUE_VECTOR, placement.rotation_deg), FROM(-360, 360), SPRAY,
+     .unit = "degrees",
+     .help = "Turns about that origin: about the scene's x, then its y, then its z"},
+    {IN_PART("color", VALUE_COLOR, color), SPRAY, .help = "Colour of the bare part"},
+    {IN_PART("cell_mm", VALUE_REAL, cell_mm), FROM(0.01, 1000), OR_WORD("auto", 0), SPRAY,
+     .unit = "mm", .help = "Size of the film's cells; auto is 1, or more on a large part"},
+    {IN_PART("film_facing", VALUE_VECTOR, region.facing), A_DIRECTION, OR_WORD("any", NAN), SPRAY,
+     .help = "Measure only surface that faces this way in the scene"},
+    {IN_PART("film_facing_deg", VALUE_REAL, region.facing_deg), FROM(0, 180), SPRAY,
+     .unit = "degrees", .help = "How far from that way it may face"},
+    {IN_PART("film_size", VALUE_VECTOR, region.size), FROM(0.001, MAX_COORDINATE),
+     OR_WORD("all", INFINITY), SPRAY, .unit = "m",
+     .help = "Measure only surface in a box this large, along the scene's x, y and z"},
+    {IN_PART("film_center", VALUE_VECTOR, region.center), A_PLACE, OR_WORD("auto", NAN), SPRAY,
+     .help = "Middle of that box in the scene, and where the report cuts the part"},
+};
+
+static const Setting film[] = {
+    {IN_SCENE("center", VALUE_SIZE, film.center), A_PLACE, SPRAY,
+     .help = "Middle of the measured rectangle, right and up from the paper's"},
+    {IN_SCENE("size", VALUE_SIZE, film.size), FROM(0.001, MAX_COORDINATE), OR_WORD("paper", 0),
+     SPRAY, .unit = "m", .help = "Width and height of the measured rectangle"},
+    {IN_SCENE("gauge_mm", VALUE_REAL, film.gauge_mm), FROM(0.01, 1000), SPRAY, .unit = "mm",
+     .help = "Side of the patch that one reading averages over"},
+    {IN_SCENE("target_um", VALUE_REAL, film.target_um), ABOVE(0, 1e6), OR_WORD("none", 0), SPRAY,
+     .unit = "µm", .help = "The dry film that is specified"},
+    {IN_SCENE("tolerance_percent", VALUE_REAL, film.tolerance_percent), FROM(0, 100), SPRAY,
+     .unit = "%", .help = "How far a reading may lie from the target"},
+    {IN_SCENE("run_limit_um", VALUE_REAL, film.run_limit_um), ABOVE(0, 1e6), SPRAY, .unit = "µm",
+     .help = "A wet film thicker than this may run, and brings a warning"},
+};
+
+static const Setting window[] = {
+    {IN_SCENE("size", VALUE_PIXELS, window_size), FROM(16, 8192), .unit = "pixels",
+     .help = "Width and height of the window and of screenshots"},
+};
+
+static const Setting camera[] = {
+    {IN_SCENE("position", VALUE_VECTOR, camera.position), A_PLACE, OR_WORD("auto", NAN),
+     .help = "Where the camera is; auto frames the scene"},
+    {IN_SCENE("target", VALUE_VECTOR, camera.target), A_PLACE, OR_WORD("auto", NAN),
+     .help = "What it looks at"},
+    {IN_SCENE("fov_deg", VALUE_REAL, camera.fov_deg), FROM(1, 170), .unit = "degrees",
+     .help = "Vertical field of view"},
+};
+
+static_assert(COUNT_OF(can) <= MAX_SECTION_SETTINGS, "the longest section must fit");
+static_assert(sizeof(AsModel) == sizeof(int), "choices are stored as ints");
+static_assert(offsetof(AsPaperDef, height) == offsetof(AsPaperDef, width) + sizeof(double),
+              "a size is two doubles in a row");
+
+const SectionType section_types[SECTION_KINDS] = {
+    [SECTION_SIMULATION] = {"simulation", simulation, COUNT_OF(simulation), false},
+    [SECTION_AIR] = {"air", air, COUNT_OF(air), false},
+    [SECTION_PAPER] = {"paper", paper, COUNT_OF(paper), false},
+    [SECTION_CAN] = {"can", can, COUNT_OF(can), true},
+    [SECTION_PART] = {"part", part, COUNT_OF(part), true},
+    [SECTION_FILM] = {"film", film, COUNT_OF(film), false},
+    [SECTION_WINDOW] = {"window", window, COUNT_OF(window), false},
+    [SECTION_CAMERA] = {"camera", camera, COUNT_OF(camera), false},
+};

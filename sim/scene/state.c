@@ -1,0 +1,65 @@
+#include "sim/scene/state.h"
+
+#include <string.h>
+
+void scene_set_defaults(AsScene *scene, AsModel model) {
+    scene->def = as_sim_def_default(model);
+    scene->def.cans = scene->can_defs;
+    scene->film = DEFAULT_FILM_SPEC;
+    scene->window_size[0] = 1280;
+    scene->window_size[1] = 720;
+    scene->camera = (AsCamera){{NAN, NAN, NAN}, {NAN, NAN, NAN}, 40};
+    for (int i = 0; i < AS_MAX_CANS; i++) {
+        scene->can_defs[i] = as_can_def_default(model);
+        scene->cans[i] = DEFAULT_SCENE_CAN;
+    }
+    for (int i = 0; i < AS_MAX_PARTS; i++) {
+        scene->parts[i] =
+            (ScenePart){.color = as_part_def_default().color, .region = DEFAULT_PART_REGION};
+    }
+}
+
+int scene_section_count(const AsScene *scene, SectionKind kind) {
+    if (!section_types[kind].is_named) {
+        return 1;
+    }
+    return kind == SECTION_CAN ? scene->def.can_count : scene->def.part_count;
+}
+
+const char *scene_section_name(const AsScene *scene, SectionKind kind, int index) {
+    if (!section_types[kind].is_named) {
+        return "";
+    }
+    return kind == SECTION_CAN ? scene->cans[index].name : scene->parts[index].name;
+}
+
+void *scene_setting_owner(const AsScene *scene, const Setting *setting, int index) {
+    return (char *)scene + (size_t)index * setting->stride;
+}
+
+bool scene_locate_error(const AsScene *scene, AsError *error) {
+    const Config *config = scene->config;
+    const SectionKind kind = error->section ? section_kind_find(error->section) : SECTION_KINDS;
+    if (kind == SECTION_KINDS || !error->key) {
+        return false;
+    }
+    // The engine takes the cells' size in metres.
+    const char *key = strcmp(error->key, "cell_size") == 0 ? "cell_mm" : error->key;
+    return blame_setting(config_section(config, kind, error->can), key, error);
+}
+
+const AsSimDef *as_scene_def(const AsScene *scene) {
+    return &scene->def;
+}
+
+const char *as_scene_can_name(const AsScene *scene, int can) {
+    return can >= 0 && can < scene->def.can_count ? scene->cans[can].name : NULL;
+}
+
+const char *as_scene_part_name(const AsScene *scene, int part) {
+    return part >= 0 && part < scene->def.part_count ? scene->parts[part].name : NULL;
+}
+
+const char *as_scene_warning(const AsScene *scene, int number) {
+    return number >= 0 && number < scene->warnings.count ? scene->warnings.messages[number] : NULL;
+}

@@ -1,1 +1,0 @@
-aerosol_python_test(layout test_layout.py)
