@@ -8,7 +8,7 @@ target_compile_definitions(aerosol_render_host PRIVATE CGLM_USE_ANONYMOUS_STRUCT
 target_link_libraries(aerosol_render_host PRIVATE PkgConfig::CGLM OpenMP::OpenMP_C m)
 
 add_library(aerosol_render INTERFACE)
-target_link_libraries(aerosol_render INTERFACE aerosol_render_host)
+target_link_libraries(aerosol_render INTERFACE aerosol_annotate aerosol_render_host)
 if(AEROSOL_HAS_CUDA)
   add_library(aerosol_render_kernels STATIC compose.cu parts/passes.cu)
   target_link_libraries(aerosol_render INTERFACE aerosol_render_kernels)
@@ -27,5 +27,5 @@ configure_file(FONT-LICENSE ${PROJECT_BINARY_DIR}/FONT-LICENSE COPYONLY)
 
 file(GLOB sources CONFIGURE_DEPENDS annotate/*.c)
 add_library(aerosol_annotate STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/font_data.c)
-target_link_libraries(aerosol_annotate PRIVATE PkgConfig::FREETYPE aerosol_render_host)
-target_link_libraries(aerosol_render INTERFACE aerosol_annotate aerosol)
+target_link_libraries(aerosol_annotate PRIVATE PkgConfig::FREETYPE)
+target_link_libraries(aerosol_render INTERFACE aerosol)

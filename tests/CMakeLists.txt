@@ -59,5 +59,6 @@ add_subdirectory(sim)
 add_subdirectory(stand_in)
 if(NOT AEROSOL_SANITIZE) # ASan cannot follow the lanes from stack to stack
   enable_language(CXX)
+  add_subdirectory(tutorial)
   add_subdirectory(warps)
 endif()

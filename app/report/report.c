@@ -105,7 +105,9 @@ static bool write_config(FILE *page, const Result *result, AsError *error) {
             "This is the scene as the window closed. Strokes by hand and earlier edits are "
             "not in it; the window's take has them.");
     }
-    return html_config(page, result->loaded, error);
+    AsScene shown = *result->loaded;
+    shown.def.seed = result->scene->def.seed; // a reset may have changed it
+    return html_config(page, &shown, error);
 }
 
 bool write_report(const Result *result, FILE *page, AsError *error) {

@@ -17,7 +17,7 @@ add_executable(aerosol_bench main.c cpu_rows.c part_rows.c report.c workload.c
 target_link_libraries(aerosol_bench PRIVATE aerosol_scene aerosol_thread_waiting bench_scalar
                       PkgConfig::BENCH_LIBRARIES)
 if(AEROSOL_HAS_CUDA)
-  target_sources(aerosol_bench PRIVATE gpu_rows.c baselines.cu)
+  target_sources(aerosol_bench PRIVATE gpu_rows.c baselines.cu steps.cu)
 endif()
 
 # Only its checks of results can fail here; a missed target does not.

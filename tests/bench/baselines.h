@@ -15,6 +15,16 @@ void baseline_copy(size_t bytes, int frames, double *frame_ms);
 // One 40-byte record a particle. All start at `speed` along x; returns how far the last has gone.
 double baseline_textbook(size_t particles, float speed, float drag, int frames, double *frame_ms);
 
+// The same for the kernels of docs/tutorial.md.
+typedef enum TutorialStep {
+    STEP_COPY_BACK,
+    STEP_RECORDS,
+    STEP_ARRAYS,
+    STEP_FOUR_AT_ONCE,
+    TUTORIAL_STEPS
+} TutorialStep;
+double tutorial_step(TutorialStep step, size_t count, int frames, double *frame_ms);
+
 // A thread a parcel: emit, fly, deposit, compact and draw in one kernel, with the product's
 // physics and fast maths. It neither colours the paper nor shades the picture, which favours it.
 // Returns the transfer efficiency of the timed frames.

@@ -1,7 +1,7 @@
 // The benchmark's rows for the CUDA back end. Targets in absolute units are for an H100.
 #include "render/lens.h"
 #include "sim/cans/paint.h"
-#include "sim/film/paper.h"
+#include "sim/def/paper_basis.h"
 #include "tests/bench/baselines.h"
 #include "tests/bench/workload.h"
 
@@ -32,7 +32,7 @@ static Timing time_port(const Machine *machine, double rate, bool plain_steps) {
         as_camera_framing(&workload.def, 40, (double)BENCH_WIDTH / BENCH_HEIGHT);
     const AsLens lens = as_lens(&camera, paper.origin, BENCH_WIDTH, BENCH_HEIGHT);
     PortScene scene = {.atmosphere = as_atmosphere_of(&workload.def, &paper),
-                       .nozzle = as_paint_of(&workload.def, workload.cans, 1).nozzle,
+                       .nozzle = as_paint_of(&workload.def, workload.cans).nozzle,
                        .splat = {.width = BENCH_WIDTH, .height = BENCH_HEIGHT},
                        .distance = (float)workload.cans[0].position.z,
                        .rate = rate,
@@ -106,6 +106,32 @@ static void bench_classic_update(const Machine *machine, Report *report) {
                   "x", (Target){AT_LEAST, 3});
 }
 
+static void bench_tutorial(const Machine *machine, Report *report) {
+    static const char *const names[] = {"Tutorial, its kernel with the particles copied back",
+                                        "Tutorial, its kernel",
+                                        "Tutorial, arrays",
+                                        "Tutorial, four at once",
+                                        "Tutorial, the product's update",
+                                        "Tutorial, the product drawing in a second pass",
+                                        "Tutorial, the product drawing in the same pass"};
+    const double particles = 0x1p28 * machine->scale;
+    for (int step = 0; step < COUNT_OF(names); step++) {
+        Timing timing;
+        if (step < TUTORIAL_STEPS) {
+            double frame_ms[30];
+            require_close(tutorial_step((TutorialStep)step, (size_t)particles, 30, frame_ms),
+                          log(1 + 0.05 * 125 * 0.5) / 0.05, 0.01, names[step]);
+            timing = summarize(frame_ms, 30);
+        } else {
+            Workload workload = classic_workload(machine, particles);
+            workload.draws_apart = step == TUTORIAL_STEPS + 1;
+            workload.drawn = step == TUTORIAL_STEPS + 2;
+            timing = time_workload(&workload);
+        }
+        report_figure(report, names[step], timing.median_ms, "ms", UNTARGETED);
+    }
+}
+
 static void bench_classic_drawn(const Machine *machine, Report *report) {
     Timing drawn = {0};
     const double particles = highest_live_load(machine, time_classic, 8e8 * machine->scale,
@@ -174,7 +200,8 @@ void bench_gpu(const Machine *machine, const char *only, Report *report) {
     } groups[] = {{"default", bench_default},       {"steady", bench_steady},
                   {"spray", bench_spray},           {"update", bench_classic_update},
                   {"classic", bench_classic_drawn}, {"counts", bench_counts},
-                  {"curve", bench_curve},           {"parts", bench_parts_on_gpu}};
+                  {"curve", bench_curve},           {"parts", bench_parts_on_gpu},
+                  {"tutorial", bench_tutorial}};
     for (size_t i = 0; i < sizeof groups / sizeof groups[0]; i++) {
         if (is_chosen(only, groups[i].name)) {
             groups[i].run(machine, report);

@@ -8,7 +8,7 @@
 static const char usage[] =
     "usage: aerosol_bench [--backend cuda|cpu] [--only GROUP,...] [--scale X] [--json FILE]\n"
     "  --backend  one back end; by default the GPU, if there is one, and then the CPU\n"
-    "  --only     GPU: default steady spray update classic counts curve parts scaling\n"
+    "  --only     GPU: default steady spray update classic counts curve parts tutorial scaling\n"
     "             CPU: default simd threads parts scaling\n"
     "  --scale    of the loads, from 0.001 to 1; 1 needs 80 GB on a GPU, so 0.1 needs 8\n";
 

@@ -60,7 +60,7 @@ Workload default_config_workload(const Machine *machine, AsScene **scene) {
     workload.def = (*scene)->def;
     workload.def.backend = machine->backend;
     workload.def.memory = machine->memory;
-    memcpy(workload.cans, (*scene)->cans, (size_t)workload.def.can_count * sizeof(AsCanDef));
+    memcpy(workload.cans, (*scene)->def.cans, (size_t)workload.def.can_count * sizeof(AsCanDef));
     workload.timed_frames = 200;
     workload.efficiency = 0;
     return workload;
@@ -104,6 +104,8 @@ Timing time_workload(const Workload *workload) {
         const double begin_s = now_s();
         require(workload->drawn ? as_renderer_step(renderer, &camera, &error)
                                 : as_sim_step(sim, &error),
+                error.message);
+        require(!workload->draws_apart || as_renderer_draw(renderer, &camera, &error),
                 error.message);
         const double end_s = now_s();
         first_frame_s = first_frame_s > 0 ? first_frame_s : end_s - start_s;

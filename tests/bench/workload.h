@@ -32,6 +32,7 @@ typedef struct Workload {
     int width, height;
     int settling_frames, timed_frames;
     bool drawn;
+    bool draws_apart;  // in a pass of its own, after a step that is not drawn
     double efficiency; // that the timed frames must show; 0 if it is not known
 } Workload;
 

@@ -64,11 +64,76 @@ def test_manual_has_every_option(prefix: Path) -> None:
         assert " ".join(option.split()) in text
 
 
-def test_library_exports_its_header_and_needs_no_toolkit(prefix: Path, library: Path) -> None:
-    declared = re.findall(r"\b(as_\w+)\(", (prefix / "include/aerosol_sim/sim.h").read_text())
+@pytest.mark.parametrize("name, headers", [("aerosol_sim", ["sim.h"]),
+                                           ("aerosol_scene", ["sim.h", "scene.h", "figures.h"])])
+def test_library_exports_its_headers_and_needs_no_toolkit(prefix: Path, name: str,
+                                                          headers: list[str]) -> None:
+    library = next(prefix.rglob(f"lib{name}.so"))
+    text = "".join((prefix / "include/aerosol_sim" / header).read_text() for header in headers)
     exported = run("nm", "--dynamic", "--defined-only", "--just-symbols", library).split()
-    assert set(exported) == set(declared)
+    assert set(exported) == set(re.findall(r"\b(as_\w+)\(", text))
     assert not re.search("NEEDED.*(cuda|SDL)", run("readelf", "--dynamic", library))
+
+
+def test_libraries_print_nothing_and_have_no_globals() -> None:
+    archives = [next(BUILD.glob(f"*/libaerosol_{name}.a"))
+                for name in ("host", "render_host", "annotate", "scene")]
+    used = set(run("nm", "--undefined-only", "--just-symbols", *archives).split())
+    assert "uselocale" in used
+    assert not used & {"stdout", "stderr", "printf", "__printf_chk", "puts", "perror", "exit",
+                       "setlocale", "signal", "sigaction", "strtok", "rand"}
+    variables = re.findall(r" O (\.bss|\.data(?!\.rel\.ro)|\.t(?:bss|data))\S*\s+\S+\s+(\S+)",
+                           run("objdump", "--syms", *archives))
+    assert variables == []
+
+
+def compile_with(library: Path, package: str, source: Path, program: Path) -> None:
+    flags = run("pkg-config", "--cflags", "--libs", package,
+                PKG_CONFIG_LIBDIR=str(library.parent / "pkgconfig")).split()
+    run("cc", "-std=c17", "-Wall", "-Wextra", "-Werror", source, *flags, "-o", program)
+
+
+@pytest.mark.parametrize("scene, outputs", [
+    ("assets/gun.ini", "thickness=a.csv particles=b.vtp paper=c.png hits=d.csv video=e.gif"),
+    ("assets/vase.ini", "thickness=a.png particles=b.pvd part-thickness=c.ply screenshot=d.png"),
+    ("assets/classic.ini", "thickness=a.vti particles=b.csv screenshot=c.png"),
+    ("tests/data/format-1/take/config.ini", "thickness=a.npy simulation.changes=../changes.txt")])
+def test_library_writes_the_programs_files_in_any_locale(prefix: Path, library: Path,
+                                                         tmp_path: Path, scene: str,
+                                                         outputs: str) -> None:
+    compile_with(library, "aerosol_scene", Path(__file__).with_name("client.c"), tmp_path / "run")
+    run("localedef", "-i", "de_DE", "-f", "UTF-8", tmp_path / "de_DE.UTF-8")
+    (tmp_path / "changes.txt").write_text("0.1 air.wind = 0.25 0 0\n")
+    words = [*outputs.split(), "stats=s.json", "report=r.html", "can.*.rate=20000.5",
+             "window.size=160 120"]
+    ours, theirs = tmp_path / "library", tmp_path / "program"
+    ours.mkdir()
+    theirs.mkdir()
+    assert run(tmp_path / "run", REPOSITORY / scene, "40", "5", *words, cwd=ours,
+               LD_LIBRARY_PATH=str(library.parent), LOCPATH=str(tmp_path),
+               LC_ALL="de_DE.UTF-8") == "0,5 "
+    flags = [f"--set={word}" if "." in word.split("=")[0] else f"--{word}" for word in words]
+    run(prefix / "bin/aerosol_sim", "--config", REPOSITORY / scene, "--frames=40", "--seed=5",
+        *flags, cwd=theirs)
+    assert files_under(ours) == files_under(theirs)
+    for name in files_under(ours):
+        made, expected = (re.sub(rb'"(frame_ms|total_s).*', b"", (folder / name).read_bytes())
+                          for folder in (ours, theirs))
+        assert made == expected, name
+
+
+def test_job_example(prefix: Path, library: Path, tmp_path: Path) -> None:
+    compile_with(library, "aerosol_scene", EXAMPLES / "job.c", tmp_path / "job")
+    scene, override = REPOSITORY / "assets/stripe.ini", "can.*.flow_g_s=20"
+    stats = json.loads(run(prefix / "bin/aerosol_sim", "--config", scene, "--set", override,
+                           "--headless", "--stats", "-"))
+    assert run(tmp_path / "job", scene, override, cwd=tmp_path,
+               LD_LIBRARY_PATH=str(library.parent)) == (
+        f"{stats['gauge']['mean_um']:.1f} um of film from "
+        f"{100 * stats['job']['transfer_efficiency']:.1f} % of the paint\n")
+    assert (tmp_path / "film.npy").stat().st_size > 1000
+    assert (tmp_path / "report.html").stat().st_size > 1000
+    assert len((EXAMPLES / "job.c").read_text().splitlines()) <= 30
 
 
 @pytest.fixture
@@ -80,10 +145,7 @@ def spot_by_the_program(prefix: Path, tmp_path: Path) -> str:
 
 
 def test_example_with_pkg_config(library: Path, tmp_path: Path, spot_by_the_program: str) -> None:
-    flags = run("pkg-config", "--cflags", "--libs", "aerosol_sim",
-                PKG_CONFIG_LIBDIR=str(library.parent / "pkgconfig")).split()
-    run("cc", "-std=c17", "-Wall", "-Wextra", "-Werror", EXAMPLES / "spot.c", *flags,
-        "-o", tmp_path / "spot")
+    compile_with(library, "aerosol_sim", EXAMPLES / "spot.c", tmp_path / "spot")
     assert run(tmp_path / "spot", LD_LIBRARY_PATH=str(library.parent)) == spot_by_the_program
 
 
@@ -93,7 +155,7 @@ def test_example_with_cmake(prefix: Path, tmp_path: Path, spot_by_the_program: s
     assert run(tmp_path / "spot") == spot_by_the_program
 
 
-@pytest.mark.parametrize("name", ["spot.c", "CMakeLists.txt"])
+@pytest.mark.parametrize("name", ["spot.c", "job.c", "CMakeLists.txt"])
 def test_library_page_shows_the_example(name: str) -> None:
     assert (EXAMPLES / name).read_text() in (REPOSITORY / "docs/library.md").read_text()
 

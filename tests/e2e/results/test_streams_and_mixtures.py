@@ -54,3 +54,13 @@ def test_a_new_can_paints_the_paper_wherever_that_is(program: Program, model: st
     program.write("config.ini", f"[simulation]\nmodel = {model}\n[paper]\nresolution = 32\n"
                                 f"{paper}\n[can.new]\nrate = 6000\nstop_s = 0.1\n")
     assert program.stats("--headless")["transfer_efficiency"] > 0.6
+
+
+def test_the_classic_scenes_colours_overlap(program: Program) -> None:
+    program.run("--config", REPOSITORY / "assets/classic.ini", "--frames=600", "--hits=hits.csv")
+    hits = np.genfromtxt(program.folder / "hits.csv", delimiter=",", names=True, dtype=None,
+                         encoding="utf-8")
+    red, green, blue = ({(round(hit["x"]), round(hit["z"])) for hit in hits[hits["can"] == can]}
+                        for can in ("red", "green", "blue"))
+    assert len(red & green & blue) > 20
+    assert min(len(red - green - blue), len(green - red - blue), len(blue - red - green)) > 50

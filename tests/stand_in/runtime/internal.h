@@ -15,7 +15,7 @@ typedef struct Machine {
 
 extern Machine machine;
 
-__attribute__((format(printf, 1, 2))) _Noreturn void breach(const char *format, ...);
+__attribute__((format(printf, 1, 2), noreturn)) void breach(const char *format, ...);
 
 // Every call starts with this, and returns at once unless it gives cudaSuccess.
 cudaError_t begin_call(void);

@@ -1,0 +1,158 @@
+// scene.h and figures.h. tests/install compares their files with the command line's.
+#include "sim/figures.h"
+#include "tests/support/check.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char config[] = "[simulation]\nbackend = cpu\n[paper]\nresolution = 64\n"
+                             "[can.a]\nrate = 2e4\nstop_s = 0.2\n"
+                             "[can.a.particles]\nrate = 1e4\nstop_s = 0.1\n";
+static AsError error;
+
+static AsScene *load(const char *override) {
+    char text[sizeof config];
+    memcpy(text, config, sizeof text);
+    AsScene *scene = as_scene_load(
+        &(AsSceneSource){"test.ini", text, strlen(text), &override, override != NULL, NULL, {0}},
+        &error);
+    assert_ok(scene != NULL, &error);
+    return scene;
+}
+
+static AsRun *run_of(const AsScene *scene) {
+    AsRun *run = as_run_create(scene, NULL, &error);
+    assert_ok(run != NULL, &error);
+    return run;
+}
+
+static double figure(AsRun *run, const char *key) {
+    double value = -1;
+    assert_ok(as_run_figure(run, key, &value, &error), &error);
+    return value;
+}
+
+static void assert_refused(bool succeeded, const char *words) {
+    assert_false(succeeded);
+    assert_int_equal(error.status, AS_BAD_INPUT);
+    assert_string_equal(strstr(error.message, words) ? words : error.message, words);
+}
+
+TEST(a_scene_tells_its_names_and_warnings) {
+    AsScene *scene = load("air.wind=2 0 0");
+    assert_close(as_scene_def(scene)->air.wind.x, 2, 0);
+    assert_string_equal(as_scene_can_name(scene, 1), "a.particles");
+    assert_null(as_scene_can_name(scene, 2));
+    assert_null(as_scene_part_name(scene, 0));
+    assert_non_null(strstr(as_scene_warning(scene, 0), "wind"));
+    assert_null(as_scene_warning(scene, 1));
+    as_scene_destroy(scene);
+}
+
+TEST(figures_follow_the_run) {
+    AsScene *scene = load(NULL);
+    AsRun *run = run_of(scene);
+    assert_close(figure(run, "gauge.mean_um"), 0, 0);
+    assert_ok(as_run_step(run, &error), &error);
+    assert_close(figure(run, "frames"), 1, 0);
+    assert_close(figure(run, "complete"), 0, 0);
+    assert_ok(as_run_to_end(run, NULL, NULL, &error), &error);
+    assert_close(figure(run, "complete"), 1, 0);
+    assert_close(figure(run, "cans.a.particles.emitted"), 4000, 0);
+    assert_close(figure(run, "cans.a.particles.particles.emitted"), 1000, 0);
+    assert_between(figure(run, "pattern.center.1"), -0.01, 0.01);
+    assert_true(isnan(figure(run, "gauge.spec.within")));
+    assert_true(figure(run, "gauge.mean_um") > 0);
+    assert_ok(as_sim_clear_paper(as_run_sim(run), &error), &error);
+    assert_close(figure(run, "gauge.mean_um"), 0, 0);
+
+    const char *const wrong[] = {
+        "", "gauge", "gauge.", "gauge.mean", "hash", "pattern.center.2", "frames.0"};
+    for (size_t i = 0; i < COUNT_OF(wrong); i++) {
+        double value = 0;
+        assert_refused(as_run_figure(run, wrong[i], &value, &error), "not the key of a number");
+    }
+    char *json = as_run_figures_json(run, &error);
+    assert_non_null(strstr(json, "\"complete\": true"));
+    free(json);
+    as_run_destroy(run);
+    as_scene_destroy(scene);
+}
+
+static bool allow_five(void *steps, AsRun *run) {
+    (void)run;
+    return ++*(int *)steps <= 5;
+}
+
+TEST(a_watcher_interrupts_a_run_that_can_then_go_on) {
+    AsScene *scene = load(NULL);
+    AsRun *run = run_of(scene);
+    assert_ok(as_run_to_end(run, allow_five, &(int){0}, &error), &error);
+    assert_close(figure(run, "frames"), 5, 0);
+    assert_close(figure(run, "interrupted"), 1, 0);
+    assert_ok(as_run_to_end(run, NULL, NULL, &error), &error);
+    assert_close(figure(run, "complete"), 1, 0);
+    as_run_destroy(run);
+    as_scene_destroy(scene);
+}
+
+TEST(runs_of_one_scene_go_on_in_several_threads) {
+    AsScene *scene = load("simulation.threads=1");
+    double means_um[4] = {0};
+#pragma omp parallel for num_threads(4)
+    for (int i = 0; i < 4; i++) {
+        AsError own;
+        AsRun *run = as_run_create(scene, NULL, &own);
+        (void)(run && as_run_to_end(run, NULL, NULL, &own) &&
+               as_run_write(run, "screenshot", "/dev/null", &own) &&
+               as_run_figure(run, "gauge.mean_um", &means_um[i], &own));
+        as_run_destroy(run);
+    }
+    for (int i = 0; i < 4; i++) {
+        assert_between(means_um[i], 1e-6, 1);
+        assert_close(means_um[i], means_um[0], 0);
+    }
+    as_scene_destroy(scene);
+}
+
+TEST(what_cannot_be_written_is_refused) {
+    char input[] = P_tmpdir "/aerosol_path_XXXXXX";
+    FILE *file = fdopen(mkstemp(input), "w");
+    assert_true(fputs("t,x,y,z\n0,0,0,0.2\n1,0,0,0.2\n", file) > 0 && fclose(file) == 0);
+    char override[64];
+    (void)snprintf(override, sizeof override, "can.a.path=%s", input);
+    AsScene *scene = load(override);
+    AsRun *run = run_of(scene);
+    assert_refused(as_run_write(run, "thickness", input, &error), "would overwrite the input");
+    assert_refused(as_run_write(run, "film", "a.csv", &error), "allowed are stats, paper");
+    assert_refused(as_run_write(run, "hits", "a.csv", &error), "grows with the run");
+    assert_refused(as_run_write(run, "part-thickness", "a.ply", &error), "needs a [part.NAME]");
+    assert_refused(as_run_write(run, "paper", "a.csv", &error), "writes .png files");
+    (void)unlink(input);
+    as_run_destroy(run);
+    as_scene_destroy(scene);
+}
+
+TEST(a_scene_that_never_ends_can_still_be_stepped) {
+    AsScene *scene = load("can.a.stop_s=never");
+    AsRun *run = run_of(scene);
+    assert_refused(as_run_to_end(run, NULL, NULL, &error), "a can never stops");
+    assert_ok(as_run_step(run, &error), &error);
+    as_run_destroy(run);
+    as_scene_destroy(scene);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_scene_tells_its_names_and_warnings),
+        cmocka_unit_test(figures_follow_the_run),
+        cmocka_unit_test(a_watcher_interrupts_a_run_that_can_then_go_on),
+        cmocka_unit_test(runs_of_one_scene_go_on_in_several_threads),
+        cmocka_unit_test(what_cannot_be_written_is_refused),
+        cmocka_unit_test(a_scene_that_never_ends_can_still_be_stepped),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
