@@ -45,7 +45,7 @@ typedef struct AsPaperView {
     float width, height;
     float texel_size;
     int columns, rows;        // texel (0, 0) starts at the top left corner
-    const uint32_t *swatches; // for kernels only; see physics/swatch.h
+    const uint32_t *swatches; // for kernels only; see base/swatch.h
     const uint8_t *stencil;   // for kernels only; not 0 where a texel is masked. May be NULL
     const double *film_um;    // for kernels only
     bool enabled;

@@ -47,6 +47,7 @@ function(aerosol_python_test name file)
   add_test(NAME ${name} COMMAND ${AEROSOL_PYTHON} -B -m pytest -q -p no:cacheprovider ${file})
 endfunction()
 
+aerosol_python_test(docs layout/test_docs.py)
 aerosol_python_test(layout layout/test_layout.py)
 add_subdirectory(app)
 add_subdirectory(bench)

@@ -1,5 +1,5 @@
 // The teaching model: points under gravity and quadratic drag on each axis (docs/model.md).
-// Positions are in the world's frame.
+// Positions have the world's axes, and count from near the paper (sim/def/model_basis.h).
 #pragma once
 
 #include "sim/base/random.h"
@@ -27,6 +27,8 @@ AS_INLINE AsAxisMotion as_classic_axis(float velocity, float gravity, float drag
     return motion;
 }
 
+// Moves one particle on by h seconds. Every kernel and loop calls this; to add a force, add its
+// acceleration to `gravity` here.
 AS_INLINE AsPoint as_classic_step(AsPoint point, AsVec3 gravity, float drag, float h) {
     const AsAxisMotion x = as_classic_axis(point.velocity.x, gravity.x, drag, h);
     const AsAxisMotion y = as_classic_axis(point.velocity.y, gravity.y, drag, h);

@@ -33,7 +33,8 @@ AS_INLINE void as_set_birth_size(const AsNozzle *nozzle, uint32_t size_class, As
 
 // Short enough that the air changes little along it. The free jet changes on the scale of the
 // distance from its origin. Across the wall's thin layer it changes fast, but along it slowly. A
-// parcel that has nearly stopped there is still turned at the rate that the jet arrives.
+// parcel that has nearly stopped there is still turned at the rate that the jet arrives. The
+// three factors are ours: docs/model.md compares the result with steps a quarter as long.
 AS_INLINE float as_sub_step_length_over(const AsNozzle *nozzle, const AsParcel *parcel,
                                         float height, float closing_speed) {
     const AsVec3 from_origin = as_sub(parcel->position, parcel->origin);

@@ -1,7 +1,7 @@
 // A take is one painting, from the window's opening or clearing to its clearing or closing. It is
 // kept as an ordinary scene that paints the same: a config, a path for each can, and the edits that
-// were made meanwhile. This module follows the live scene and the strokes. take_settings words the
-// config, take_files the rest, and take_writer puts them on the disk.
+// were made meanwhile. This module follows the live scene and the strokes. settings.h words the
+// config, files.h the rest, and writer.h puts them on the disk.
 #pragma once
 
 #include "app/run/run.h"

@@ -1,5 +1,9 @@
-// The classic kernel. It is bound by memory, so each lane loads several particles before it moves
-// any, and a warp's loads start on whole cache lines wherever its tile does.
+// The classic model's update kernel, fly_points, at the end of this file. It moves each particle by
+// as_classic_step, then lands it, lets it expire, or draws it. docs/examples/classic.cu is the
+// plain form, and docs/tutorial.md the way from there to here.
+//
+// Each warp takes one tile. The work is bound by memory, so each lane loads several particles
+// before it moves any, and a warp's loads start on whole cache lines wherever its tile does.
 #pragma once
 
 #include "sim/flight/cuda/tiles.cuh"
