@@ -6,7 +6,7 @@ include(CMakePackageConfigHelpers)
 install(TARGETS aerosol_sim)
 install(FILES config.ini DESTINATION ${CMAKE_INSTALL_DATADIR}/aerosol_sim)
 install(DIRECTORY assets DESTINATION ${CMAKE_INSTALL_DATADIR}/aerosol_sim)
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(FILES render/FONT-LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR}/render)
 install(DIRECTORY docs TYPE DOC PATTERN "*.in" EXCLUDE)
 

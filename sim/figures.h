@@ -28,10 +28,11 @@ typedef struct AsRunDef {
 
 AsRunDef as_run_def_default(void);
 
-// The scene must outlive the run. A NULL `def` is the default one.
+// The scene must outlive the run. A NULL `def` is the default one. A NULL scene, from a load that
+// failed, gives NULL and leaves the error as it is.
 AsRun *as_run_create(const AsScene *scene, const AsRunDef *def, AsError *error);
 void as_run_destroy(AsRun *run); // takes NULL; unwritten outputs leave no trace
-AsSim *as_run_sim(AsRun *run);   // to query or steer; leave stepping and updating to the run
+AsSim *as_run_sim(AsRun *run);   // to query or clear; leave steps, edits and resets to the run
 
 bool as_run_step(AsRun *run, AsError *error); // with the scene's timed changes
 
@@ -40,8 +41,8 @@ bool as_run_step(AsRun *run, AsError *error); // with the scene's timed changes
 typedef bool AsRunWatcher(void *context, AsRun *run);
 bool as_run_to_end(AsRun *run, AsRunWatcher *watch, void *context, AsError *error);
 
-// Starts the scene again with another seed, keeping the prepared parts. Outputs that grow with the
-// run start again too, and must be written first if they are to be kept.
+// Starts the scene again with another seed, below 2^63, keeping the prepared parts. Outputs that
+// grow with the run start again too, and must be written first if they are to be kept.
 bool as_run_reset(AsRun *run, uint64_t seed, AsError *error);
 
 // The figures are those of --stats, for the present frame. A key is their names joined by dots:
@@ -53,7 +54,8 @@ char *as_run_figures_json(AsRun *run, AsError *error);
 // Writes a file now, whole or not at all, and never over an input. Hits, a video and a .pvd series
 // grow with the run, so they must be in its definition.
 bool as_run_write(AsRun *run, const char *kind, const char *file, AsError *error);
-// Writes the definition's outputs. After a failure, call it again to go on with the rest.
+// Writes those of the definition's outputs that are not up to date. A file that fails does the run
+// no harm: call this again to go on with the rest.
 bool as_run_write_outputs(AsRun *run, AsError *error);
 
 #ifdef __cplusplus

@@ -1,6 +1,7 @@
 // Scenes: a config file with its overrides, and the paths, meshes and tables that it names. Link
 // libaerosol_scene. It prints nothing, has no globals, and reads and writes numbers with a decimal
-// point in any locale. figures.h runs a scene.
+// point in any locale. figures.h runs a scene. In both headers a pointer may be NULL only where a
+// comment says so.
 #ifndef AS_SCENE_H
 #define AS_SCENE_H
 
@@ -20,7 +21,7 @@ typedef struct AsTaskProgress {
 
 // Leave out what you do not need. The scene keeps its own copies of the texts.
 typedef struct AsSceneSource {
-    const char *file;  // NULL is the built-in scene
+    const char *file;  // NULL, without `bytes`, is the built-in scene
     const void *bytes; // if not NULL, the config's text; files that it names lie beside `file`
     size_t size;
     const char *const *overrides; // SECTION.KEY=VALUE, as --set takes them

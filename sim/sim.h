@@ -245,6 +245,7 @@ typedef struct AsInfo {
     uint64_t sub_steps;
     int part_count;
     bool has_paper;
+    uint64_t revision; // counts clears, resets, edits, undos and redos
 } AsInfo;
 
 typedef struct AsPartInfo {

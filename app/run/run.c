@@ -34,6 +34,9 @@ static bool start(AsRun *run, const AsScene *scene, AsError *error) {
 
 AsRun *as_run_create(const AsScene *scene, const AsRunDef *def, AsError *error) {
     IN_C_LOCALE;
+    if (!scene) {
+        return NULL;
+    }
     const AsRunDef given = def ? *def : as_run_def_default();
     AsRun *run = calloc(1, sizeof *run);
     if (!run) {
@@ -62,7 +65,6 @@ void as_run_destroy(AsRun *run) {
 }
 
 AsSim *as_run_sim(AsRun *run) {
-    run->is_measured = false; // the caller may clear the paper, or undo a stroke
     return run->sim;
 }
 
@@ -135,16 +137,21 @@ static const Result *describe(AsRun *run) {
 
 bool run_measure(AsRun *run, AsError *error) {
     describe(run);
-    if (run->is_measured) {
+    const AsInfo info = as_sim_info(run->sim);
+    if (run->measured_frame == info.frame && run->measured_revision == info.revision) {
         return true;
     }
-    run->is_measured = true;
+    run->measured_frame = info.frame;
+    run->measured_revision = info.revision;
     run->result.warnings = run->warnings;
     return result_measure(&run->result, error);
 }
 
 bool run_step(AsRun *run, bool draw, AsError *error) {
-    run->is_measured = false;
+    for (int kind = 0; kind < MAX_OUTPUT_KINDS; kind++) { // a stream that is finished stays so
+        run->is_written[kind] =
+            run->is_written[kind] && output_format(kind, run->outputs.files[kind])->finish;
+    }
     if (!live_scene_apply_changes(&run->live, run->sim, error)) {
         return false;
     }
@@ -182,8 +189,8 @@ bool as_run_to_end(AsRun *run, AsRunWatcher *watch, void *context, AsError *erro
     const bool until_finished = run->outputs.frame_limit == AS_NO_FRAME_LIMIT;
     if (until_finished && !isfinite(as_sim_stop_time(run->sim))) {
         return as_fail(error, AS_BAD_INPUT,
-                       "--headless would run for ever, because a can never stops; give every can a "
-                       "stop_s or a path, or use --frames N");
+                       "the run would go on for ever, because a can never stops; give every can a "
+                       "stop_s or a path, or set a frame limit, as --frames N does");
     }
     run->was_interrupted = false;
     bool ok = true;
@@ -199,7 +206,10 @@ bool as_run_to_end(AsRun *run, AsRunWatcher *watch, void *context, AsError *erro
 
 bool as_run_reset(AsRun *run, uint64_t seed, AsError *error) {
     IN_C_LOCALE;
-    run->is_measured = run->was_interrupted = run->lost_output = false;
+    if (seed > INT64_MAX) {
+        return as_fail(error, AS_BAD_INPUT, "a seed may be from 0 to 2^63 - 1, as in a config");
+    }
+    run->was_interrupted = run->lost_output = false;
     run->result.frame_times = (FrameTimes){0};
     memset(run->is_written, 0, sizeof run->is_written);
     streams_discard(&run->streams);

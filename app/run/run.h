@@ -11,11 +11,11 @@ struct AsRun {
     View view;
     int drawn_revision; // of the live scene
     Outputs outputs;
-    bool is_written[MAX_OUTPUT_KINDS]; // or has failed
+    bool is_written[MAX_OUTPUT_KINDS]; // or has failed, since the last step
     Streams streams;
     Warnings warnings; // from before any measuring
     Result result;
-    bool is_measured; // at this frame
+    uint64_t measured_frame, measured_revision; // of the simulation, whose revisions count from 1
     bool draws, has_window, was_interrupted, lost_output;
 };
 

@@ -5,6 +5,22 @@
 #include "sim/io/c_locale.h"
 #include "sim/measure/figure_tree.h"
 
+// Lists what there is at the last part of the key that leads somewhere.
+static void refuse_key(json_t *tree, const char *key, AsError *error) {
+    as_fail(error, AS_BAD_INPUT, "\"%.200s\" is not the key of a number", key);
+    char known[256] = "";
+    text_append(known, sizeof known, "%s", key);
+    while (*known && !json_is_object(figure_find(tree, known))) {
+        *(strrchr(known, '.') ? strrchr(known, '.') : known) = '\0';
+    }
+    text_append(error->message, sizeof error->message, "; %s has", *known ? known : "the top");
+    const char *name = NULL;
+    json_t *figure = NULL, *parent = *known ? (json_t *)figure_find(tree, known) : tree;
+    json_object_foreach (parent, name, figure) {
+        text_append(error->message, sizeof error->message, " %s", name);
+    }
+}
+
 bool as_run_figure(AsRun *run, const char *key, double *value, AsError *error) {
     IN_C_LOCALE;
     json_t *tree = run_measure(run, error) ? figure_tree(&run->result, error) : NULL;
@@ -15,11 +31,11 @@ bool as_run_figure(AsRun *run, const char *key, double *value, AsError *error) {
     const bool is_number =
         json_is_number(figure) || json_is_boolean(figure) || json_is_null(figure);
     *value = figure_number(figure);
+    if (!is_number) {
+        refuse_key(tree, key, error);
+    }
     json_decref(tree);
-    return is_number ||
-           as_fail(error, AS_BAD_INPUT,
-                   "\"%.200s\" is not the key of a number in the statistics, as gauge.mean_um is",
-                   key);
+    return is_number;
 }
 
 char *as_run_figures_json(AsRun *run, AsError *error) {
@@ -67,7 +83,8 @@ bool as_run_write(AsRun *run, const char *kind, const char *file, AsError *error
         return as_fail(error, AS_BAD_INPUT, "%.600s is the file of another output", file);
     }
     return outputs_check(&single, run->scene, error) &&
-           (!outputs_need_view(&single) || view_open(&run->view, run->scene, run->sim, error)) &&
+           (!outputs_need_view(&single) ||
+            view_open(&run->view, run->live.first, run->sim, error)) &&
            run_measure(run, error) &&
            outputs_write(&single, number, &run->result, &run->streams, error);
 }

@@ -8,7 +8,7 @@ int main(int argc, char **argv) { // job CONFIG [SECTION.KEY=VALUE]...
                                   .override_count = argc > 2 ? argc - 2 : 0};
     AsError error;
     AsScene *scene = as_scene_load(&source, &error);
-    AsRun *run = scene ? as_run_create(scene, NULL, &error) : NULL;
+    AsRun *run = as_run_create(scene, NULL, &error);
 
     double mean_um = 0, efficiency = 0;
     const bool ok = run && as_run_to_end(run, NULL, NULL, &error) &&

@@ -66,7 +66,8 @@ static void write_reference_row(const Setting *setting, FILE *stream) {
     const ValueText classic = default_text(setting, AS_MODEL_CLASSIC);
     (void)fprintf(stream, "| `%s`%s | `%s`", setting->key, model_notes[setting->models],
                   setting->models == FOR_CLASSIC ? classic.text : spray.text);
-    if (setting->models == FOR_BOTH && strcmp(spray.text, classic.text) != 0) {
+    if (setting->models == FOR_BOTH && setting->choices != model_names &&
+        strcmp(spray.text, classic.text) != 0) {
         (void)fprintf(stream, "; classic `%s`", classic.text);
     }
     (void)fprintf(stream, " | %s | %s | %s |\n", setting->unit ? setting->unit : "",

@@ -34,7 +34,8 @@ static bool copy_bytes(AsScene *scene, const AsSceneSource *source, AsError *err
 }
 
 static bool read_config(AsScene *scene, const AsSceneSource *source, AsError *error) {
-    scene->config = config_create(source->file ? source->file : BUILT_IN_CONFIG, error);
+    const char *unnamed = source->bytes ? "config" : BUILT_IN_CONFIG;
+    scene->config = config_create(source->file ? source->file : unnamed, error);
     if (!scene->config || !copy_bytes(scene, source, error)) {
         return false;
     }

@@ -109,6 +109,7 @@ void as_sim_destroy(AsSim *sim) {
 }
 
 bool as_sim_clear_paper(AsSim *sim, AsError *error) {
+    sim->revision++;
     as_journal_forget(&sim->journal, sim->journal.stroke_count);
     const AsCoating coating = as_coating_of(sim);
     return as_launch_on_paper(&sim->device, AS_PASS_BLANK, &coating, error) &&

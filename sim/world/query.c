@@ -17,7 +17,8 @@ AsInfo as_sim_info(const AsSim *sim) {
                    .frame = sim->def.first_frame + sim->frames_done,
                    .sub_steps = sim->sub_steps,
                    .part_count = sim->parts.count,
-                   .has_paper = sim->def.paper.enabled};
+                   .has_paper = sim->def.paper.enabled,
+                   .revision = sim->revision};
     memcpy(info.device, device->name, sizeof info.device);
     memcpy(info.reason, device->reason, sizeof info.reason);
     return info;

@@ -23,7 +23,7 @@ struct AsSim {
     uint32_t hits_logged; // in the last frame
     uint64_t frames_done;
     uint64_t refit_frame; // when the particles from before the last edit are gone
-    uint64_t sub_steps;
+    uint64_t sub_steps, revision;
 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `can` and `load` are names that it declares

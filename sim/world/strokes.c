@@ -13,6 +13,7 @@ static bool check_steered(const AsSim *sim, int can, AsError *error) {
 }
 
 static void mark_undone_loads(AsSim *sim) {
+    sim->revision++;
     const uint64_t first_undone = as_journal_first_undone(&sim->journal);
     AS_FOR_EACH_LOAD (sim, can, load) {
         load->undone = load->stroke >= first_undone;

@@ -215,6 +215,7 @@ bool as_sim_update(AsSim *sim, const AsSimDef *def, const int *previous, AsError
     keep_steering(&next, sim, previous);
     drop_scene(sim, &next.device);
     next.hits_logged = 0;
+    next.revision++;
     next.refit_frame = next.frames_done + (uint64_t)(apply_lives(&next) * AS_FRAMES_PER_SECOND) + 3;
     *sim = next;
     return true;

@@ -55,6 +55,7 @@ TEST(a_scene_tells_its_names_and_warnings) {
 TEST(figures_follow_the_run) {
     AsScene *scene = load(NULL);
     AsRun *run = run_of(scene);
+    AsSim *sim = as_run_sim(run);
     assert_close(figure(run, "gauge.mean_um"), 0, 0);
     assert_ok(as_run_step(run, &error), &error);
     assert_close(figure(run, "frames"), 1, 0);
@@ -66,7 +67,7 @@ TEST(figures_follow_the_run) {
     assert_between(figure(run, "pattern.center.1"), -0.01, 0.01);
     assert_true(isnan(figure(run, "gauge.spec.within")));
     assert_true(figure(run, "gauge.mean_um") > 0);
-    assert_ok(as_sim_clear_paper(as_run_sim(run), &error), &error);
+    assert_ok(as_sim_clear_paper(sim, &error), &error);
     assert_close(figure(run, "gauge.mean_um"), 0, 0);
 
     const char *const wrong[] = {
@@ -75,6 +76,8 @@ TEST(figures_follow_the_run) {
         double value = 0;
         assert_refused(as_run_figure(run, wrong[i], &value, &error), "not the key of a number");
     }
+    assert_refused(as_run_figure(run, "gauge.mean", &(double){0}, &error), "gauge has center size");
+    assert_refused(as_run_reset(run, UINT64_MAX, &error), "2^63 - 1");
     char *json = as_run_figures_json(run, &error);
     assert_non_null(strstr(json, "\"complete\": true"));
     free(json);
@@ -136,6 +139,35 @@ TEST(what_cannot_be_written_is_refused) {
     as_scene_destroy(scene);
 }
 
+TEST(outputs_are_written_again_after_more_steps) {
+    char file[] = P_tmpdir "/aerosol_stats_XXXXXX";
+    assert_int_equal(close(mkstemp(file)), 0);
+    AsScene *scene = load(NULL);
+    AsRun *run =
+        as_run_create(scene, &(AsRunDef){10, &(AsOutput){"stats", file}, 1, 0, false}, &error);
+    assert_ok(run && as_run_write_outputs(run, &error) && as_run_to_end(run, NULL, NULL, &error) &&
+                  as_run_write_outputs(run, &error),
+              &error);
+    char start[64] = "";
+    FILE *stream = fopen(file, "r");
+    assert_true(stream && fread(start, 1, sizeof start - 1, stream) > 0 && fclose(stream) == 0);
+    assert_non_null(strstr(start, "\"frames\": 10,"));
+    (void)unlink(file);
+    as_run_destroy(run);
+    as_scene_destroy(scene);
+}
+
+TEST(a_config_without_a_name_finds_files_in_the_working_folder) {
+    static const char text[] = "[can.a]\npath = assets/stripe.csv\n";
+    AsScene *scene = as_scene_load(&(AsSceneSource){.bytes = text, .size = strlen(text)}, &error);
+    assert_ok(scene != NULL, &error);
+    assert_int_equal(as_scene_def(scene)->cans[0].path_rows, 2);
+    as_scene_destroy(scene);
+    assert_refused(as_run_create(as_scene_load(&(AsSceneSource){.file = "none.ini"}, &error), NULL,
+                                 &error) != NULL,
+                   "cannot open none.ini");
+}
+
 TEST(a_scene_that_never_ends_can_still_be_stepped) {
     AsScene *scene = load("can.a.stop_s=never");
     AsRun *run = run_of(scene);
@@ -152,6 +184,8 @@ int main(void) {
         cmocka_unit_test(a_watcher_interrupts_a_run_that_can_then_go_on),
         cmocka_unit_test(runs_of_one_scene_go_on_in_several_threads),
         cmocka_unit_test(what_cannot_be_written_is_refused),
+        cmocka_unit_test(outputs_are_written_again_after_more_steps),
+        cmocka_unit_test(a_config_without_a_name_finds_files_in_the_working_folder),
         cmocka_unit_test(a_scene_that_never_ends_can_still_be_stepped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -40,7 +40,7 @@ def capped(program: Program) -> dict[str, Any]:
     (["--threads", "0"], 'command line: simulation.threads: got "0"'),
     (["--backend", "cuda", "--frames", "1"], "command line: simulation.backend: "),
     (["--can", "a"], "--can needs --calibrate"),
-    (["--headless"], "--headless would run for ever"),
+    (["--headless"], "would go on for ever, because a can never stops"),
 ])
 def test_bad_usage_is_explained(program: Program, args: list[str], message: str) -> None:
     program.write("config.ini", "[can.a]\n")
