@@ -74,7 +74,7 @@ static bool survive(Studio *studio, bool ok, const AsError *error) {
 // Unlike a run without a window, the studio outlives a timed change that cannot be made.
 static bool follow_changes(Studio *studio, AsError *error) {
     AsRun *run = studio->run;
-    if (!run->scene->has_changes_ahead || run->scene->next_change_frame > run_frames(run)) {
+    if (!live_scene_has_change_due(&run->live, run->sim)) {
         return true;
     }
     scene_watch_look(&studio->def.watch, run->scene);

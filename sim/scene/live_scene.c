@@ -200,8 +200,12 @@ bool live_scene_replace(LiveScene *live, AsSim *sim, AsScene *loaded, AsError *e
     return true;
 }
 
+bool live_scene_has_change_due(const LiveScene *live, const AsSim *sim) {
+    return live->scene.has_changes_ahead && live->scene.next_change_frame <= as_sim_info(sim).frame;
+}
+
 bool live_scene_apply_changes(LiveScene *live, AsSim *sim, AsError *error) {
-    if (!live->scene.has_changes_ahead || live->scene.next_change_frame > as_sim_info(sim).frame) {
+    if (!live_scene_has_change_due(live, sim)) {
         return true;
     }
     AsSceneSource source = live->loaded->source;

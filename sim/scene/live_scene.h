@@ -39,6 +39,7 @@ bool live_scene_replace(LiveScene *live, AsSim *sim, AsScene *loaded,
 bool live_scene_add_hand_can(LiveScene *live, AsSim *sim, const char *name, const AsCanDef *def,
                              AsError *error);
 bool live_scene_remove_hand_cans(LiveScene *live, AsSim *sim, AsError *error);
+bool live_scene_has_change_due(const LiveScene *live, const AsSim *sim);
 bool live_scene_apply_changes(LiveScene *live, AsSim *sim,
                               AsError *error); // those that are due; see changes.h
 bool live_scene_reset(LiveScene *live, AsSim *sim, uint64_t seed,
