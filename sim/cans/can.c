@@ -17,7 +17,8 @@ static uint64_t enough_for_rate(const AsCan *can) {
     const AsSchedule *schedule = &can->schedule;
     const bool is_still = !can->def.steered && can->def.path_rows == 0;
     const double usual_s = is_still ? 2 * can->life.mean_stay_s + 100 / schedule->rate : INFINITY;
-    const double stay_s = fmin(can->life.max_age_s * (1 + 1e-6), usual_s);
+    const double life_s = (double)as_life_in_frames(can->life.max_age_s) / AS_FRAMES_PER_SECOND;
+    const double stay_s = fmin(life_s * (1 + 1e-6), usual_s);
     const double spraying_s =
         can->def.steered ? INFINITY : fmax(schedule->stop_s - schedule->start_s, 0);
     const double lasting_s = fmin(spraying_s, stay_s + 1.0 / AS_FRAMES_PER_SECOND);
@@ -136,6 +137,7 @@ static AsCohort cohort_of(const AsCan *can, const AsEmission *emission, AsBirths
                   .direction_step =
                       step_between(direction, as_direction_in(basis, last.direction), count)},
         .birth_frame = emission->frame,
+        .stored_frame = emission->frame,
         .birth_age = (double)(emission->frame + 1) / AS_FRAMES_PER_SECOND - births.first_s,
         .alive = count,
     };
@@ -268,6 +270,19 @@ uint64_t as_can_slots(const AsCan *can) {
     const uint64_t room = can->capacity + can->carried_over;
     const uint64_t airborne = as_can_airborne(can);
     return airborne > room ? airborne : room;
+}
+
+// Parcels from before an edit were born at another rate.
+uint64_t as_can_young_slots(const AsCan *can) {
+    uint64_t earlier = 0;
+    for (size_t k = 0; k < can->load_count; k++) {
+        const AsPaintLoad *load = &can->loads[k];
+        for (size_t i = 0; load->rate != can->def.rate && i < load->cohort_count; i++) {
+            earlier += load->cohorts[i].ring == AS_MAIN_RING ? load->cohorts[i].alive : 0;
+        }
+    }
+    const double births = ceil(can->def.rate * AS_MIST_FRAMES / AS_FRAMES_PER_SECOND) + 2;
+    return smaller(earlier + (uint64_t)births, as_can_slots(can));
 }
 
 double as_can_next_birth_s(const AsCan *can, double until_s) {

@@ -51,6 +51,7 @@ void as_can_drop_stroke(AsCan *can, uint64_t stroke);
 
 AsTotals as_can_totals(const AsCan *can);
 uint64_t as_can_airborne(const AsCan *can);
-uint64_t as_can_slots(const AsCan *can);                      // that the pool must have for it
+uint64_t as_can_slots(const AsCan *can);       // that the pool must have for it
+uint64_t as_can_young_slots(const AsCan *can); // for those of them that are not yet mist
 double as_can_next_birth_s(const AsCan *can, double until_s); // `until_s` at the latest
 double as_can_stop_time(const AsCan *can);

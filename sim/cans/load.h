@@ -3,14 +3,17 @@
 #pragma once
 
 #include "sim/cans/paint.h"
+#include "sim/flight/pool.h"
 
 typedef struct AsCohort {
     AsBatch batch;
     uint64_t birth_frame;
-    double birth_age; // of its first particle, at the end of that frame
-    uint64_t start;   // in the pool's ring
-    uint32_t alive;   // below batch.count while classic particles leave empty slots
-    bool undone;      // its load's, as of the last plan
+    double birth_age;      // of its first particle, at the end of that frame
+    uint64_t stored_frame; // the pool has its state as of the start of this frame
+    int ring;
+    uint64_t start; // in that ring of the pool
+    uint32_t alive; // below batch.count while classic particles leave empty slots
+    bool undone;    // its load's, as of the last plan
 } AsCohort;
 
 typedef struct AsPaintLoad {
@@ -27,6 +30,11 @@ typedef struct AsPaintLoad {
     AsCohort *cohorts; // oldest first
     size_t cohort_count, cohort_room;
 } AsPaintLoad;
+
+// Rounded up. A cohort is gone once it has flown for more frames than this.
+static inline uint64_t as_life_in_frames(double max_age_s) {
+    return (uint64_t)ceil(max_age_s * AS_FRAMES_PER_SECOND * (1 - 1e-7));
+}
 
 bool as_load_append(AsPaintLoad *load, AsCohort cohort, AsError *error);
 

@@ -28,14 +28,18 @@ AS_INLINE float as_age(const AsBatch *batch, uint32_t index) {
     return as_max(batch->first_age + batch->age_step * as_index_to_float(index), 0.0f);
 }
 
-// The part of this frame that comes after a particle's expiry.
+// How long before the end of this frame a particle has expired.
 AS_INLINE float as_time_past_expiry(float age, float max_age) {
     return as_max(age - max_age, 0.0f);
 }
 
-// The part of this frame that comes after a particle's birth and before its expiry.
-AS_INLINE float as_flight_time(float age, float max_age) {
-    return as_max(as_min(age, AS_FRAME_S) - as_time_past_expiry(age, max_age), 0.0f);
+// The part of the last `span` seconds that comes after a particle's birth and before its expiry.
+AS_INLINE float as_flight_time(float age, float max_age, float span) {
+    return as_max(as_min(age, span) - as_time_past_expiry(age, max_age), 0.0f);
+}
+
+AS_INLINE float as_frames_to_seconds(uint32_t frames) {
+    return as_index_to_float(frames) * AS_FRAME_S;
 }
 
 AS_INLINE AsVec3 as_birthplace(const AsBatch *batch, uint32_t index) {

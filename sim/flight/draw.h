@@ -2,26 +2,10 @@
 // which keeps them out of the flying passes.
 #pragma once
 
-#include "sim/flight/parcels.h"
+#include "sim/flight/coasting.h"
 #include "sim/flight/points.h"
 
-AS_INLINE AsVec3 as_velocity_in_slot(const AsFlight *flight, uint64_t slot) {
-    if (flight->model == AS_MODEL_CLASSIC) {
-        return as_point_of(flight->pool.places[slot], flight->pool.remainders[slot]).velocity;
-    }
-    const AsQuad motion = flight->pool.motions[slot];
-    return as_vec3(as_unpack_velocity(motion.x), as_unpack_velocity(motion.y),
-                   as_unpack_velocity(motion.z));
-}
-
-AS_INLINE uint32_t as_ramp_layer(const AsFlight *flight, uint64_t slot) {
-    const AsSplatView *view = &flight->splat;
-    float value = 0.0f;
-    if (view->coloring == AS_COLOR_BY_SPEED) {
-        value = as_length(as_velocity_in_slot(flight, slot));
-    } else if (flight->model == AS_MODEL_SPRAY) {
-        value = as_sqrt(as_float_of(flight->pool.places[slot].w));
-    }
+AS_INLINE uint32_t as_ramp_layer(const AsSplatView *view, float value) {
     const float place = view->ramp_offset + view->ramp_layers_per_octave * as_log2(value);
     return (uint32_t)(int32_t)as_clamp(place, 0.0f, view->ramp_last_layer);
 }
@@ -30,11 +14,23 @@ AS_INLINE uint32_t as_ramp_layer(const AsFlight *flight, uint64_t slot) {
 AS_INLINE void as_draw_slot(const AsFlight *flight, const AsBatch *batch, uint32_t slot) {
     const AsSplatView *view = &flight->splat;
     const AsPaint *paint = &flight->paints[batch->paint];
-    const AsVec3 position = as_position_of(flight->pool.places[batch->from + slot]);
-    const uint32_t layer = view->coloring == AS_COLOR_BY_PAINT
-                               ? paint->mist_layer
-                               : as_ramp_layer(flight, batch->from + slot);
-    as_add_splat(
-        view->layers + (size_t)layer * view->width * view->height,
-        as_hidden_by_parts(view, as_splat_of(view, paint->mist_weight, position), position));
+    const float weight = paint->mist_weight * batch->fade;
+    AsSplat splat;
+    AsVec3 velocity;
+    float diameter = 0.0f;
+    if (flight->model == AS_MODEL_CLASSIC) {
+        const AsPoint point = as_point_in_slot(flight, batch, slot);
+        velocity = point.velocity;
+        splat = as_splat_of(view, weight, point.position);
+    } else {
+        const AsQuad place = flight->pool.places[batch->from + slot];
+        velocity = as_velocity_of(flight->pool.motions[batch->from + slot]);
+        diameter = as_sqrt(as_float_of(place.w));
+        splat = as_coasting_splat(flight, as_is_among_parts(flight), weight, as_position_of(place),
+                                  velocity, as_frames_to_seconds(batch->frames_behind));
+    }
+    const float value = view->coloring == AS_COLOR_BY_SPEED ? as_length(velocity) : diameter;
+    const uint32_t layer =
+        view->coloring == AS_COLOR_BY_PAINT ? paint->mist_layer : as_ramp_layer(view, value);
+    as_add_splat(view->layers + (size_t)layer * view->width * view->height, splat);
 }

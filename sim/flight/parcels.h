@@ -23,6 +23,11 @@ AS_INLINE float as_unpack_velocity(uint32_t word) {
     return as_float_of(word & ~255U);
 }
 
+AS_INLINE AsVec3 as_velocity_of(AsQuad motion) {
+    return as_vec3(as_unpack_velocity(motion.x), as_unpack_velocity(motion.y),
+                   as_unpack_velocity(motion.z));
+}
+
 AS_INLINE float as_unpack_gust(uint32_t word) {
     return (float)(int32_t)(word & 255U) * (AS_GUST_RANGE / 255) - 0.5f * AS_GUST_RANGE;
 }
@@ -61,15 +66,17 @@ AS_INLINE AsParcel as_parcel_identity(const AsFlight *flight, const AsBatch *bat
     const uint32_t index = as_tag_index(tag);
     const uint32_t stream = as_parcel_stream(batch, index);
     const float age = as_age(batch, index);
-    const float drifted = as_max(age - AS_FRAME_S, 0.0f);
-    const uint32_t first_draw = AS_DRAW_GUSTS + batch->frames_flown * AS_MAX_SUB_STEPS;
+    const float span = as_frames_to_seconds(batch->frames_behind + 1);
+    const float drifted = as_max(age - span, 0.0f);
+    const uint32_t first_draw =
+        AS_DRAW_GUSTS + (batch->frames_flown - batch->frames_behind) * AS_MAX_SUB_STEPS;
 
     AsParcel parcel;
     parcel.position = as_birthplace(batch, index);
     parcel.velocity = as_vec3(0, 0, 0);
     parcel.gust = as_vec3(0, 0, 0);
     as_set_birth_size(nozzle, tag / AS_LARGEST_BATCH, &parcel);
-    parcel.time_left = as_flight_time(age, batch->max_age);
+    parcel.time_left = as_flight_time(age, batch->max_age, span);
     parcel.noise = stream + first_draw * AS_RANDOM_STRIDE;
     parcel.axis = as_normalize(
         as_add_scaled(batch->direction, batch->direction_step, as_index_to_float(index)));
@@ -93,8 +100,7 @@ AS_INLINE AsParcel as_parcel_resume(const AsFlight *flight, const AsBatch *batch
     AsParcel parcel = as_parcel_identity(flight, batch, nozzle, motion.w);
     parcel.position = as_position_of(place);
     parcel.diameter2 = as_float_of(place.w);
-    parcel.velocity = as_vec3(as_unpack_velocity(motion.x), as_unpack_velocity(motion.y),
-                              as_unpack_velocity(motion.z));
+    parcel.velocity = as_velocity_of(motion);
     parcel.gust =
         as_vec3(as_unpack_gust(motion.x), as_unpack_gust(motion.y), as_unpack_gust(motion.z));
     return parcel;
@@ -114,6 +120,11 @@ AS_INLINE void as_fan_out(const AsBatch *batch, const AsNozzle *nozzle, uint32_t
         as_add_scaled(parcel->origin, as_sub(axis, ray.jet_axis), nozzle->origin_distance);
     const AsVec3 born = as_scale(ray.direction, nozzle->speed);
     parcel->velocity = as_choose(batch->frames_flown == 0, born, parcel->velocity);
+}
+
+// For a parcel that has not landed in this frame.
+AS_INLINE bool as_has_expired(const AsBatch *batch, uint32_t tag) {
+    return batch->errand == AS_FLY_OUT || as_age(batch, as_tag_index(tag)) > batch->max_age;
 }
 
 // For a parcel whose time_left is negative. `cell` is on a part, or AS_NOWHERE for the wall.

@@ -1,7 +1,8 @@
 // Classic particles in and out of the pool, at 28 bytes each:
 //   place: position, velocity x      remainder: velocity y and z      index in the batch
-// They are updated in place, and the index is read only when it is needed, so a frame moves 48
-// bytes for each. One that leaves the air leaves an empty slot, until the pool is packed.
+// They are updated in place, and the index is read only when it is needed, so a frame reads 24
+// bytes for each, and writes as many unless the batch rests. One that leaves the air leaves an
+// empty slot, until the pool is packed.
 #pragma once
 
 #include "sim/flight/batch.h"
@@ -19,6 +20,20 @@ AS_INLINE AsPoint as_point_of(AsQuad place, AsPair remainder) {
 AS_INLINE AsPair as_point_remainder(AsPoint point) {
     const AsPair remainder = {as_bits_of(point.velocity.y), as_bits_of(point.velocity.z)};
     return remainder;
+}
+
+// Takes the steps again that were not stored. None of them has met the wall.
+AS_INLINE AsPoint as_caught_up(const AsFlight *flight, const AsBatch *batch, AsPoint point) {
+    for (uint32_t frame = 0; frame < batch->frames_behind; frame++) {
+        point = as_classic_step(point, flight->atmosphere.gravity, flight->drag, AS_FRAME_S);
+    }
+    return point;
+}
+
+AS_INLINE AsPoint as_point_in_slot(const AsFlight *flight, const AsBatch *batch, uint32_t slot) {
+    const uint64_t at = batch->from + slot;
+    return as_caught_up(flight, batch,
+                        as_point_of(flight->pool.places[at], flight->pool.remainders[at]));
 }
 
 AS_INLINE AsPoint as_point_emit(const AsBatch *batch, const AsPaint *paint, uint32_t index) {
@@ -55,14 +70,18 @@ AS_INLINE AsSurface as_point_land(const AsFlight *flight, const AsBatch *batch, 
     const AsVec3 offset = as_sub(as_add_scaled(start, as_sub(end, start), flown), paper->center);
     const float age = as_age(batch, index);
     const float before_end_s = as_time_past_expiry(age, batch->max_age) +
-                               (1.0f - flown) * as_flight_time(age, batch->max_age);
+                               (1.0f - flown) * as_flight_time(age, batch->max_age, AS_FRAME_S);
     const AsVec3 on_wall = as_vec3(as_dot(offset, paper->right), as_dot(offset, paper->up), 0.0f);
     const AsHitRecord hit = {batch->first_id + index, on_wall, before_end_s, 0.0f, 0, 0, 0};
     return as_land(flight, batch->paint, hit);
 }
 
-AS_INLINE void as_move_point(const AsPoolView *pool, uint64_t from, uint64_t to) {
-    pool->places[to] = pool->places[from];
-    pool->remainders[to] = pool->remainders[from];
-    pool->indices[to] = pool->indices[from];
+// From a slot of the batch to another of its new ones, up to date.
+AS_INLINE void as_move_point(const AsFlight *flight, const AsBatch *batch, uint32_t from,
+                             uint32_t to) {
+    const AsPoolView *pool = &flight->pool;
+    const AsPoint point = as_point_in_slot(flight, batch, from);
+    pool->places[batch->to + to] = as_place_of(point.position, point.velocity.x);
+    pool->remainders[batch->to + to] = as_point_remainder(point);
+    pool->indices[batch->to + to] = pool->indices[batch->from + from];
 }

@@ -1,11 +1,17 @@
 #include "sim/flight/pool.h"
 
-AsPool as_pool_plan(AsModel model, uint64_t capacity, uint32_t largest_batch) {
+AsPool as_pool_plan(AsModel model, uint64_t capacity, uint64_t young, uint32_t largest_batch) {
     // A batch never wraps, so up to one batch's room is lost each time round.
+    const uint64_t lost = 4 * (uint64_t)largest_batch;
+    const bool is_spray = model == AS_MODEL_SPRAY;
+    const uint64_t moving = is_spray ? young : capacity;
+    const uint64_t main_slots = moving + moving / 10 + lost;
+    const uint64_t mist_slots = is_spray ? capacity + capacity / 10 / AS_MIST_FRAMES + lost : 0;
     return (AsPool){.model = model,
                     .capacity = capacity,
-                    .slots = capacity + capacity / 10 + 4 * (uint64_t)largest_batch,
-                    .largest_batch = largest_batch};
+                    .slots = main_slots + mist_slots,
+                    .largest_batch = largest_batch,
+                    .rings = {{0, main_slots, 0}, {main_slots, mist_slots, 0}}};
 }
 
 static size_t motion_bytes(const AsPool *pool) {
@@ -43,8 +49,8 @@ AsPoolView as_pool_view(const AsPool *pool) {
                         .indices = pool->indices.device};
 }
 
-bool as_pool_copy(const AsDevice *device, const AsPool *to, uint64_t to_start, const AsPool *from,
-                  uint64_t from_start, uint32_t count, AsError *error) {
+bool as_pool_copy(const AsDevice *device, const AsPool *to, uint64_t to_slot, const AsPool *from,
+                  uint64_t from_slot, uint32_t count, AsError *error) {
     const struct {
         const AsBuffer *to, *from;
         size_t slot_bytes;
@@ -54,31 +60,35 @@ bool as_pool_copy(const AsDevice *device, const AsPool *to, uint64_t to_start, c
     bool done = true;
     for (size_t i = 0; done && i < sizeof arrays / sizeof *arrays; i++) {
         const size_t bytes = arrays[i].slot_bytes;
-        done = as_buffer_copy(device, arrays[i].to, to_start % to->slots * bytes, arrays[i].from,
-                              from_start % from->slots * bytes, count * bytes, error);
+        done = as_buffer_copy(device, arrays[i].to, to_slot * bytes, arrays[i].from,
+                              from_slot * bytes, count * bytes, error);
     }
     return done;
 }
 
-static uint64_t next_lap(const AsPool *pool, uint64_t position) {
-    return position - position % pool->slots + pool->slots;
+bool as_pool_has_room(const AsPool *pool, uint64_t tail, uint64_t count) {
+    const uint64_t reserve = pool->capacity / 20 + 3 * (uint64_t)pool->largest_batch;
+    return pool->rings[AS_MAIN_RING].head - tail + count + reserve <= pool->slots;
 }
 
-uint64_t as_pool_take(AsPool *pool, uint32_t count) {
-    const uint64_t lap = next_lap(pool, pool->head);
-    const uint64_t start = pool->head + count <= lap ? pool->head : lap;
-    pool->head = start + count;
+uint64_t as_ring_slot(const AsSlotRing *ring, uint64_t position) {
+    return ring->first_slot + position % ring->slots;
+}
+
+static uint64_t next_lap(const AsSlotRing *ring, uint64_t position) {
+    return position - position % ring->slots + ring->slots;
+}
+
+uint64_t as_ring_take(AsSlotRing *ring, uint32_t count) {
+    const uint64_t lap = next_lap(ring, ring->head);
+    const uint64_t start = ring->head + count <= lap ? ring->head : lap;
+    ring->head = start + count;
     return start;
 }
 
-void as_pool_rewind(AsPool *pool, uint64_t tail, uint64_t count) {
-    const uint64_t lap = next_lap(pool, tail);
-    if (pool->head <= lap && (tail == pool->head || tail % pool->slots >= count)) {
-        pool->head = lap;
+void as_ring_rewind(AsSlotRing *ring, uint64_t tail, uint64_t count) {
+    const uint64_t lap = next_lap(ring, tail);
+    if (ring->head <= lap && (tail == ring->head || tail % ring->slots >= count)) {
+        ring->head = lap;
     }
-}
-
-bool as_pool_has_room(const AsPool *pool, uint64_t tail, uint64_t count) {
-    const uint64_t reserve = pool->capacity / 20 + 3 * (uint64_t)pool->largest_batch;
-    return pool->head - tail + count + reserve <= pool->slots;
 }

@@ -22,6 +22,18 @@ typedef struct AsPaint {
     float first_size_bin, size_bins_per_class;
 } AsPaint;
 
+// Young spray is flown in every frame. From this age in frames it is mist, which is slow, and is
+// flown for this many frames in one go. In between it rests in the pool, and is drawn where its
+// velocity has taken it.
+#define AS_MIST_FRAMES 6
+
+// What a frame does with a batch. Memory costs more than arithmetic, so not every frame stores.
+typedef enum AsErrand {
+    AS_FLY,     // from its stored state to the end of this frame, and store it again
+    AS_FLY_OUT, // parcels: the same, but their life is over, so none is stored
+    AS_REST,    // leave it stored as it is. Parcels coast; points are flown all the same
+} AsErrand;
+
 // Particles with consecutive numbers, born of one can in one frame on one leg of its path. Their
 // birth times and poses follow from their index in the batch, so they need not carry them; and
 // being of one age, they need about as many sub-steps as each other.
@@ -31,7 +43,10 @@ typedef struct AsBatch {
     uint32_t count;      // of slots to read, or of particles to emit
     uint32_t first_tile; // a tile is what one warp or one thread takes on
     uint32_t paint;
-    uint32_t frames_flown; // 0 in the frame of its birth
+    uint32_t frames_flown;  // 0 in the frame of its birth
+    uint32_t frames_behind; // that have passed since it was stored, without this one
+    AsErrand errand;
+    float fade; // its mist's share of the paint's weight
     AsRandomKey key;
     float first_age, age_step; // at the end of this frame; the steps are for each index
     float max_age;

@@ -3,8 +3,7 @@
 #include "sim/base/error.h"
 #include "sim/base/hash.h"
 #include "sim/cans/sizes.h"
-#include "sim/flight/among_parts.h"
-#include "sim/geometry/touch.h"
+#include "sim/flight/alone.h"
 #include "sim/world/state.h"
 
 #include <stdlib.h>
@@ -82,21 +81,6 @@ static AsParcel emit(const Trial *trial, uint32_t number) {
     return parcel;
 }
 
-// If it ends on a part, `cell` says where.
-static void sub_step(const Trial *trial, AsParcel *parcel, uint32_t *cell) {
-    const AsFlight *flight = &trial->flight;
-    if (!as_is_among_parts(flight)) {
-        as_sub_step(&flight->atmosphere, &trial->nozzle, parcel);
-        return;
-    }
-    AsStep step;
-    bool may_touch = as_sub_step_among_parts(flight, &trial->nozzle, parcel, &step);
-    while (may_touch) {
-        const AsTouch touch = as_first_touch(&flight->parts, step.from, parcel->position);
-        may_touch = as_meet_part(&flight->parts, touch, &step, parcel, cell);
-    }
-}
-
 typedef struct Fate {
     int doublings; // how often a life of 1 s must double for the parcel to have left the air
     bool painted;  // it landed on the paper or a part
@@ -111,7 +95,7 @@ static Fate fly(const Trial *trial, uint32_t number) {
         parcel.time_left = as_exp2((float)span / SPANS_PER_DOUBLING) - age;
         age += parcel.time_left;
         for (; parcel.time_left > 0.0f && steps < MOST_SUB_STEPS; steps++) {
-            sub_step(trial, &parcel, &cell);
+            as_sub_step_alone(&trial->flight, &trial->nozzle, &parcel, &cell);
         }
         if (parcel.time_left < 0.0f) {
             const AsVec3 on_wall = as_sub(parcel.position, trial->flight.paper.center);

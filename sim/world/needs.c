@@ -7,10 +7,11 @@
 #define STEERED_LEGS_PER_S 250
 
 AsPool as_pool_for(const AsSim *sim) {
-    double capacity = 0;
+    double capacity = 0, young = 0;
     uint32_t largest_batch = 1;
     for (const AsCan *can = sim->cans; can <= sim->cans + sim->can_count; can++) {
         capacity += (double)as_can_slots(can);
+        young += (double)as_can_young_slots(can);
         largest_batch = can->largest_batch > largest_batch ? can->largest_batch : largest_batch;
     }
     AS_FOR_EACH_LOAD (sim, can, load) {
@@ -19,7 +20,8 @@ AsPool as_pool_for(const AsSim *sim) {
             largest_batch = count > largest_batch ? count : largest_batch;
         }
     }
-    return as_pool_plan(sim->def.model, (uint64_t)fmin(capacity, MOST_PARTICLES), largest_batch);
+    return as_pool_plan(sim->def.model, (uint64_t)fmin(capacity, MOST_PARTICLES),
+                        (uint64_t)fmin(young, MOST_PARTICLES), largest_batch);
 }
 
 uint32_t as_expected_batches(const AsSim *sim) {

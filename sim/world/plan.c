@@ -1,10 +1,15 @@
 #include "sim/world/plan.h"
 
 #include "sim/base/error.h"
+#include "sim/flight/points.h"
 
 #include <stdlib.h>
 
 #define MOST_BATCHES (1U << 26)
+
+// A GPU stores classic particles in one frame of this many. A CPU is bound by arithmetic, and
+// stores them in each. The bits are the same either way.
+#define POINT_FRAMES 3
 
 static bool is_newborn(const AsSim *sim, const AsCohort *cohort) {
     return cohort->birth_frame == sim->frames_done;
@@ -13,22 +18,28 @@ static bool is_newborn(const AsSim *sim, const AsCohort *cohort) {
 typedef struct Census {
     uint64_t cohorts;
     uint32_t paints;
-    uint64_t tail; // the ring position of the first slot in use
-    uint64_t slots, alive, newborn;
+    uint64_t tails[AS_RINGS]; // the position of the first slot in use
+    uint64_t slots, alive, newborn, young;
 } Census;
 
+static uint64_t earlier(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
 static Census take_census(const AsSim *sim) {
-    Census census = {.tail = sim->pool.head};
+    const AsSlotRing *rings = sim->pool.rings;
+    Census census = {.tails = {rings[AS_MAIN_RING].head, rings[AS_MIST_RING].head}};
     AS_FOR_EACH_LOAD (sim, can, load) {
         census.cohorts += load->cohort_count;
         census.paints += load->cohort_count > 0;
         for (size_t i = 0; i < load->cohort_count; i++) {
             const AsCohort *cohort = &load->cohorts[i];
+            census.young += cohort->ring == AS_MAIN_RING ? cohort->alive : 0;
             if (is_newborn(sim, cohort)) {
                 census.newborn += cohort->alive;
                 continue;
             }
-            census.tail = cohort->start < census.tail ? cohort->start : census.tail;
+            census.tails[cohort->ring] = earlier(census.tails[cohort->ring], cohort->start);
             census.slots += cohort->batch.count;
             census.alive += cohort->alive;
         }
@@ -47,7 +58,7 @@ uint32_t as_most_paints(const AsSim *sim) {
 bool as_plan_needs_packing(const AsSim *sim) {
     const Census census = take_census(sim);
     return census.slots - census.alive > census.alive / 4 ||
-           !as_pool_has_room(&sim->pool, census.tail, census.newborn);
+           !as_pool_has_room(&sim->pool, census.tails[AS_MAIN_RING], census.newborn);
 }
 
 // A large tile keeps a warp's lanes busy; a light load needs small ones to occupy a GPU at all.
@@ -68,6 +79,40 @@ static int compare_starts(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
+AsBatch as_batch_at(const AsSim *sim, const AsCohort *cohort, uint64_t frame) {
+    const uint64_t frames_flown = frame - cohort->birth_frame;
+    AsBatch batch = cohort->batch;
+    batch.from = as_ring_slot(&sim->pool.rings[cohort->ring], cohort->start);
+    batch.frames_flown = (uint32_t)frames_flown;
+    batch.frames_behind = (uint32_t)(frame - cohort->stored_frame);
+    batch.first_age = (float)(cohort->birth_age + (double)frames_flown / AS_FRAMES_PER_SECOND);
+    return batch;
+}
+
+// Real mist thins out without end. Left whole until it expires, it would show a hard rim.
+static float fade_of(const AsSim *sim, const AsBatch *batch, AsParticlePass pass) {
+    const float age = as_frames_to_seconds(batch->frames_flown - (pass == AS_PASS_DRAW));
+    const float left = as_max(1 - age / batch->max_age, 0);
+    return sim->def.model == AS_MODEL_SPRAY ? left * left * (3 - 2 * left) : 1;
+}
+
+// `number` takes the batches of classic particles in turns, which keeps the frames even.
+static AsErrand errand_for(const AsSim *sim, const AsCohort *cohort, AsParticlePass pass,
+                           uint32_t number) {
+    const AsBatch batch = as_batch_at(sim, cohort, sim->frames_done);
+    if (pass == AS_PASS_FLY_PARCELS) {
+        if (batch.frames_flown >= as_life_in_frames(batch.max_age)) {
+            return AS_FLY_OUT;
+        }
+        const bool rests = cohort->ring == AS_MIST_RING && batch.frames_behind + 1 < AS_MIST_FRAMES;
+        return rests ? AS_REST : AS_FLY;
+    }
+    const bool rests = pass == AS_PASS_FLY_POINTS && sim->device.backend == AS_BACKEND_CUDA &&
+                       as_flies_whole_frame(&batch) && batch.frames_behind + 1 < POINT_FRAMES &&
+                       (sim->frames_done + number) % POINT_FRAMES != 0;
+    return rests ? AS_REST : AS_FLY;
+}
+
 static void list_cohorts(AsSim *sim, AsParticlePass pass) {
     AsPlan *plan = &sim->plan;
     plan->batch_count = 0;
@@ -79,80 +124,90 @@ static void list_cohorts(AsSim *sim, AsParticlePass pass) {
                 continue;
             }
             cohort->batch.paint = plan->paint_count;
+            cohort->batch.errand = errand_for(sim, cohort, pass, plan->batch_count);
             cohort->undone = load->undone;
             plan->cohorts[plan->batch_count++] = cohort;
         }
         plan->paint_count += load->cohort_count > 0;
     }
-    // Parcels move every frame, so they lie in the order of this list already.
+    // Parcels that move in this frame lie in the order of this list already.
     if (pass == AS_PASS_PACK_POINTS) {
         qsort(plan->cohorts, plan->batch_count, sizeof(AsCohort *), compare_starts);
     }
 }
 
-// The position of the first slot still to be read, from a batch on.
-static uint64_t tail_from(const AsSim *sim, uint32_t batch) {
-    for (; batch < sim->plan.batch_count; batch++) {
-        if (!is_newborn(sim, sim->plan.cohorts[batch])) {
-            return sim->plan.cohorts[batch]->start;
+// For each ring, the position of the first slot that a launch from `first_batch` on must not
+// write over.
+static void find_tails(const AsSim *sim, uint32_t first_batch, uint64_t tails[AS_RINGS]) {
+    tails[AS_MAIN_RING] = tails[AS_MIST_RING] = UINT64_MAX;
+    for (uint32_t i = 0; i < sim->plan.batch_count; i++) {
+        const AsCohort *cohort = sim->plan.cohorts[i];
+        if ((i >= first_batch || cohort->batch.errand == AS_REST) && !is_newborn(sim, cohort)) {
+            tails[cohort->ring] = earlier(tails[cohort->ring], cohort->start);
         }
     }
-    return UINT64_MAX;
 }
 
-static AsBatch batch_now(const AsSim *sim, const AsCohort *cohort) {
-    const uint64_t frames_flown = sim->frames_done - cohort->birth_frame;
-    AsBatch batch = cohort->batch;
-    batch.from = cohort->start % sim->pool.slots;
-    batch.frames_flown = (uint32_t)frames_flown;
-    batch.first_age = (float)(cohort->birth_age + (double)frames_flown / AS_FRAMES_PER_SECOND);
-    return batch;
+static bool overtakes(const AsPool *pool, const uint64_t tails[AS_RINGS], int ring) {
+    const uint64_t head = pool->rings[ring].head;
+    return tails[ring] < head && head - tails[ring] > pool->rings[ring].slots;
 }
 
-static bool overtakes(const AsPool *pool, uint64_t tail) {
-    return tail < pool->head && pool->head - tail > pool->slots;
+static bool takes_slots(const AsSim *sim, const AsCohort *cohort, AsParticlePass pass) {
+    return pass == AS_PASS_FLY_PARCELS ? cohort->batch.errand == AS_FLY
+                                       : pass == AS_PASS_PACK_POINTS || is_newborn(sim, cohort);
 }
 
-static bool lay_out(AsSim *sim, AsParticlePass pass, AsError *error) {
+static bool lay_out(AsSim *sim, AsParticlePass pass, bool draws, AsError *error) {
     AsPlan *plan = &sim->plan;
     AsBatch *batches = plan->batches.host;
     const bool moves = pass == AS_PASS_FLY_PARCELS || pass == AS_PASS_PACK_POINTS;
     const bool paints = pass == AS_PASS_FLY_PARCELS || pass == AS_PASS_FLY_POINTS;
-    uint64_t tail = 0;
+    uint64_t tails[AS_RINGS] = {0};
     uint32_t tiles = 0;
     AsLaunch *launch = NULL;
     plan->launch_count = 0;
     for (uint32_t i = 0; i < plan->batch_count; i++) {
         AsCohort *cohort = plan->cohorts[i];
-        AsBatch batch = batch_now(sim, cohort);
-        const bool placed = moves || is_newborn(sim, cohort);
-        const uint64_t start = placed ? as_pool_take(&sim->pool, cohort->alive) : cohort->start;
+        AsBatch batch = as_batch_at(sim, cohort, sim->frames_done);
+        const bool is_mist =
+            pass == AS_PASS_FLY_PARCELS && batch.frames_flown + 1 >= AS_MIST_FRAMES;
+        const bool placed = takes_slots(sim, cohort, pass);
+        const int ring = placed && is_mist ? AS_MIST_RING : cohort->ring;
+        const uint64_t start =
+            placed ? as_ring_take(&sim->pool.rings[ring], cohort->alive) : cohort->start;
         const uint32_t first_paint = paints ? batch.paint - batch.paint % sim->paper.planes : 0;
         if (!launch || launch->first_paint != first_paint || launch->undone != cohort->undone ||
-            (moves && overtakes(&sim->pool, tail))) {
+            (moves && overtakes(&sim->pool, tails, ring))) {
             launch = &plan->launches[plan->launch_count++];
             *launch = (AsLaunch){.first_batch = i,
                                  .first_tile = tiles,
                                  .first_paint = first_paint,
                                  .undone = cohort->undone};
-            tail = tail_from(sim, i);
-            if (moves && overtakes(&sim->pool, tail)) {
+            find_tails(sim, i, tails);
+            if (moves && overtakes(&sim->pool, tails, ring)) {
                 return as_fail(error, AS_FAILED, "the particle pool has run out of spare slots");
             }
         }
+        cohort->ring = ring;
         cohort->start = start;
-        batch.to = start % sim->pool.slots;
+        if (pass != AS_PASS_DRAW && batch.errand != AS_REST) {
+            cohort->stored_frame = sim->frames_done + paints;
+        }
+        batch.to = as_ring_slot(&sim->pool.rings[ring], start);
         batch.from = moves ? batch.from : batch.to;
+        batch.fade = fade_of(sim, &batch, pass);
         batch.first_tile = tiles;
         batches[i] = batch;
-        tiles += (batch.count + plan->tile_size - 1) / plan->tile_size;
+        const bool is_idle = moves && batch.errand == AS_REST && (!draws || cohort->undone);
+        tiles += is_idle ? 0 : (batch.count + plan->tile_size - 1) / plan->tile_size;
         launch->end_batch = i + 1;
         launch->tiles = tiles - launch->first_tile;
     }
     return true;
 }
 
-bool as_plan_pass(AsSim *sim, AsParticlePass pass, AsError *error) {
+bool as_plan_pass(AsSim *sim, AsParticlePass pass, bool draws, AsError *error) {
     const Census census = take_census(sim);
     if (census.cohorts > MOST_BATCHES) {
         return as_fail(error, AS_FAILED, "more than %u batches of particles are in the air",
@@ -165,9 +220,13 @@ bool as_plan_pass(AsSim *sim, AsParticlePass pass, AsError *error) {
         return false;
     }
     if (pass == AS_PASS_FLY_PARCELS || pass == AS_PASS_PACK_POINTS) {
-        as_pool_rewind(&sim->pool, census.tail, census.alive + census.newborn);
+        as_ring_rewind(&sim->pool.rings[AS_MAIN_RING], census.tails[AS_MAIN_RING], census.young);
+    }
+    if (pass == AS_PASS_FLY_PARCELS) { // all that is in the air may get there before the tail moves
+        as_ring_rewind(&sim->pool.rings[AS_MIST_RING], census.tails[AS_MIST_RING],
+                       census.alive + census.newborn);
     }
     sim->plan.tile_size = tile_size_for(&sim->device, census.slots + census.newborn);
     list_cohorts(sim, pass);
-    return lay_out(sim, pass, error);
+    return lay_out(sim, pass, draws, error);
 }

@@ -4,7 +4,10 @@
 #include "sim/world/state.h"
 
 // Lists the cohorts can by can, and gives slots to those that the pass moves or emits.
-bool as_plan_pass(AsSim *sim, AsParticlePass pass, AsError *error);
+bool as_plan_pass(AsSim *sim, AsParticlePass pass, bool draws, AsError *error);
+
+// A cohort as a pass in this frame would see it.
+AsBatch as_batch_at(const AsSim *sim, const AsCohort *cohort, uint64_t frame);
 
 // The most paints that can be in the air at once, until the next edit or stroke.
 uint32_t as_most_paints(const AsSim *sim);

@@ -1,8 +1,8 @@
 // Brings particles and hits to the host. Threads store them in any order, so they are sorted here.
 #include "sim/base/error.h"
-#include "sim/flight/parcels.h"
+#include "sim/flight/alone.h"
 #include "sim/flight/points.h"
-#include "sim/world/state.h"
+#include "sim/world/plan.h"
 
 #include <stdlib.h>
 
@@ -12,6 +12,7 @@ typedef struct Scratch {
     void *motions;
     uint32_t *indices;
     AsParticle *particles;
+    AsFlight flight; // with the host's copy of the parts
 } Scratch;
 
 static int compare_numbers(uint64_t a, uint64_t b) {
@@ -25,37 +26,58 @@ static int compare_particles(const void *a, const void *b) {
 static bool read_slots(const AsSim *sim, const AsBuffer *buffer, const AsCohort *cohort, void *to,
                        AsError *error) {
     const size_t slot_bytes = buffer->bytes / sim->pool.slots;
-    return as_buffer_read(&sim->device, buffer, cohort->start % sim->pool.slots * slot_bytes,
+    const uint64_t first = as_ring_slot(&sim->pool.rings[cohort->ring], cohort->start);
+    return as_buffer_read(&sim->device, buffer, first * slot_bytes,
                           cohort->batch.count * slot_bytes, to, error);
 }
 
-static AsParticle particle_in(const AsSim *sim, int can, const AsCohort *cohort,
+// Resting mist is flown up to the present. A parcel that lands on the way stays where it does.
+static AsParcel parcel_now(const AsSim *sim, const AsNozzle *nozzle, const AsCohort *cohort,
+                           const Scratch *scratch, uint32_t slot) {
+    const bool rests = cohort->stored_frame < sim->frames_done;
+    const AsBatch batch = as_batch_at(sim, cohort, sim->frames_done - rests);
+    const AsQuad motion = ((const AsQuad *)scratch->motions)[slot];
+    AsParcel parcel =
+        as_parcel_resume(&scratch->flight, &batch, nozzle, scratch->places[slot], motion);
+    if (nozzle->fan_reach > 0.0f) {
+        as_fan_out(&batch, nozzle, motion.w, &parcel);
+    }
+    uint32_t cell = AS_NOWHERE;
+    while (rests && parcel.time_left > 0.0f) {
+        as_sub_step_alone(&scratch->flight, nozzle, &parcel, &cell);
+    }
+    return parcel;
+}
+
+static AsParticle particle_in(const AsSim *sim, const AsPaintLoad *load, const AsCohort *cohort,
                               const Scratch *scratch, uint32_t slot) {
-    const AsQuad place = scratch->places[slot];
-    AsParticle particle = {.can = can};
-    AsVec3 velocity;
+    AsParticle particle = {0};
+    AsPoint point;
     uint32_t index = 0;
     if (sim->def.model == AS_MODEL_SPRAY) {
-        const AsQuad motion = ((const AsQuad *)scratch->motions)[slot];
-        velocity = as_vec3(as_unpack_velocity(motion.x), as_unpack_velocity(motion.y),
-                           as_unpack_velocity(motion.z));
-        index = as_tag_index(motion.w);
-        particle.diameter_um = sqrt((double)as_float_of(place.w));
+        const AsParcel parcel = parcel_now(sim, &load->paint.nozzle, cohort, scratch, slot);
+        point = (AsPoint){parcel.position, parcel.velocity};
+        index = as_tag_index(((const AsQuad *)scratch->motions)[slot].w);
+        particle.diameter_um = sqrt((double)parcel.diameter2);
     } else {
-        velocity = as_point_of(place, ((const AsPair *)scratch->motions)[slot]).velocity;
+        const AsBatch batch = as_batch_at(sim, cohort, sim->frames_done);
+        point = as_caught_up(
+            &scratch->flight, &batch,
+            as_point_of(scratch->places[slot], ((const AsPair *)scratch->motions)[slot]));
         index = scratch->indices[slot];
     }
     const double frames_since = (double)(sim->frames_done - 1 - cohort->birth_frame);
     particle.id = cohort->batch.first_id + index;
-    particle.position = as_point_from(&sim->model_basis, as_position_of(place));
-    particle.velocity = as_direction_from(&sim->model_basis, velocity);
+    particle.position = as_point_from(&sim->model_basis, point.position);
+    particle.velocity = as_direction_from(&sim->model_basis, point.velocity);
     particle.age_s = fmax(cohort->birth_age + (double)cohort->batch.age_step * index, 0) +
                      frames_since / AS_FRAMES_PER_SECOND;
     return particle;
 }
 
-static bool visit_cohort(const AsSim *sim, int can, const AsCohort *cohort, const Scratch *scratch,
-                         AsParticleVisitor *visit, void *context, AsError *error) {
+static bool visit_cohort(const AsSim *sim, int can, const AsPaintLoad *load, const AsCohort *cohort,
+                         const Scratch *scratch, AsParticleVisitor *visit, void *context,
+                         AsError *error) {
     const AsPool *pool = &sim->pool;
     if (!read_slots(sim, &pool->places, cohort, scratch->places, error) ||
         !read_slots(sim, &pool->motions, cohort, scratch->motions, error) ||
@@ -65,7 +87,8 @@ static bool visit_cohort(const AsSim *sim, int can, const AsCohort *cohort, cons
     size_t count = 0;
     for (uint32_t slot = 0; slot < cohort->batch.count; slot++) {
         if (sim->def.model == AS_MODEL_SPRAY || scratch->places[slot].x != AS_EMPTY_SLOT) {
-            scratch->particles[count++] = particle_in(sim, can, cohort, scratch, slot);
+            scratch->particles[count] = particle_in(sim, load, cohort, scratch, slot);
+            scratch->particles[count++].can = can;
         }
     }
     qsort(scratch->particles, count, sizeof *scratch->particles, compare_particles);
@@ -77,16 +100,18 @@ static bool visit_cohort(const AsSim *sim, int can, const AsCohort *cohort, cons
 
 bool as_sim_particles(AsSim *sim, AsParticleVisitor *visit, void *context, AsError *error) {
     const size_t room = sim->pool.largest_batch;
-    const Scratch scratch = {calloc(room, sizeof(AsQuad)), calloc(room, sizeof(AsQuad)),
-                             calloc(room, sizeof(uint32_t)), calloc(room, sizeof(AsParticle))};
+    Scratch scratch = {calloc(room, sizeof(AsQuad)), calloc(room, sizeof(AsQuad)),
+                       calloc(room, sizeof(uint32_t)), calloc(room, sizeof(AsParticle)),
+                       as_flight_of(sim)};
+    scratch.flight.parts = as_parts_host_view(&sim->parts);
     bool done = scratch.places && scratch.motions && scratch.indices && scratch.particles;
     if (!done) {
         as_fail(error, AS_FAILED, "out of memory while reading particles");
     }
     AS_FOR_EACH_LOAD (sim, can, load) {
         for (size_t i = 0; done && !load->undone && i < load->cohort_count; i++) {
-            done = visit_cohort(sim, as_can_number(sim, can), &load->cohorts[i], &scratch, visit,
-                                context, error);
+            done = visit_cohort(sim, as_can_number(sim, can), load, &load->cohorts[i], &scratch,
+                                visit, context, error);
         }
     }
     free(scratch.places);

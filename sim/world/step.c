@@ -137,7 +137,7 @@ static bool launch_all(const AsSim *sim, AsParticlePass pass, const AsMistView *
 }
 
 static bool run_pass(AsSim *sim, AsParticlePass pass, const AsMistView *view, AsError *error) {
-    if (!as_plan_pass(sim, pass, error)) {
+    if (!as_plan_pass(sim, pass, view != NULL, error)) {
         return false;
     }
     const AsDevice *device = &sim->device;
@@ -185,14 +185,16 @@ bool as_pack_points(AsSim *sim, AsError *error) {
 
 static bool settle(AsSim *sim, AsError *error) {
     const AsPlan *plan = &sim->plan;
-    const AsTally *tallies = plan->tallies.host;
+    AsTally *tallies = plan->tallies.host;
     const AsLogCounts logged =
         plan->batch_count > 0 ? *as_plan_log_counts(plan, plan->tallies.host) : (AsLogCounts){0};
     sim->hits_logged = logged.hits;
     for (uint32_t i = 0; i < plan->batch_count; i++) {
         sim->sub_steps += tallies[i].sub_steps;
         if (sim->def.model == AS_MODEL_SPRAY) {
-            plan->cohorts[i]->batch.count = tallies[i].airborne;
+            AsBatch *batch = &plan->cohorts[i]->batch;
+            tallies[i].airborne += batch->errand == AS_REST ? batch->count : 0;
+            batch->count = tallies[i].airborne;
         }
     }
     const AsSizeCounts *sizes = as_plan_size_counts(plan, plan->tallies.host);

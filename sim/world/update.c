@@ -8,30 +8,45 @@
 #include "sim/world/needs.h"
 #include "sim/world/plan.h"
 
-// Copies the cohorts in the order in which the next pass lists them.
+// Cohorts that move in the same frame must lie together, in the order in which a pass lists them.
+// Turn 0 is the main ring's, and the others tell in how many frames some mist moves.
+static uint64_t turn_of(const AsSim *sim, const AsCohort *cohort) {
+    return cohort->ring == AS_MAIN_RING ? 0
+                                        : cohort->stored_frame + AS_MIST_FRAMES - sim->frames_done;
+}
+
+static bool move_cohort(AsSim *next, const AsPool *from, AsCohort *cohort, AsError *error) {
+    AsSlotRing *ring = &next->pool.rings[cohort->ring];
+    const uint64_t from_slot = as_ring_slot(&from->rings[cohort->ring], cohort->start);
+    cohort->start = as_ring_take(ring, cohort->batch.count);
+    return as_pool_copy(&next->device, &next->pool, as_ring_slot(ring, cohort->start), from,
+                        from_slot, cohort->batch.count, error);
+}
+
 static bool move_particles(AsSim *next, const AsPool *from, AsError *error) {
-    AS_FOR_EACH_LOAD (next, can, load) {
-        for (size_t i = 0; i < load->cohort_count; i++) {
-            AsCohort *cohort = &load->cohorts[i];
-            const uint64_t start = as_pool_take(&next->pool, cohort->batch.count);
-            if (!as_pool_copy(&next->device, &next->pool, start, from, cohort->start,
-                              cohort->batch.count, error)) {
-                return false;
+    for (uint64_t turn = 0; turn <= AS_MIST_FRAMES; turn++) {
+        AS_FOR_EACH_LOAD (next, can, load) {
+            for (size_t i = 0; i < load->cohort_count; i++) {
+                if (turn_of(next, &load->cohorts[i]) == turn &&
+                    !move_cohort(next, from, &load->cohorts[i], error)) {
+                    return false;
+                }
             }
-            cohort->start = start;
         }
     }
     return as_device_wait(&next->device, error);
 }
 
-// A pass over parcels needs them to lie in the pool in the order of their cans.
 static bool lies_in_order(const AsSim *sim) {
-    uint64_t start = 0;
+    uint64_t starts[AS_MIST_FRAMES + 1] = {0};
     AS_FOR_EACH_LOAD (sim, can, load) {
-        if (load->cohort_count > 0 && load->cohorts[0].start < start) {
-            return sim->def.model == AS_MODEL_CLASSIC;
+        for (size_t i = 0; i < load->cohort_count; i++) {
+            uint64_t *start = &starts[turn_of(sim, &load->cohorts[i])];
+            if (load->cohorts[i].start < *start) {
+                return sim->def.model == AS_MODEL_CLASSIC;
+            }
+            *start = load->cohorts[i].start;
         }
-        start = load->cohort_count > 0 ? load->cohorts[0].start : start;
     }
     return true;
 }
@@ -226,7 +241,8 @@ bool as_sim_reset(AsSim *sim, uint64_t seed, AsError *error) {
     as_can_destroy(&sim->cans[sim->can_count]);
     sim->cans[sim->can_count] = (AsCan){0};
     sim->def.seed = seed;
-    sim->frames_done = sim->refit_frame = sim->sub_steps = sim->pool.head = sim->hits_logged = 0;
+    sim->frames_done = sim->refit_frame = sim->sub_steps = sim->hits_logged = 0;
+    sim->pool.rings[AS_MAIN_RING].head = sim->pool.rings[AS_MIST_RING].head = 0;
     bool done = true;
     for (int can = 0; done && can < sim->can_count; can++) {
         done = as_can_rewind(&sim->cans[can], &sim->def, error);

@@ -75,8 +75,7 @@ static void patch_through_device_address(AsSim *sim) {
 }
 
 static void emitter_past_its_pool(AsSim *sim) {
-    sim->pool.head = sim->pool.slots - 1;
-    sim->pool.slots *= 2;
+    sim->pool.rings[AS_MAIN_RING] = (AsSlotRing){0, 2 * sim->pool.slots, sim->pool.slots - 1};
     sim->cans[0].loads[0].cohorts[0].start = 0;
 }
 

@@ -44,6 +44,10 @@ static void __stcs(uint4 *to, uint4 value) {
     *to = value;
 }
 
+static uint4 __ldcs(const uint4 *from) {
+    return *from;
+}
+
 static void atomicMin(unsigned long long *least, unsigned long long value) {
     *least = min(*least, value);
 }

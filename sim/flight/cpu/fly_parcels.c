@@ -1,8 +1,8 @@
 // Flies one tile of spray parcels with SIMD. The body of each `omp simd` loop is a function of its
 // own: structs declared directly in such a loop would keep gcc from vectorising it.
+#include "sim/flight/coasting.h"
 #include "sim/flight/cpu/sub_step.h"
 #include "sim/flight/cpu/tiles.h"
-#include "sim/flight/parcels.h"
 
 typedef struct Records {
     AsQuad places[AS_CPU_TILE_SIZE], motions[AS_CPU_TILE_SIZE];
@@ -166,7 +166,8 @@ AS_INLINE void set_quad(AsQuad *quad, AsQuad value) {
 AS_INLINE void record_lane(const AsTileConstants *c, const AsParcelLanes *lanes, Records *records,
                            int lane) {
     const AsParcel parcel = as_get_parcel(lanes, lane);
-    const AsSplat splat = as_splat_of(&c->flight.splat, c->paint.mist_weight, parcel.position);
+    const AsSplat splat =
+        as_splat_of(&c->flight.splat, c->paint.mist_weight * c->batch.fade, parcel.position);
     set_quad(&records->places[lane], as_place_of(parcel.position, parcel.diameter2));
     set_quad(&records->motions[lane], as_parcel_motion(&parcel, records->tags[lane]));
     records->pixels[lane] = splat.pixel;
@@ -191,7 +192,6 @@ AS_INLINE void retire(const AsTileConstants *c, AsTile tile, const AsParcelLanes
         worker->sizes.emitted[as_size_bin(&c->paint, records->tags[lane])]++;
     }
 
-    const bool may_expire = c->batch.first_age > c->batch.max_age;
     AsTally tally = {.sub_steps = sub_steps};
     int survivors[AS_CPU_TILE_SIZE];
     for (int lane = 0; lane < count; lane++) {
@@ -203,7 +203,7 @@ AS_INLINE void retire(const AsTileConstants *c, AsTile tile, const AsParcelLanes
             as_tally_landing(&tally, surface);
             worker->sizes.landed[as_size_bin(&c->paint, records->tags[lane])] +=
                 as_takes_paint(surface);
-        } else if (may_expire && as_age(&c->batch, index) > c->batch.max_age) {
+        } else if (as_has_expired(&c->batch, records->tags[lane])) {
             tally.expired++;
         } else {
             survivors[tally.airborne++] = lane;
@@ -227,11 +227,47 @@ AS_INLINE void retire(const AsTileConstants *c, AsTile tile, const AsParcelLanes
     }
 }
 
+AS_INLINE void coast_lane(const AsTileConstants *c, bool among_parts, uint64_t first,
+                          Records *records, int lane) {
+    const AsQuad *place = c->flight.pool.places + first + lane;
+    const AsQuad *motion = c->flight.pool.motions + first + lane;
+    const AsSplat splat =
+        as_coasting_splat(&c->flight, among_parts, c->paint.mist_weight * c->batch.fade,
+                          as_position_of((AsQuad){place->x, place->y, place->z, place->w}),
+                          as_velocity_of((AsQuad){motion->x, motion->y, motion->z, motion->w}),
+                          as_frames_to_seconds(c->batch.frames_behind + 1));
+    records->pixels[lane] = splat.pixel;
+    records->weights[lane] = splat.weight;
+}
+
+AS_INLINE void coast(const AsTileConstants *c, AsTile tile, Records *records, AsWorker *worker) {
+    const int count = (int)(tile.end - tile.begin);
+    if (as_is_among_parts(&c->flight)) {
+        for (int lane = 0; lane < count; lane++) {
+            coast_lane(c, true, c->batch.from + tile.begin, records, lane);
+        }
+    } else {
+#pragma omp simd
+        for (int lane = 0; lane < count; lane++) {
+            coast_lane(c, false, c->batch.from + tile.begin, records, lane);
+        }
+    }
+    const uint32_t *layer = as_mist_layer(&c->flight.splat, &c->paint);
+    for (int lane = 0; lane < count; lane++) {
+        as_bin_splat(&worker->splats, layer,
+                     (AsSplat){records->pixels[lane], records->weights[lane]});
+    }
+}
+
 void AS_FOR_SIMD(as_fly_parcels)(const AsFlight *flight, AsTile tile, AsWorker *worker) {
     const AsBatch *batch = &flight->batches[tile.batch];
     const AsTileConstants constants = {*flight, *batch, flight->paints[batch->paint]};
     AsParcelLanes lanes;
     Records records;
+    if (batch->errand == AS_REST) {
+        coast(&constants, tile, &records, worker);
+        return;
+    }
     load(&constants, tile, &lanes, &records);
     read_ahead(&constants, tile);
     const uint32_t sub_steps = fly(&constants, &lanes, (int)(tile.end - tile.begin), records.cells);

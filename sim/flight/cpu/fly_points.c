@@ -44,7 +44,7 @@ AS_INLINE void fly_lane(const AsFlight *flight, const AsBatch *batch, const AsPa
                                       (AsPair){remainder->x, remainder->y});
     const float age = as_age(batch, points->indices[lane]);
     const AsPoint end = as_classic_step(start, flight->atmosphere.gravity, flight->drag,
-                                        as_flight_time(age, batch->max_age));
+                                        as_flight_time(age, batch->max_age, AS_FRAME_S));
 
     uint32_t fate = age > batch->max_age ? EXPIRED : AIRBORNE;
     fate = as_stays_clear(&flight->paper, start.position, end.position) ? fate : LANDED;
@@ -68,6 +68,17 @@ void AS_FOR_SIMD(as_fly_points)(const AsFlight *shared_flight, AsTile tile, AsWo
     points.places = flight.pool.places + batch.from + tile.begin;
     points.remainders = flight.pool.remainders + batch.from + tile.begin;
     points.indices = flight.pool.indices + batch.from + tile.begin;
+    AsQuad unstored_places[AS_CPU_TILE_SIZE];
+    AsPair unstored_remainders[AS_CPU_TILE_SIZE];
+    if (batch.errand == AS_REST) {
+        points.places = memcpy(unstored_places, points.places, (size_t)count * sizeof(AsQuad));
+        points.remainders =
+            memcpy(unstored_remainders, points.remainders, (size_t)count * sizeof(AsPair));
+    }
+    for (int lane = 0; lane < count && batch.frames_behind > 0; lane++) {
+        store(&points, lane, as_point_in_slot(&flight, &batch, tile.begin + (uint32_t)lane),
+              points.places[lane].x != AS_EMPTY_SLOT);
+    }
 
     if (batch.frames_flown == 0) {
 #pragma omp simd
@@ -88,6 +99,7 @@ void AS_FOR_SIMD(as_fly_points)(const AsFlight *shared_flight, AsTile tile, AsWo
     }
     for (int lane = 0; lane < count && tally.airborne + tally.expired < tally.sub_steps; lane++) {
         if (points.fates[lane] == LANDED) {
+            flight.pool.places[batch.from + tile.begin + (uint32_t)lane].x = AS_EMPTY_SLOT;
             as_tally_landing(&tally, as_point_land(&flight, &batch, points.indices[lane],
                                                    as_get_vec3(&points.start, lane),
                                                    as_get_vec3(&points.end, lane)));

@@ -27,10 +27,10 @@ static void pack_points(const AsFlight *flight, AsTile tile, AsWorker *worker) {
     for (uint32_t slot = tile.begin; slot < tile.end; slot++) {
         kept += places[slot].x != AS_EMPTY_SLOT;
     }
-    uint64_t to = batch->to + as_atomic_add(&flight->tallies[tile.batch].airborne, kept);
+    uint32_t to = as_atomic_add(&flight->tallies[tile.batch].airborne, kept);
     for (uint32_t slot = tile.begin; slot < tile.end; slot++) {
         if (places[slot].x != AS_EMPTY_SLOT) {
-            as_move_point(&flight->pool, batch->from + slot, to++);
+            as_move_point(flight, batch, slot, to++);
         }
     }
 }

@@ -3,7 +3,7 @@
 // behind the arithmetic, so that the warp never stands waiting for it.
 #pragma once
 
-#include "sim/flight/among_parts.h"
+#include "sim/flight/coasting.h"
 #include "sim/flight/cuda/search_parts.cuh"
 
 #include <cuda_pipeline_primitives.h>
@@ -47,6 +47,7 @@ static __device__ __forceinline__ void set_up(ParcelDesk &desk, const AsFlight &
         desk.to_places = flight.pool.places + desk.batch.to;
         desk.to_motions = flight.pool.motions + desk.batch.to;
         desk.layer = flight.splat.layers ? as_mist_layer(&flight.splat, &desk.paint) : nullptr;
+        desk.paint.mist_weight *= desk.batch.fade;
         desk.total = &flight.tallies[tile.batch];
     }
     __syncwarp();
@@ -145,6 +146,33 @@ static __device__ __forceinline__ void fly_among_parts(const AsFlight &flight,
     }
 }
 
+// Resting mist is only drawn. That is bound by memory, so a lane loads several parcels at once.
+template <bool among_parts>
+static __device__ __forceinline__ void coast(const AsFlight &flight, const ParcelDesk &desk,
+                                             AsTile tile) {
+    constexpr uint32_t at_once = among_parts ? 1 : 4;
+    const float seconds = as_frames_to_seconds(desk.batch.frames_behind + 1);
+    for (uint32_t first = tile.begin + lane_number(); first < tile.end;
+         first += at_once * warp_size) {
+        AsQuad places[at_once], motions[at_once];
+#pragma unroll
+        for (uint32_t i = 0; i < at_once; i++) {
+            const uint32_t slot = min(first + i * warp_size, tile.end - 1);
+            places[i] = load_streaming(desk.from_places + slot);
+            motions[i] = load_streaming(desk.from_motions + slot);
+        }
+#pragma unroll
+        for (uint32_t i = 0; i < at_once; i++) {
+            if (first + i * warp_size < tile.end) {
+                add_splat(desk.layer,
+                          as_coasting_splat(&flight, among_parts, desk.paint.mist_weight,
+                                            as_position_of(places[i]), as_velocity_of(motions[i]),
+                                            seconds));
+            }
+        }
+    }
+}
+
 // Two kernels, so that scenes without parts pay nothing for them. The one with parts spills a few
 // registers where 8 blocks fit a multiprocessor, which costs less than fewer warps do.
 template <bool among_parts>
@@ -162,6 +190,10 @@ __launch_bounds__(threads_per_block,
     set_up(desk, flight, tile);
     const AsBatch *batch = &desk.batch;
     const AsNozzle *nozzle = &desk.paint.nozzle;
+    if (batch->errand == AS_REST) {
+        coast<among_parts>(flight, desk, tile);
+        return;
+    }
     const bool newborn = batch->frames_flown == 0;
     if (!newborn) {
         fetch_ahead(desk, tile.begin + lane_number(), tile.end);
@@ -212,7 +244,7 @@ __launch_bounds__(threads_per_block,
         send_off(desk, outgoing);
         const bool done = !idle && !(parcel.time_left > 0.0f) && !suspense.waiting;
         const bool landed = done && parcel.time_left < 0.0f;
-        const bool airborne = done && !landed && as_age(batch, as_tag_index(tag)) <= batch->max_age;
+        const bool airborne = done && !landed && !as_has_expired(batch, tag);
         outgoing.lanes = __ballot_sync(all_lanes, airborne);
         outgoing.answer = ask_for_run(&desk.total->airborne, outgoing.lanes);
         if (airborne) {

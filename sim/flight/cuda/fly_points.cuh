@@ -3,7 +3,8 @@
 // plain form, and docs/tutorial.md the way from there to here.
 //
 // Each warp takes one tile. The work is bound by memory, so each lane loads several particles
-// before it moves any, and a warp's loads start on whole cache lines wherever its tile does.
+// before it moves any, and a warp's loads start on whole cache lines wherever its tile does. In
+// most frames a batch is not written back: taking a step again costs less than storing it.
 #pragma once
 
 #include "sim/flight/cuda/tiles.cuh"
@@ -25,7 +26,8 @@ static __device__ __forceinline__ AsQuad fly_point(const AsFlight &flight, const
     const float age = whole_frame ? 0.0f : as_age(&desk.batch, *index);
     const AsVec3 start = point.position;
     point = as_classic_step(point, flight.atmosphere.gravity, flight.drag,
-                            whole_frame ? AS_FRAME_S : as_flight_time(age, desk.batch.max_age));
+                            whole_frame ? AS_FRAME_S
+                                        : as_flight_time(age, desk.batch.max_age, AS_FRAME_S));
     AsQuad place = as_place_of(point.position, point.velocity.x);
     tally.sub_steps++;
     if (!as_stays_clear(&flight.paper, start, point.position)) {
@@ -69,9 +71,13 @@ static __device__ __forceinline__ AsTally fly_tile(const AsFlight &flight, const
         for (int i = 0; i < at_once; i++) {
             const int slot = first + i * (int)warp_size;
             if (place[i].x != AS_EMPTY_SLOT) {
-                AsPoint point = as_point_of(place[i], remainder[i]);
-                places[slot] = fly_point<whole_frame>(flight, desk, slot, point, tally);
-                remainders[slot] = as_point_remainder(point);
+                AsPoint point =
+                    as_caught_up(&flight, &desk.batch, as_point_of(place[i], remainder[i]));
+                const AsQuad moved = fly_point<whole_frame>(flight, desk, slot, point, tally);
+                if (desk.batch.errand != AS_REST || moved.x == AS_EMPTY_SLOT) {
+                    places[slot] = moved;
+                    remainders[slot] = as_point_remainder(point);
+                }
             }
         }
     }

@@ -19,7 +19,7 @@ static __global__ void pack_points(const __grid_constant__ AsFlight flight) {
         const uint32_t answer = ask_for_run(&flight.tallies[tile.batch].airborne, takers);
         const uint32_t number = first_of_run(answer, takers) + rank_among(takers);
         if (kept) {
-            as_move_point(&flight.pool, batch->from + slot, batch->to + number);
+            as_move_point(&flight, batch, slot, number);
         }
     }
 }

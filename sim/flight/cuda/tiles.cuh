@@ -10,6 +10,11 @@ static __device__ __forceinline__ void store_streaming(AsQuad *to, AsQuad value)
     __stcs(reinterpret_cast<uint4 *>(to), make_uint4(value.x, value.y, value.z, value.w));
 }
 
+static __device__ __forceinline__ AsQuad load_streaming(const AsQuad *from) {
+    const uint4 value = __ldcs(reinterpret_cast<const uint4 *>(from));
+    return {value.x, value.y, value.z, value.w};
+}
+
 // An address that was kept in shared memory could lead anywhere, and would get the slow atomic.
 static __device__ __forceinline__ void add_splat(uint32_t *layer, AsSplat splat) {
     __builtin_assume(__isGlobal(layer));
