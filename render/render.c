@@ -7,6 +7,7 @@
 #include "render/ring.h"
 #include "sim/base/error.h"
 #include "sim/device/memory.h"
+#include "sim/device/stopwatch.h"
 
 #include <stdlib.h>
 
@@ -140,8 +141,10 @@ static bool draw(AsRenderer *renderer, const AsCamera *camera, ParticlePass *pas
     AsMistView mist =
         as_mist_view(&renderer->mist, &lens, fmaxf(paper.width, paper.height), &canvas->cells);
     mist.part_depths = canvas->parts.mist_depths.device;
-    if (!as_parts_canvas_follow(renderer->sim, &canvas->parts, &lens, &canvas->cells, error) ||
-        !pass(renderer->sim, &mist, error)) {
+    const AsDevice *device = renderer->device;
+    if (!as_begin_stage(device, AS_STAGE_SCAN, error) ||
+        !as_parts_canvas_follow(renderer->sim, &canvas->parts, &lens, &canvas->cells, error) ||
+        !pass(renderer->sim, &mist, error) || !as_begin_stage(device, AS_STAGE_COMPOSE, error)) {
         return false;
     }
 
@@ -159,15 +162,15 @@ static bool draw(AsRenderer *renderer, const AsCamera *camera, ParticlePass *pas
                               .mist = canvas->cells,
                               .cans = renderer->cans.device,
                               .can_count = can_count};
-    const AsDevice *device = renderer->device;
     const size_t can_bytes = (size_t)can_count * sizeof(AsCanSprite);
     return as_buffer_send(device, &renderer->cans, can_bytes, error) &&
            AS_LAUNCH(device, "compose",
                      AS_PICK_SIMD(device->simd, as_compose)(&view, device->threads),
                      as_launch_compose(view, device->stream), error) &&
+           as_begin_stage(device, AS_STAGE_FETCH, error) &&
            as_buffer_fetch(device, &canvas->picture, canvas->picture.bytes, error) &&
            as_buffer_fetch(device, &renderer->cans, can_bytes, error) &&
-           as_device_wait(device, error);
+           as_begin_stage(device, AS_NO_STAGE, error) && as_device_wait(device, error);
 }
 
 bool as_renderer_step(AsRenderer *renderer, const AsCamera *camera, AsError *error) {

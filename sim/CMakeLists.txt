@@ -3,7 +3,7 @@ file(GLOB sources CONFIGURE_DEPENDS
      base/*.c def/*.c device/*.c geometry/*.c air/*.c film/*.c flight/*.c cans/*.c world/*.c)
 add_library(aerosol_host STATIC ${sources} flight/cpu/passes.c flight/cpu/splats.c)
 aerosol_simd_sources(aerosol_host flight/cpu/fly_parcels.c flight/cpu/fly_points.c
-                     flight/cpu/sub_step.c)
+                     flight/cpu/spread.c flight/cpu/sub_step.c)
 target_link_libraries(aerosol_host PUBLIC OpenMP::OpenMP_C m)
 
 add_library(aerosol INTERFACE)

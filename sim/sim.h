@@ -26,7 +26,7 @@ extern "C" {
 #define AS_SIZE_BINS 64
 #define AS_SIZE_BINS_PER_OCTAVE 6
 #define AS_ALL_CANS (-1)
-#define AS_AUTO (-1) // for max_age_s and resolution: chosen to suit the scene
+#define AS_AUTO (-1) // for rate, max_age_s and resolution: chosen to suit the scene
 
 typedef struct AsSim AsSim;
 
@@ -90,7 +90,7 @@ typedef struct AsCanDef {
     AsVector position;
     AsColor color;
     bool steered;           // its path comes from as_sim_steer, as with a can in someone's hand
-    double rate;            // particles a second
+    double rate;            // particles a second, or AS_AUTO: see AsNoiseGoal
     uint64_t max_particles; // in the air at once; 0 is enough for the rate
     double start_s;
     double stop_s;         // INFINITY is never
@@ -164,6 +164,14 @@ typedef struct AsPartDef {
     double largest_cell; // that a cell_size of 0 may stand for, unless this is 0 too
 } AsPartDef;
 
+// A rate of AS_AUTO is what two cores fly at 60 fps, or more if this goal needs it, up to 3e7.
+typedef struct AsNoiseGoal {
+    double noise_um;   // the standard deviation of a reading between seeds; 0 is no goal
+    double film_um;    // where the film is this thick
+    double gauge;      // the side of a square reading
+    bool behind_parts; // it holds for the paper behind parts too
+} AsNoiseGoal;
+
 typedef void AsProgress(void *context, double done); // from 0 to 1
 
 typedef struct AsSimDef {
@@ -188,6 +196,7 @@ typedef struct AsSimDef {
     AsSimd simd;
     bool record_hits;     // keep each frame's impacts for as_sim_hits
     uint64_t first_frame; // where the clock starts
+    AsNoiseGoal noise_goal;
 } AsSimDef;
 
 // emitted is the sum of the six counts after refused, at every frame.
@@ -222,11 +231,25 @@ typedef struct AsCanState {
     AsVector direction; // unit; classic: along the velocity
     AsColor color;
     bool spraying;
-    double rate; // particles a second while it sprays
+    double rate; // particles a second while it sprays; never AS_AUTO
     uint64_t capacity;
     bool steered;
     double max_age_s; // never AS_AUTO
 } AsCanState;
+
+// The parts of a frame. The last three are a renderer's.
+typedef enum AsStage {
+    AS_STAGE_PLAN,    // emits, lists the batches and sends the tables
+    AS_STAGE_FLY,     // moves the particles, lands them and adds them to the mist
+    AS_STAGE_COAT,    // turns hits into film and colour
+    AS_STAGE_SETTLE,  // fetches the tallies, and keeps the ledger and the log for undo
+    AS_STAGE_SCAN,    // finds the parts in the picture
+    AS_STAGE_COMPOSE, // shades the pixels
+    AS_STAGE_FETCH,   // brings the picture to the host
+    AS_STAGES
+} AsStage;
+
+const char *as_stage_name(AsStage stage); // "plan" and so on
 
 typedef struct AsInfo {
     AsModel model;
@@ -245,7 +268,8 @@ typedef struct AsInfo {
     uint64_t sub_steps;
     int part_count;
     bool has_paper;
-    uint64_t revision; // counts clears, resets, edits, undos and redos
+    uint64_t revision;         // counts clears, resets, edits, undos and redos
+    double stage_s[AS_STAGES]; // spent since the start or the last reset, by the back end's clock
 } AsInfo;
 
 typedef struct AsPartInfo {
@@ -355,6 +379,10 @@ AsSizes as_sim_sizes(const AsSim *sim, int can); // or AS_ALL_CANS; empty in the
 double as_sizes_edge_um(const AsSizes *sizes, int edge); // bin i lies from edge i to edge i + 1
 // The diameter below which this share of the volume lies: 0.5 gives Dv50. NaN if there is none.
 double as_sizes_percentile_um(const AsSizes *sizes, bool landed, double share);
+
+// A parcel's paint lands on a small patch, so readings scatter less than a count of parcels would.
+// This is the share of that variance which is left in square readings with this side.
+double as_sim_noise_share(const AsSim *sim, bool on_parts, double gauge);
 
 // Rows of the paper, top first, paper_columns texels each.
 bool as_sim_read_film(AsSim *sim, int first_row, int rows, double *film_um, AsError *error);

@@ -192,3 +192,9 @@ AS_INLINE float as_length(AsVec3 v) {
 AS_INLINE AsVec3 as_normalize(AsVec3 v) {
     return as_scale(v, as_rsqrt(as_dot(v, v)));
 }
+
+// A unit vector at right angles to another.
+AS_INLINE AsVec3 as_square_to(AsVec3 unit) {
+    const bool level = unit.y * unit.y < 0.5f;
+    return as_normalize(as_cross(unit, as_vec3(level ? 0.0f : 1.0f, level ? 1.0f : 0.0f, 0.0f)));
+}

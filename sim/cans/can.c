@@ -229,7 +229,9 @@ void as_can_retire_loads(AsCan *can, uint64_t first_kept_stroke) {
             can->loads[kept++] = *load;
         } else {
             const AsSizes sizes = as_load_sizes(load);
+            const AsGaps gaps = as_load_gaps(load);
             as_sizes_add(&can->retired_sizes, &sizes);
+            as_gaps_add(&can->retired_gaps, &gaps);
             as_totals_add(&can->retired, as_load_totals(load));
             free(load->cohorts);
         }

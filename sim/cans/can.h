@@ -26,6 +26,7 @@ typedef struct AsCan {
     size_t load_count, load_room;
     AsTotals retired; // of loads that are gone
     AsSizes retired_sizes;
+    AsGaps retired_gaps;
 } AsCan;
 
 typedef struct AsEmission {

@@ -11,11 +11,14 @@ bool as_load_append(AsPaintLoad *load, AsCohort cohort, AsError *error) {
     return true;
 }
 
-bool as_load_settle(AsPaintLoad *load, const AsTally *tallies, const AsSizeCounts *sizes,
+bool as_load_settle(AsPaintLoad *load, const AsTally *tallies, const AsPaintCounts *counts,
                     AsError *error) {
     for (int bin = 0; bin < AS_SIZE_BINS; bin++) {
-        load->emitted_by_size[bin] += sizes->emitted[bin];
-        load->landed_by_size[bin] += sizes->landed[bin];
+        load->emitted_by_size[bin] += counts->emitted[bin];
+        load->landed_by_size[bin] += counts->landed[bin];
+    }
+    for (int bin = 0; bin < AS_GAP_BINS; bin++) {
+        load->gaps[bin] += counts->gaps[bin];
     }
     AsLedger *ledger = &load->ledger;
     size_t kept = 0;
@@ -129,4 +132,34 @@ AsSizes as_load_sizes(const AsPaintLoad *load) {
         sizes.landed_mm3[bin] = (double)load->landed_by_size[bin] * load->parcel.solids_mm3;
     }
     return sizes;
+}
+
+void as_gaps_add(AsGaps *sum, const AsGaps *part) {
+    sum->on_paper += part->on_paper;
+    sum->on_parts += part->on_parts;
+    for (int bin = 0; bin < AS_GAP_BINS; bin++) {
+        sum->bins[bin] += part->bins[bin];
+    }
+}
+
+AsGaps as_load_gaps(const AsPaintLoad *load) {
+    const double weight = load->undone ? 0 : pow(load->parcel.solids_mm3, 2);
+    AsGaps gaps = {.on_paper = weight * (double)load->ledger.on_paper,
+                   .on_parts = weight * (double)load->ledger.on_parts};
+    for (int bin = 0; bin < AS_GAP_BINS; bin++) {
+        gaps.bins[bin] = weight * (double)load->gaps[bin];
+    }
+    return gaps;
+}
+
+// It is the chance that two drops of one parcel fall in the same reading. For a needle of length x
+// on a grid of unit squares, that is the Buffon-Laplace formula.
+double as_noise_share(const AsGaps *gaps, bool on_parts, double gauge) {
+    double parted = 0;
+    for (int bin = 1; bin < AS_GAP_BINS; bin++) {
+        const double x = AS_LEAST_GAP * exp2((bin + 0.5) / 2) / gauge;
+        parted += gaps->bins[bin] * (x < 2 ? fmin((4 * x - x * x) / AS_PI, 1) : 1);
+    }
+    const double landed = on_parts ? gaps->on_parts : gaps->on_paper;
+    return landed > 0 ? fmax(1 - parted / landed, 1.0 / AS_MOST_DROPS) : 1;
 }

@@ -27,6 +27,7 @@ typedef struct AsPaintLoad {
 
     AsLedger ledger;
     uint64_t emitted_by_size[AS_SIZE_BINS], landed_by_size[AS_SIZE_BINS];
+    uint64_t gaps[AS_GAP_BINS];
     AsCohort *cohorts; // oldest first
     size_t cohort_count, cohort_room;
 } AsPaintLoad;
@@ -39,7 +40,7 @@ static inline uint64_t as_life_in_frames(double max_age_s) {
 bool as_load_append(AsPaintLoad *load, AsCohort cohort, AsError *error);
 
 // Books what became of each cohort, and drops the empty ones.
-bool as_load_settle(AsPaintLoad *load, const AsTally *tallies, const AsSizeCounts *sizes,
+bool as_load_settle(AsPaintLoad *load, const AsTally *tallies, const AsPaintCounts *counts,
                     AsError *error);
 
 // These leave the transfer efficiency to as_totals_finish.
@@ -49,3 +50,16 @@ AsTotals as_totals_finish(AsTotals totals);
 
 void as_sizes_add(AsSizes *sum, const AsSizes *part);
 AsSizes as_load_sizes(const AsPaintLoad *load);
+
+// Sums over the parcels that have landed where paint is spread, each weighted by the square of its
+// solids, as its share of the noise is.
+typedef struct AsGaps {
+    double on_paper, on_parts; // spread or not
+    double bins[AS_GAP_BINS];
+} AsGaps;
+
+void as_gaps_add(AsGaps *sum, const AsGaps *part);
+AsGaps as_load_gaps(const AsPaintLoad *load);
+
+// What spreading leaves of the variance of square readings with this side, from 0 to 1.
+double as_noise_share(const AsGaps *gaps, bool on_parts, double gauge);

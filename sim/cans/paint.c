@@ -9,6 +9,10 @@
 // A fan's thrust is shared among as many jets as fit side by side, and a jet spreads this wide.
 #define NARROWEST_JET_DEG 20
 
+#define FULLY_SPREAD_RATE 6e6
+// Of the scatter that gusts give, as a standard deviation. It adds an eighth to the variance.
+#define PATCH_SHARE 0.35
+
 static double squared(double x) {
     return x * x;
 }
@@ -111,15 +115,27 @@ double as_hiding_scattering(double opaque) {
     return thick;
 }
 
+// Dense sprays have little noise to lose, so each doubling of the rate halves their drops.
+static uint32_t drops_of(const AsSimDef *scene, const AsCanDef *can) {
+    uint32_t drops = scene->part_count > 0 ? AS_MOST_DROPS_ON_PARTS : AS_MOST_DROPS;
+    for (double rate = can->rate; drops > 1 && rate > FULLY_SPREAD_RATE; rate /= 2) {
+        drops /= 2;
+    }
+    return drops;
+}
+
 AsPaint as_paint_of(const AsSimDef *scene, const AsCanDef *can) {
     if (scene->model == AS_MODEL_CLASSIC) {
         return (AsPaint){.velocity = as_narrow(can->velocity)};
     }
     const AsNozzle nozzle = nozzle_of(&scene->air, can);
-    return (AsPaint){.nozzle = nozzle,
-                     .first_size_bin =
-                         (float)(AS_SIZE_BINS_PER_OCTAVE * log2((double)nozzle.smallest)),
-                     .size_bins_per_class = AS_SIZE_BINS_PER_OCTAVE * nozzle.octaves_per_class};
+    return (AsPaint){
+        .nozzle = nozzle,
+        .first_size_bin = (float)(AS_SIZE_BINS_PER_OCTAVE * log2((double)nozzle.smallest)),
+        .size_bins_per_class = AS_SIZE_BINS_PER_OCTAVE * nozzle.octaves_per_class,
+        .drops = drops_of(scene, can),
+        .patch_share =
+            (float)(PATCH_SHARE * pow(drops_of(scene, can) / (double)AS_MOST_DROPS, 0.25))};
 }
 
 AsPigment as_pigment_of(const AsSimDef *scene, const AsCanDef *can, double texel_size) {
@@ -135,7 +151,8 @@ AsPigment as_pigment_of(const AsSimDef *scene, const AsCanDef *can, double texel
         .scattering = as_narrow((AsVector){as_hiding_scattering(opaque.x) / can->hiding_um,
                                            as_hiding_scattering(opaque.y) / can->hiding_um,
                                            as_hiding_scattering(opaque.z) / can->hiding_um}),
-        .film_um = 1e-3 * as_parcel_load(scene, can).solids_mm3 / squared(texel_size),
+        .film_um = 1e-3 * as_parcel_load(scene, can).solids_mm3 / squared(texel_size) /
+                   drops_of(scene, can),
     };
 }
 

@@ -15,7 +15,8 @@
         .help = "Where the nozzle is")                                                             \
     ROW(color, COLOR, ((AsColor){220, 30, 40}), 0, 0, .help = "Colour of the paint")               \
     ROW(rate, REAL, model == AS_MODEL_SPRAY ? 1e5 : 1e4, 0, AS_MAX_RATE, FROM(0, AS_MAX_RATE),     \
-        .unit = "1/s", .help = "Particles emitted; a spray gets smoother with more, not thicker")  \
+        OR_WORD("auto", AS_AUTO), .unit = "1/s",                                                   \
+        .help = "Particles emitted; more are smoother, not thicker. Auto suits film.target_um")    \
     ROW(max_particles, COUNT, 0, 0, INFINITY, FROM(1, 1e15), OR_WORD("auto", 0),                   \
         .help = "Most in the air at once; auto is enough for the rate")                            \
     ROW(start_s, REAL, 0, 0, 1e30, FROM(0, MAX_TIME_S), .unit = "s",                               \

@@ -167,7 +167,9 @@ static bool check_spray(const AsCanDef *can, int index, AsError *error) {
 }
 
 static bool check_can(const AsSimDef *def, int index, AsError *error) {
-    const AsCanDef *can = &def->cans[index];
+    AsCanDef given = def->cans[index];
+    given.rate = or_auto(given.rate);
+    const AsCanDef *can = &given;
     const AsModel model = def->model;
     const Range ranges[] = {AS_SHARED_CAN_FIELDS(RANGE_OF) AS_CLASSIC_CAN_FIELDS(RANGE_OF)};
     return check_ranges(ranges, COUNT_OF(ranges), index, error) && check_poses(def, index, error) &&
@@ -209,6 +211,9 @@ bool as_sim_def_check(const AsSimDef *def, AsError *error) {
         {"simulation", "max_age_s", or_auto(def->max_age_s), TINY, 1e6},
         {"simulation", "drag", def->drag, 0, 1e6},
         {"simulation", "blend", def->blend, 0, 1},
+        {"film", "noise_um", def->noise_goal.noise_um, 0, FAR},
+        {"film", "film_um", def->noise_goal.film_um, 0, FAR},
+        {"film", "gauge", def->noise_goal.gauge, TINY, FAR},
         {"air", "density", def->air.density, TINY, 1e5},
         {"air", "viscosity", def->air.viscosity, TINY, 1e3},
         {"air", "wind", as_vector_length(def->air.wind), 0, 1e6},

@@ -19,6 +19,7 @@ AsSimDef as_sim_def_default(AsModel model) {
                   .color = {255, 255, 255},
                   .enabled = true,
                   .largest_texel = INFINITY},
+        .noise_goal = {.gauge = 0.005},
         .memory = AEROSOL_MANAGED_MEMORY ? AS_MEMORY_MANAGED : AS_MEMORY_DEVICE,
     };
 }

@@ -2,6 +2,7 @@
 #include "sim/base/host.h"
 #include "sim/device/driver.h"
 
+#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,10 +54,23 @@ static bool free_bytes(const AsDevice *device, uint64_t *bytes, AsError *error) 
     return true;
 }
 
+static bool set_mark(const AsDevice *device, int mark, AsError *error) {
+    (void)error;
+    device->stopwatch->marks[mark].time_s = omp_get_wtime();
+    return true;
+}
+
+static bool add_time(const AsStopwatch *watch, int from, int to, double *sum_s, AsError *error) {
+    (void)error;
+    *sum_s += watch->marks[to].time_s - watch->marks[from].time_s;
+    return true;
+}
+
 bool as_cpu_open(AsDevice *device, AsError *error) {
     (void)error;
     static const AsMemoryDriver memory = {allocate, release, stay, stay, zero, copy};
-    static const AsDriver driver = {close_device, check_launch, wait_for_work, free_bytes, &memory};
+    static const AsDriver driver = {close_device, check_launch, wait_for_work, free_bytes,
+                                    set_mark,     add_time,     &memory};
     static const char *const simd_names[] = {
         [AS_SIMD_PORTABLE] = "portable", [AS_SIMD_AVX2] = "AVX2", [AS_SIMD_AVX512] = "AVX-512"};
     device->driver = &driver;

@@ -3,8 +3,10 @@
 #include "sim/base/error.h"
 #include "sim/base/host.h"
 #include "sim/device/driver.h"
+#include "sim/device/stopwatch.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static AsSimd widest_simd(void) {
 #ifdef __x86_64__
@@ -27,9 +29,10 @@ bool as_cuda_open(AsDevice *device, bool may_change_memory, AsError *error) {
 }
 #endif
 
-bool as_device_open(AsDevice *device, const AsSimDef *def, AsError *error) {
+static bool open_driver(AsDevice *device, const AsSimDef *def, AsError *error) {
     const AsSimd widest = widest_simd();
-    *device = (AsDevice){.memory = def->memory,
+    *device = (AsDevice){.stopwatch = device->stopwatch,
+                         .memory = def->memory,
                          .simd = def->simd == AS_SIMD_AUTO ? widest : def->simd,
                          .threads = def->threads ? def->threads : as_host_threads()};
     if (device->simd > widest) {
@@ -54,10 +57,17 @@ bool as_device_open(AsDevice *device, const AsSimDef *def, AsError *error) {
     return as_cpu_open(device, error);
 }
 
+bool as_device_open(AsDevice *device, const AsSimDef *def, AsError *error) {
+    *device = (AsDevice){.stopwatch = calloc(1, sizeof(AsStopwatch))};
+    return device->stopwatch ? open_driver(device, def, error)
+                             : as_fail(error, AS_FAILED, "out of memory");
+}
+
 void as_device_close(AsDevice *device) {
     if (device->driver) {
         device->driver->close(device);
     }
+    free(device->stopwatch);
 }
 
 bool as_device_check_launch(const AsDevice *device, const char *kernel, AsError *error) {
@@ -65,7 +75,27 @@ bool as_device_check_launch(const AsDevice *device, const char *kernel, AsError 
 }
 
 bool as_device_wait(const AsDevice *device, AsError *error) {
-    return device->driver->wait(device, error);
+    AsStopwatch *watch = device->stopwatch;
+    bool done = device->driver->wait(device, error);
+    for (; done && watch->marks_read + 1 < watch->marks_set; watch->marks_read++) {
+        const int mark = (int)(watch->marks_read % AS_STOPWATCH_MARKS);
+        done = device->driver->add_time(watch, mark, (mark + 1) % AS_STOPWATCH_MARKS,
+                                        &watch->stage_s[watch->stages[mark]], error);
+    }
+    return done;
+}
+
+bool as_begin_stage(const AsDevice *device, AsStage stage, AsError *error) {
+    AsStopwatch *watch = device->stopwatch;
+    const bool is_full = watch->marks_set - watch->marks_read == AS_STOPWATCH_MARKS;
+    const int mark = (int)(watch->marks_set % AS_STOPWATCH_MARKS);
+    if ((is_full && !as_device_wait(device, error)) ||
+        !device->driver->set_mark(device, mark, error)) {
+        return false;
+    }
+    watch->stages[mark] = stage;
+    watch->marks_set++;
+    return true;
 }
 
 bool as_device_free_bytes(const AsDevice *device, uint64_t *bytes, AsError *error) {

@@ -1,13 +1,15 @@
 // What each back end supplies behind device.h and memory.h.
 #pragma once
 
-#include "sim/device/types.h"
+#include "sim/device/stopwatch.h"
 
 typedef struct AsDriver {
     void (*close)(AsDevice *device);
     bool (*check_launch)(const char *kernel, AsError *error);
     bool (*wait)(const AsDevice *device, AsError *error);
     bool (*free_bytes)(const AsDevice *device, uint64_t *bytes, AsError *error);
+    bool (*set_mark)(const AsDevice *device, int mark, AsError *error);
+    bool (*add_time)(const AsStopwatch *watch, int from, int to, double *sum_s, AsError *error);
     const struct AsMemoryDriver *memory;
 } AsDriver;
 

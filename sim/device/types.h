@@ -19,6 +19,7 @@ typedef struct AsDevice {
     char name[256];
     char reason[256];
     uint64_t allocated_bytes;
+    struct AsStopwatch *stopwatch;
 
     void *stream; // a cudaStream_t
     int ordinal;

@@ -10,7 +10,7 @@
 typedef struct AsPigment {
     AsVec3 color;      // linear
     AsVec3 scattering; // Sk, for each um of film
-    double film_um;    // what one parcel adds to a texel
+    double film_um;    // what one hit adds to a texel
     uint32_t coat;     // its number in the journal of strokes, from 1
     uint16_t undoable; // whether it is a stroke's
     uint16_t undone;   // its hits are logged for a redo, but not laid
@@ -27,10 +27,16 @@ typedef struct AsFreshPaint {
     uint32_t first_paint; // of the group
 } AsFreshPaint;
 
-AS_INLINE void as_count_hit(const AsFreshPaint *fresh, uint32_t paint, uint32_t texel) {
+// Flags a texel, and returns the place of its count, which the caller must add to.
+AS_INLINE uint32_t as_flag_hit(const AsFreshPaint *fresh, uint32_t paint, uint32_t texel) {
     const uint32_t plane = paint - fresh->first_paint;
-    as_atomic_add(&fresh->hits[plane * fresh->spans * AS_TEXELS_PER_SPAN + texel], 1);
     as_raise_flag(&fresh->flags[texel / AS_TEXELS_PER_SPAN * fresh->planes + plane]);
+    return plane * fresh->spans * AS_TEXELS_PER_SPAN + texel;
+}
+
+AS_INLINE void as_count_hits(const AsFreshPaint *fresh, uint32_t paint, uint32_t texel,
+                             uint32_t hits) {
+    as_atomic_add(&fresh->hits[as_flag_hit(fresh, paint, texel)], hits);
 }
 
 // Sums over paints that land together; see as_add_to_mixture.

@@ -70,19 +70,21 @@ AS_INLINE uint32_t as_texel_at(const AsFlight *flight, AsVec3 place) {
     return as_grid_cell(column, row, flight->columns, flight->rows);
 }
 
-// Counts a hit on the wall, and tells what is there.
-AS_INLINE AsSurface as_land(const AsFlight *flight, uint32_t paint, AsHitRecord hit) {
-    const uint32_t texel = as_texel_at(flight, hit.position);
-    AsSurface surface = AS_SURFACE_WALL;
-    if (texel != AS_NOWHERE) {
-        surface = flight->stencil && flight->stencil[texel] ? AS_SURFACE_STENCIL : AS_SURFACE_PAPER;
-    }
-    if (surface == AS_SURFACE_PAPER) {
-        as_count_hit(&flight->fresh, paint, texel);
+typedef struct AsLanding {
+    AsSurface surface;
+    uint32_t cell; // of film, if the surface takes paint
+} AsLanding;
+
+// Logs a hit on the wall, and tells what is there.
+AS_INLINE AsLanding as_land(const AsFlight *flight, uint32_t paint, AsHitRecord hit) {
+    AsLanding landing = {AS_SURFACE_WALL, as_texel_at(flight, hit.position)};
+    if (landing.cell != AS_NOWHERE) {
+        const bool masked = flight->stencil && flight->stencil[landing.cell];
+        landing.surface = masked ? AS_SURFACE_STENCIL : AS_SURFACE_PAPER;
     }
     hit.position.z = 0.0f;
-    as_log_hit(flight, paint, hit, surface);
-    return surface;
+    as_log_hit(flight, paint, hit, landing.surface);
+    return landing;
 }
 
 AS_INLINE bool as_takes_paint(AsSurface surface) {

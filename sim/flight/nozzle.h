@@ -64,9 +64,7 @@ AS_INLINE AsVec3 as_birth_velocity(const AsNozzle *nozzle, AsVec3 axis, uint32_t
     const float versine = nozzle->cone_versine * as_random_unit(stream, AS_DRAW_TILT);
     const float sine = as_sqrt(versine * (2.0f - versine));
     const float turn = as_random_unit(stream, AS_DRAW_TURN);
-    const bool upright = axis.y * axis.y < 0.5f;
-    const AsVec3 across =
-        as_normalize(as_cross(axis, as_vec3(upright ? 0.0f : 1.0f, upright ? 1.0f : 0.0f, 0.0f)));
+    const AsVec3 across = as_square_to(axis);
     AsVec3 direction = as_scale(axis, 1.0f - versine);
     direction = as_add_scaled(direction, across, sine * as_cos_turns(turn));
     direction = as_add_scaled(direction, as_cross(axis, across), sine * as_sin_turns(turn));

@@ -128,7 +128,8 @@ AS_INLINE bool as_has_expired(const AsBatch *batch, uint32_t tag) {
 }
 
 // For a parcel whose time_left is negative. `cell` is on a part, or AS_NOWHERE for the wall.
-AS_INLINE AsSurface as_parcel_land(const AsFlight *flight, const AsBatch *batch, uint32_t index,
+// The caller lays its paint.
+AS_INLINE AsLanding as_parcel_land(const AsFlight *flight, const AsBatch *batch, uint32_t index,
                                    const AsParcel *parcel, uint32_t cell) {
     AsHitRecord hit = {
         batch->first_id + index, parcel->position, 0.0f, as_sqrt(parcel->diameter2), 0, 0, 0};
@@ -138,8 +139,8 @@ AS_INLINE AsSurface as_parcel_land(const AsFlight *flight, const AsBatch *batch,
         hit.position = as_sub(hit.position, flight->paper.center);
         return as_land(flight, batch->paint, hit);
     }
-    as_count_hit(&flight->fresh, batch->paint, cell);
     hit.part = flight->hit_log ? (uint8_t)as_part_with_cell(flight->parts.parts, cell) : 0;
     as_log_hit(flight, batch->paint, hit, AS_SURFACE_PART);
-    return AS_SURFACE_PART;
+    const AsLanding landing = {AS_SURFACE_PART, cell};
+    return landing;
 }

@@ -73,7 +73,11 @@ AS_INLINE AsSurface as_point_land(const AsFlight *flight, const AsBatch *batch, 
                                (1.0f - flown) * as_flight_time(age, batch->max_age, AS_FRAME_S);
     const AsVec3 on_wall = as_vec3(as_dot(offset, paper->right), as_dot(offset, paper->up), 0.0f);
     const AsHitRecord hit = {batch->first_id + index, on_wall, before_end_s, 0.0f, 0, 0, 0};
-    return as_land(flight, batch->paint, hit);
+    const AsLanding landing = as_land(flight, batch->paint, hit);
+    if (landing.surface == AS_SURFACE_PAPER) {
+        as_count_hits(&flight->fresh, batch->paint, landing.cell, 1);
+    }
+    return landing.surface;
 }
 
 // From a slot of the batch to another of its new ones, up to date.

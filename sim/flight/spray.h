@@ -34,19 +34,19 @@ AS_INLINE void as_set_birth_size(const AsNozzle *nozzle, uint32_t size_class, As
 // Short enough that the air changes little along it. The free jet changes on the scale of the
 // distance from its origin. Across the wall's thin layer it changes fast, but along it slowly. A
 // parcel that has nearly stopped there is still turned at the rate that the jet arrives. The
-// three factors are ours: docs/model.md compares the result with steps a quarter as long.
+// three factors are ours: docs/model.md compares the result with much shorter steps.
 AS_INLINE float as_sub_step_length_over(const AsNozzle *nozzle, const AsParcel *parcel,
                                         float height, float closing_speed) {
     const AsVec3 from_origin = as_sub(parcel->position, parcel->origin);
     const float distance = as_max(as_length(from_origin), nozzle->jet.nearest);
     const float in_jet =
-        0.2f * distance * as_rsqrt(as_dot(parcel->velocity, parcel->velocity) + 1e-20f);
+        0.35f * distance * as_rsqrt(as_dot(parcel->velocity, parcel->velocity) + 1e-20f);
 
     // The jet's speed is strength * sharpness / q.
     const float q = (1.0f + AS_JET_SHARPNESS) * distance - as_dot(from_origin, parcel->axis);
     const float approach =
         as_max(closing_speed * q, nozzle->jet.strength * AS_JET_SHARPNESS + 1e-20f);
-    const float depth = 0.4f * height + 0.3f * AS_WALL_LAYER * distance;
+    const float depth = 0.7f * height + 0.3f * AS_WALL_LAYER * distance;
     const float at_wall = depth * q * as_reciprocal(approach);
     return as_min(as_max(as_min(in_jet, at_wall), AS_SHORTEST_SUB_STEP), parcel->time_left);
 }

@@ -12,6 +12,9 @@
 // that the warps on a GPU spread their atomics over many tallies.
 #define AS_LARGEST_BATCH 262144U
 
+#define AS_MOST_DROPS 32
+#define AS_MOST_DROPS_ON_PARTS 16
+
 // How one load of paint flies and is drawn. Its AsPigment says how it coats.
 typedef struct AsPaint {
     AsNozzle nozzle;
@@ -20,6 +23,8 @@ typedef struct AsPaint {
     float mist_weight;
     int32_t can;
     float first_size_bin, size_bins_per_class;
+    uint32_t drops;    // that a parcel lands as, a power of two; see patch.h
+    float patch_share; // of the scatter that gusts give
 } AsPaint;
 
 // Young spray is flown in every frame. From this age in frames it is mist, which is slow, and is
@@ -70,10 +75,16 @@ typedef struct AsLogCounts {
     uint32_t padding[6];
 } AsLogCounts;
 
-// One paint's parcels in this frame, by their size at birth.
-typedef struct AsSizeCounts {
+// Bin i of the gaps between drops starts at AS_LEAST_GAP times 2^(i/2); the first also has all
+// less.
+#define AS_GAP_BINS 24
+#define AS_LEAST_GAP 5e-5f
+
+// One paint's parcels in this frame: by their size at birth, and by the gap between two drops.
+typedef struct AsPaintCounts {
     uint32_t emitted[AS_SIZE_BINS], landed[AS_SIZE_BINS];
-} AsSizeCounts;
+    uint32_t gaps[AS_GAP_BINS];
+} AsPaintCounts;
 
 typedef struct __attribute__((aligned(16))) AsQuad {
     uint32_t x, y, z, w;
@@ -124,7 +135,7 @@ typedef struct AsFlight {
     const AsPaint *paints;
     AsTally *tallies;
     AsLogCounts *logged;
-    AsSizeCounts *size_counts; // for each paint
+    AsPaintCounts *paint_counts; // for each paint
     const AsSizeKnot *size_knots;
     AsHitRecord *hit_log; // NULL unless hits are recorded
     AsPoolView pool;
@@ -133,6 +144,7 @@ typedef struct AsFlight {
     uint32_t tile_size;
 
     AsModel model;
+    bool spreads;            // some paint lands as several drops
     AsAtmosphere atmosphere; // classic uses only its gravity, in the world's frame
     float drag;
 

@@ -205,7 +205,8 @@ static json_t *cans_json(const Result *result) {
         json_t *can =
             WITH_FIELDS(with_totals(json_object(), &totals), {"used_g", paint_used_g(&totals)});
         can = with(can, "calibrated", json_boolean(result->scene->cans[i].calibrated));
-        can = WITH_FIELDS(can, {"max_age_s", as_sim_can_state(result->sim, i).max_age_s});
+        can = WITH_FIELDS(can, {"rate", as_sim_can_state(result->sim, i).rate},
+                          {"max_age_s", as_sim_can_state(result->sim, i).max_age_s});
         cans = with(cans, result->scene->cans[i].name, with(can, "sizes", sizes_json(result, i)));
     }
     return cans;
@@ -222,12 +223,19 @@ static json_t *warnings_json(const Warnings *warnings) {
     return list;
 }
 
-static json_t *timing_json(const FrameTimes *times, uint64_t sub_steps) {
-    return json_pack("{so so sf sI}",                                                      //
+static json_t *timing_json(const FrameTimes *times, const AsInfo *info) {
+    json_t *stages = json_object();
+    for (AsStage stage = 0; stage < AS_STAGES; stage++) {
+        char name[32] = "";
+        text_append(name, sizeof name, "%s_s", as_stage_name(stage));
+        stages = with(stages, name, json_real(info->stage_s[stage]));
+    }
+    return json_pack("{so so sf sI so}",                                                   //
                      "frame_ms_median", real_or_null(frame_times_quantile_ms(times, 0.5)), //
                      "frame_ms_p99", real_or_null(frame_times_quantile_ms(times, 0.99)),   //
                      "total_s", times->total_s,                                            //
-                     "sub_steps", (json_int_t)sub_steps);
+                     "sub_steps", (json_int_t)info->sub_steps,                             //
+                     "stages", stages);
 }
 
 static json_t *run_json(const Result *result, const AsInfo *info) {
@@ -270,7 +278,7 @@ json_t *figure_tree(const Result *result, AsError *error) {
     tree = with(tree, "parts", parts_json(result));
     tree = with(tree, "cans", cans_json(result));
     tree = with(tree, "hash", json_sprintf("%016" PRIx64, hash));
-    tree = with(tree, "timing", timing_json(&result->frame_times, info.sub_steps));
+    tree = with(tree, "timing", timing_json(&result->frame_times, &info));
     tree = with(tree, "interrupted", json_boolean(result->was_interrupted));
     tree = with(tree, "complete", json_boolean(!result->why_incomplete));
     tree = with(tree, "incomplete_because", text_or_null(result->why_incomplete));

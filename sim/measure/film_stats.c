@@ -35,7 +35,7 @@ LandedPaint landed_paint(const AsScene *scene, const AsSim *sim) {
     const AsTotals all = as_sim_totals(sim);
     const double of_any_can = all.solids_emitted_mm3 / (double)all.particles.emitted; // removed too
     return (LandedPaint){landed_mm3 > 0 ? parcels / landed_mm3 : of_any_can,
-                         all.solids_landed_g / all.solids_landed_mm3, wet_mm3 / landed_mm3};
+                         all.solids_landed_g / all.solids_landed_mm3, wet_mm3 / landed_mm3, 1};
 }
 
 double paint_used_g(const AsTotals *totals) {
@@ -156,7 +156,7 @@ static void withhold_what_texels_blur(const AsScene *scene, double texel, FilmSt
 bool film_stats_measure(const AsScene *scene, AsSim *sim, double on_paper_mm3, FilmStats *stats,
                         AsError *error) {
     Gauge gauge = {.sums = readings_start(&scene->film)};
-    const LandedPaint paint = landed_paint(scene, sim);
+    LandedPaint paint = landed_paint(scene, sim);
     const Readings none = readings_finish(&gauge.sums, paint);
     const AsTotals totals = as_sim_totals(sim);
     const Job all = {totals.transfer_efficiency, totals.transfer_efficiency_error, NAN};
@@ -182,6 +182,7 @@ bool film_stats_measure(const AsScene *scene, AsSim *sim, double on_paper_mm3, F
         return false;
     }
     stats->gauge_mm = sqrt(gauge.patch_mm2);
+    paint.noise_share = as_sim_noise_share(sim, false, stats->gauge_mm / 1000);
     stats->readings = readings_finish(&gauge.sums, paint);
     withhold_what_texels_blur(scene, info.texel_size, stats);
     stats->used_g_m2 = stats->used_g / area_m2;

@@ -40,7 +40,9 @@ bool part_stats_measure(const AsScene *scene, AsSim *sim, int part, PartStats *s
         stats->solids_mm3 = part_gauge_solids_mm3(gauge);
     }
     part_gauge_destroy(gauge);
-    const LandedPaint paint = landed_paint(scene, sim);
+    LandedPaint paint = landed_paint(scene, sim);
+    paint.noise_share =
+        as_sim_noise_share(sim, true, 1e-3 * sqrt(sides.both.area / (double)sides.both.count));
     stats->info = area.info;
     stats->has_sides = !area.info.closed && isnan(scene->parts[part].region.facing.x);
     stats->measured_m2 = 1e-6 * sides.both.area;

@@ -47,12 +47,14 @@ Readings readings_finish(const ReadingSums *sums, LandedPaint paint) {
     readings.dry_g_m2 = readings.wet_max_um = 0;
     if (sums->film > 0) {
         readings.dry_g_m2 = 1000 * mean_um * paint.g_per_mm3;
-        // Counts are Poisson, which raises the mean by paint by one particle's worth.
-        readings.parcel_um = 1000 * paint.parcel_mm3 * (double)sums->count / sums->area;
+        // Readings scatter as counts of smaller particles would, by Poisson's law. That raises the
+        // mean by paint by one such particle's worth.
+        const double parcel = 1000 * paint.parcel_mm3 * paint.noise_share;
+        readings.parcel_um = parcel * (double)sums->count / sums->area;
         readings.typical_um = fmax(sums->squared_film / sums->film - readings.parcel_um, mean_um);
         readings.noise_um = sqrt(readings.typical_um * readings.parcel_um);
         readings.film.std_um = sqrt(mean_um * (readings.typical_um - mean_um));
-        if (!true_film_estimate(&sums->levels, 1000 * paint.parcel_mm3, &readings.film)) {
+        if (!true_film_estimate(&sums->levels, parcel, 1 / paint.noise_share, &readings.film)) {
             readings.film = NO_RANGE;
         }
         readings.wet_at_least_um = readings.wet_max_um = readings.film.max_um * paint.wet_per_dry;

@@ -11,6 +11,7 @@ typedef struct LandedPaint {
     double parcel_mm3; // of solids in one particle
     double g_per_mm3;  // of the dry film
     double wet_per_dry;
+    double noise_share; // see as_sim_noise_share
 } LandedPaint;
 
 typedef struct ReadingSums {
@@ -31,7 +32,7 @@ typedef struct Readings {
     // deviation, where the film is `typical_um` thick. That is the mean by paint instead of by
     // area, so bare paper does not lower it.
     double typical_um, noise_um;
-    double parcel_um; // what one particle adds to a reading
+    double parcel_um; // a reading's variance over its thickness
 
     double dry_g_m2;
     double wet_max_um;      // the thickest film, if no solvent had left it

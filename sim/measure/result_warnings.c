@@ -64,7 +64,8 @@ static void advise_rates(char *text, size_t size, const AsScene *scene, const As
     for (int i = 0; i < scene->def.can_count; i++) {
         if (as_sim_can_totals(sim, i).particles.emitted > 0 && named++ < CANS_NAMED) {
             text_append(text, size, "%s%.3g for can %.60s", named > 1 ? ", " : "",
-                        fmin(factor * scene->def.cans[i].rate, AS_MAX_RATE), scene->cans[i].name);
+                        fmin(factor * as_sim_can_state(sim, i).rate, AS_MAX_RATE),
+                        scene->cans[i].name);
         }
     }
     text_append(text, size, "%s", named > CANS_NAMED ? ", and so on" : "");

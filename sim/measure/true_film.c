@@ -50,6 +50,7 @@ FilmLevel film_levels_total(const FilmLevels *levels) {
 typedef struct Estimate {
     const FilmLevels *levels;
     double area;
+    double few;                               // readings, that may have strayed together
     int count;                                // of the levels, up to the highest reading's
     double film_um[FILM_LEVELS];              // that each stands for
     double shares[FILM_LEVELS];               // of the true film's area
@@ -110,7 +111,7 @@ static double truth_behind(const Estimate *estimate, int level) {
     for (int i = estimate->first[level]; i < estimate->end[level]; i++) {
         const double likelihood = estimate->likelihoods[level][i];
         const double others =
-            estimate->shares[i] * fmax(1 - FEW_READINGS * own_share * likelihood / whole, 0);
+            estimate->shares[i] * fmax(1 - estimate->few * own_share * likelihood / whole, 0);
         weights += others * likelihood;
         sum += others * likelihood * estimate->film_um[i];
     }
@@ -125,7 +126,7 @@ static bool has_bare_places(const Estimate *estimate, double parcel) {
         const bool is_bare = estimate->film_um[i] * zeros->area / zeros->count < BARE * parcel;
         share += is_bare ? estimate->shares[i] : 0;
     }
-    const double vouched = FEW_READINGS * zeros->area / zeros->count;
+    const double vouched = estimate->few * zeros->area / zeros->count;
     return share * estimate->area > LEAST_BARE_SHARE * zeros->area + vouched;
 }
 
@@ -169,12 +170,13 @@ static void find_shares(const Estimate *estimate, FilmRange *range) {
     range->over = over / all;
 }
 
-bool true_film_estimate(const FilmLevels *levels, double parcel, FilmRange *range) {
+bool true_film_estimate(const FilmLevels *levels, double parcel, double alike, FilmRange *range) {
     Estimate *estimate = calloc(1, sizeof *estimate);
     if (!estimate) {
         return false;
     }
     estimate->levels = levels;
+    estimate->few = FEW_READINGS * alike;
     estimate->area = film_levels_total(levels).area;
     for (int i = 0; i < FILM_LEVELS; i++) {
         const FilmLevel *level = &levels->at[i];

@@ -31,6 +31,7 @@ typedef struct FilmRange {
     double under, within, over; // shares of the area; NaN without a specification
 } FilmRange;
 
-// Corrects the extremes and shares of the readings. `parcel` is one particle's solids, in µm mm².
-// False if memory runs out.
-bool true_film_estimate(const FilmLevels *levels, double parcel, FilmRange *range);
+// Corrects the extremes and shares of the readings. `parcel` is the solids of the particles that
+// they seem to count, in µm mm², and `alike` how many neighbours share their noise. False if
+// memory runs out.
+bool true_film_estimate(const FilmLevels *levels, double parcel, double alike, FilmRange *range);

@@ -69,6 +69,15 @@ static bool apply_section(AsScene *scene, const ConfigSection *section, int inde
     return true;
 }
 
+// At the top of the specification, where the noise is largest.
+static AsNoiseGoal noise_goal_of(const FilmSpec *spec) {
+    const double tolerance_um = spec->target_um * spec->tolerance_percent / 100;
+    return (AsNoiseGoal){.noise_um = fmax(tolerance_um, 1e-3 * spec->target_um) / 10,
+                         .film_um = spec->target_um + tolerance_um,
+                         .gauge = spec->gauge_mm / 1000,
+                         .behind_parts = spec->size[0] > 0};
+}
+
 static bool apply_unnamed_sections(AsScene *scene, AsError *error) {
     const ConfigSection *sections = scene->config->unnamed;
     // Defaults depend on the model, so find that out first.
@@ -84,6 +93,7 @@ static bool apply_unnamed_sections(AsScene *scene, AsError *error) {
     if (config_entry(&sections[SECTION_FILM], "gauge_mm")) {
         scene->def.paper.largest_texel = scene->film.gauge_mm / 1000;
     }
+    scene->def.noise_goal = noise_goal_of(&scene->film);
     return true;
 }
 

@@ -11,6 +11,7 @@ void scene_set_defaults(AsScene *scene, AsModel model) {
     scene->camera = (AsCamera){{NAN, NAN, NAN}, {NAN, NAN, NAN}, 40};
     for (int i = 0; i < AS_MAX_CANS; i++) {
         scene->can_defs[i] = as_can_def_default(model);
+        scene->can_defs[i].rate = model == AS_MODEL_SPRAY ? AS_AUTO : scene->can_defs[i].rate;
         scene->cans[i] = DEFAULT_SCENE_CAN;
     }
     for (int i = 0; i < AS_MAX_PARTS; i++) {

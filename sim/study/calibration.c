@@ -157,7 +157,8 @@ static FitProblem pose_problem(Trials *trials, const FittedSetting *settings, Fi
 }
 
 static bool search(Trials *trials, FitProblem *problem, Fit *fit, AsError *error) {
-    const int parcels = (int)fmin(MOST_PARCELS, LONGEST_SPRAY_S * trials->can->rate);
+    const double rate = trials->can->rate == AS_AUTO ? INFINITY : trials->can->rate;
+    const int parcels = (int)fmin(MOST_PARCELS, LONGEST_SPRAY_S * rate);
     trials->parcels = parcels / ROUGH_SHARE;
     problem->tolerance = 0.03;
     problem->max_evaluations = 36;

@@ -7,6 +7,7 @@
 #include "sim/world/life.h"
 #include "sim/world/needs.h"
 #include "sim/world/plan.h"
+#include "sim/world/rate.h"
 
 #include <stdlib.h>
 
@@ -36,10 +37,11 @@ bool as_set_up_cans(AsSim *sim, const AsSim *before, const AsSimDef *def, AsErro
         return as_fail(error, AS_BAD_INPUT, "out of memory for %d cans", def->can_count);
     }
     for (; sim->can_count < def->can_count; sim->can_count++) {
-        const AsCanDef *can = &def->cans[sim->can_count];
+        AsCanDef can = def->cans[sim->can_count];
         AsLife life;
-        if (!as_life_for(sim, before, can, &life, error) ||
-            !as_can_create(&sim->cans[sim->can_count], def, can, life, sim->paper.texel_size,
+        if (!as_life_for(sim, before, &can, &life, error) ||
+            !as_rate_for(sim, def, sim->can_count, life, &can.rate, error) ||
+            !as_can_create(&sim->cans[sim->can_count], def, &can, life, sim->paper.texel_size,
                            sim->frames_done, error)) {
             return false;
         }

@@ -2,8 +2,8 @@
 //
 // Mist that has missed an upright wall never comes back, and flying it on only costs time. But
 // paint that is sinking to a floor, or is still on its way from a far can, needs seconds or
-// minutes. No formula covers every shape, so AS_AUTO tries it out: a few thousand parcels from
-// along the can's path are flown on the host, in long steps, and their life is the first of 1, 2, 4
+// minutes. No formula covers every shape, so AS_AUTO tries it out (trial.h). The life is
+//  the first of 1, 2, 4
 // ... s after which under half a percent of them land on the paper or a part.
 #pragma once
 

@@ -1,4 +1,5 @@
 // Questions that the host can answer without the back end.
+#include "sim/device/stopwatch.h"
 #include "sim/world/state.h"
 
 AsInfo as_sim_info(const AsSim *sim) {
@@ -21,7 +22,14 @@ AsInfo as_sim_info(const AsSim *sim) {
                    .revision = sim->revision};
     memcpy(info.device, device->name, sizeof info.device);
     memcpy(info.reason, device->reason, sizeof info.reason);
+    memcpy(info.stage_s, device->stopwatch->stage_s, sizeof info.stage_s);
     return info;
+}
+
+const char *as_stage_name(AsStage stage) {
+    static const char *const names[AS_STAGES] = {"plan", "fly",     "coat", "settle",
+                                                 "scan", "compose", "fetch"};
+    return names[stage];
 }
 
 AsPartInfo as_sim_part_info(const AsSim *sim, int part) {
@@ -94,4 +102,16 @@ AsSizes as_sim_sizes(const AsSim *sim, int can) {
         }
     }
     return sizes;
+}
+
+double as_sim_noise_share(const AsSim *sim, bool on_parts, double gauge) {
+    AsGaps all = {0};
+    for (const AsCan *can = sim->cans; can <= sim->cans + sim->can_count; can++) {
+        as_gaps_add(&all, &can->retired_gaps);
+    }
+    AS_FOR_EACH_LOAD (sim, can, load) {
+        const AsGaps gaps = as_load_gaps(load);
+        as_gaps_add(&all, &gaps);
+    }
+    return on_parts == (sim->parts.count > 0) ? as_noise_share(&all, on_parts, gauge) : 1;
 }

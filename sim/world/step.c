@@ -1,5 +1,6 @@
 // One frame: emit, plan, send the tables, launch, fetch the tallies, wait, and settle the ledger.
 #include "sim/cans/paint.h"
+#include "sim/device/stopwatch.h"
 #include "sim/device_view.h"
 #include "sim/world/plan.h"
 
@@ -102,7 +103,8 @@ static bool coat(const AsSim *sim, uint32_t first_paint, AsError *error) {
     coating.more_groups = first_paint + sim->paper.planes < sim->plan.paint_count;
     coating.log = as_journal_log(&sim->journal);
     coating.log.count = &as_plan_log_counts(&sim->plan, sim->plan.tallies.device)->layers;
-    return as_launch_on_paper(&sim->device, AS_PASS_COAT, &coating, error);
+    return as_begin_stage(&sim->device, AS_STAGE_COAT, error) &&
+           as_launch_on_paper(&sim->device, AS_PASS_COAT, &coating, error);
 }
 
 static bool launch_all(const AsSim *sim, AsParticlePass pass, const AsMistView *view,
@@ -110,8 +112,11 @@ static bool launch_all(const AsSim *sim, AsParticlePass pass, const AsMistView *
     const bool paints = pass == AS_PASS_FLY_PARCELS || pass == AS_PASS_FLY_POINTS;
     AsFlight seen = as_flight_of(sim);
     seen.logged = as_plan_log_counts(&sim->plan, sim->plan.tallies.device);
-    seen.size_counts = as_plan_size_counts(&sim->plan, sim->plan.tallies.device);
+    seen.paint_counts = as_plan_paint_counts(&sim->plan, sim->plan.tallies.device);
     seen.splat = splat_view(sim, view);
+    AS_FOR_EACH_LOAD (sim, can, load) {
+        seen.spreads |= load->cohort_count > 0 && load->paint.drops > 1;
+    }
     const AsLaunch *end = sim->plan.launches + sim->plan.launch_count;
     for (const AsLaunch *launch = sim->plan.launches; launch < end; launch++) {
         AsFlight flight = seen;
@@ -128,12 +133,13 @@ static bool launch_all(const AsSim *sim, AsParticlePass pass, const AsMistView *
         flight.tiles = launch->tiles;
         flight.fresh.first_paint = launch->first_paint;
         const bool ends_group = launch + 1 == end || launch[1].first_paint != launch->first_paint;
-        if (!as_launch_on_particles(&sim->device, pass, &flight, error) ||
+        if (!as_begin_stage(&sim->device, AS_STAGE_FLY, error) ||
+            !as_launch_on_particles(&sim->device, pass, &flight, error) ||
             (paints && ends_group && !coat(sim, launch->first_paint, error))) {
             return false;
         }
     }
-    return true;
+    return as_begin_stage(&sim->device, AS_STAGE_SETTLE, error);
 }
 
 static bool run_pass(AsSim *sim, AsParticlePass pass, const AsMistView *view, AsError *error) {
@@ -174,7 +180,8 @@ bool as_pack_points(AsSim *sim, AsError *error) {
     if (sim->def.model == AS_MODEL_SPRAY) {
         return true;
     }
-    if (!run_pass(sim, AS_PASS_PACK_POINTS, NULL, error)) {
+    if (!run_pass(sim, AS_PASS_PACK_POINTS, NULL, error) ||
+        !as_begin_stage(&sim->device, AS_NO_STAGE, error)) {
         return false;
     }
     for (uint32_t i = 0; i < sim->plan.batch_count; i++) {
@@ -197,7 +204,7 @@ static bool settle(AsSim *sim, AsError *error) {
             batch->count = tallies[i].airborne;
         }
     }
-    const AsSizeCounts *sizes = as_plan_size_counts(plan, plan->tallies.host);
+    const AsPaintCounts *sizes = as_plan_paint_counts(plan, plan->tallies.host);
     AS_FOR_EACH_LOAD (sim, can, load) {
         const size_t cohorts = load->cohort_count;
         if (cohorts > 0 && !as_load_settle(load, tallies, sizes++, error)) {
@@ -209,12 +216,14 @@ static bool settle(AsSim *sim, AsError *error) {
         as_can_retire_loads(&sim->cans[can], as_journal_first_stroke(&sim->journal));
     }
     sim->frames_done++;
-    return as_journal_collect(&sim->journal, &sim->device, logged.layers, error);
+    return as_journal_collect(&sim->journal, &sim->device, logged.layers, error) &&
+           as_begin_stage(&sim->device, AS_NO_STAGE, error);
 }
 
 static bool step(AsSim *sim, const AsMistView *view, AsError *error) {
     const bool refits = sim->refit_frame > 0 && sim->frames_done >= sim->refit_frame;
-    if ((refits && !as_refit_pool(sim, error)) || !emit(sim, error)) {
+    if ((refits && !as_refit_pool(sim, error)) ||
+        !as_begin_stage(&sim->device, AS_STAGE_PLAN, error) || !emit(sim, error)) {
         return false;
     }
     if (sim->def.model == AS_MODEL_SPRAY) {
@@ -257,5 +266,7 @@ uint64_t as_sim_skip(AsSim *sim, uint64_t most_frames) {
 }
 
 bool as_sim_draw(AsSim *sim, const AsMistView *view, AsError *error) {
-    return run_pass(sim, AS_PASS_DRAW, view, error);
+    return as_begin_stage(&sim->device, AS_STAGE_PLAN, error) &&
+           run_pass(sim, AS_PASS_DRAW, view, error) &&
+           as_begin_stage(&sim->device, AS_NO_STAGE, error);
 }

@@ -9,7 +9,7 @@ uint64_t as_plan_bytes(uint32_t batches) {
 }
 
 static size_t tally_bytes(uint32_t batches, uint32_t paints) {
-    return batches * sizeof(AsTally) + sizeof(AsLogCounts) + paints * sizeof(AsSizeCounts);
+    return batches * sizeof(AsTally) + sizeof(AsLogCounts) + paints * sizeof(AsPaintCounts);
 }
 
 size_t as_plan_tally_bytes(const AsPlan *plan) {
@@ -20,8 +20,8 @@ AsLogCounts *as_plan_log_counts(const AsPlan *plan, void *tallies) {
     return (AsLogCounts *)((AsTally *)tallies + plan->batch_count);
 }
 
-AsSizeCounts *as_plan_size_counts(const AsPlan *plan, void *tallies) {
-    return (AsSizeCounts *)(as_plan_log_counts(plan, tallies) + 1);
+AsPaintCounts *as_plan_paint_counts(const AsPlan *plan, void *tallies) {
+    return (AsPaintCounts *)(as_plan_log_counts(plan, tallies) + 1);
 }
 
 bool as_plan_reserve(AsPlan *plan, AsDevice *device, uint32_t batches, uint32_t paints,

@@ -16,7 +16,7 @@ typedef struct AsLaunch {
 typedef struct AsPlan {
     AsBuffer batches;
     AsBuffer paints;  // an AsPigment for each load with particles in the air, then an AsPaint each
-    AsBuffer tallies; // the batches', an AsLogCounts, and each paint's AsSizeCounts
+    AsBuffer tallies; // the batches', an AsLogCounts, and each paint's AsPaintCounts
     AsCohort **cohorts; // of each batch, until the cans are settled
     AsLaunch *launches;
     uint32_t batch_count, paint_count, launch_count;
@@ -39,4 +39,4 @@ void as_plan_destroy(AsPlan *plan, AsDevice *device);
 // How much of the tallies' buffer the pass uses, and where its parts lie on either side.
 size_t as_plan_tally_bytes(const AsPlan *plan);
 AsLogCounts *as_plan_log_counts(const AsPlan *plan, void *tallies);
-AsSizeCounts *as_plan_size_counts(const AsPlan *plan, void *tallies);
+AsPaintCounts *as_plan_paint_counts(const AsPlan *plan, void *tallies);

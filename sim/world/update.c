@@ -5,6 +5,7 @@
 #include "sim/base/error.h"
 #include "sim/cans/sizes.h"
 #include "sim/def/check.h"
+#include "sim/device/stopwatch.h"
 #include "sim/world/needs.h"
 #include "sim/world/plan.h"
 
@@ -107,6 +108,7 @@ static bool lend_loads(AsCan *heir, const AsCan *old, AsError *error) {
     }
     as_totals_add(&heir->retired, old->retired);
     as_sizes_add(&heir->retired_sizes, &old->retired_sizes);
+    as_gaps_add(&heir->retired_gaps, &old->retired_gaps);
     return true;
 }
 
@@ -251,5 +253,7 @@ bool as_sim_reset(AsSim *sim, uint64_t seed, AsError *error) {
         error->status = AS_FAILED; // the old run is gone
         return false;
     }
-    return as_sim_clear_paper(sim, error);
+    done = as_sim_clear_paper(sim, error);
+    memset(sim->device.stopwatch->stage_s, 0, sizeof sim->device.stopwatch->stage_s);
+    return done;
 }

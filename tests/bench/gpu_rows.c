@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-#define SPRAY_BYTES_FOR_RATE 37.0 // the pool holds a second's parcels
+#define SPRAY_BYTES_FOR_RATE 37.5 // the pool holds a second's parcels
 #define CLASSIC_BYTES 32.0
 
 static double most_that_fit(double bytes_each) {
@@ -63,14 +63,15 @@ static void bench_spray(const Machine *machine, Report *report) {
                                                most_that_fit(48), &port);
     const double stepped_rate =
         highest_live_load(machine, time_port_with_fewer_steps, port_rate, most_that_fit(48), &port);
-    const double rate = highest_live_load(machine, time_spray, 1e9 * machine->scale,
+    const double rate = highest_live_load(machine, time_spray, 2e9 * machine->scale,
                                           most_that_fit(SPRAY_BYTES_FOR_RATE), &spray);
     require(port_rate > 0 && rate > 0, "some rate holds 60 fps");
     report_figure(report, "Spray, plain fast-maths port at 60 fps", port_rate, "parcels/s",
                   UNTARGETED);
     report_figure(report, "Spray, that port with the product's step rule", stepped_rate,
                   "parcels/s", UNTARGETED);
-    report_figure(report, "Spray at 60 fps", rate, "parcels/s", (Target){AT_LEAST, 1e9});
+    report_figure(report, "Spray at 60 fps", rate, "parcels/s", (Target){AT_LEAST, 1.8e9});
+    report_stages(report, "Spray", &spray);
     report_figure(report, "Spray against the plain port", rate / port_rate, "x",
                   (Target){AT_LEAST, 2});
     report_figure(report, "Spray, in the air", (double)spray.ledger.airborne, "parcels",
@@ -134,11 +135,12 @@ static void bench_tutorial(const Machine *machine, Report *report) {
 
 static void bench_classic_drawn(const Machine *machine, Report *report) {
     Timing drawn = {0};
-    const double particles = highest_live_load(machine, time_classic, 8e8 * machine->scale,
+    const double particles = highest_live_load(machine, time_classic, 1e9 * machine->scale,
                                                most_that_fit(CLASSIC_BYTES), &drawn);
     require(particles > 0, "some count holds 60 fps");
     report_figure(report, "Classic, simulated and drawn at 60 fps", particles, "particles",
-                  (Target){AT_LEAST, 6e8});
+                  (Target){AT_LEAST, 1e9});
+    report_stages(report, "Classic", &drawn);
     report_figure(report, "Classic, p99 frame against the median", drawn.p99_ms / drawn.median_ms,
                   "x", (Target){AT_MOST, 1.3});
     report_figure(report, "Classic, GPU memory for each particle of capacity",
@@ -187,10 +189,14 @@ static void bench_curve(const Machine *machine, Report *report) {
 
 // One steady scene of each model, for a profiler to attach to.
 static void bench_steady(const Machine *machine, Report *report) {
-    report_figure(report, "Spray, frame at 1e9 parcels/s times the scale",
-                  time_spray(machine, 1e9 * machine->scale).median_ms, "ms", UNTARGETED);
-    report_figure(report, "Classic, frame with 6e8 particles times the scale",
-                  time_classic(machine, 6e8 * machine->scale).median_ms, "ms", UNTARGETED);
+    const Timing spray = time_spray(machine, 1e9 * machine->scale);
+    report_figure(report, "Spray, frame at 1e9 parcels/s times the scale", spray.median_ms, "ms",
+                  UNTARGETED);
+    report_stages(report, "Spray, that frame", &spray);
+    const Timing classic = time_classic(machine, 6e8 * machine->scale);
+    report_figure(report, "Classic, frame with 6e8 particles times the scale", classic.median_ms,
+                  "ms", UNTARGETED);
+    report_stages(report, "Classic, that frame", &classic);
 }
 
 void bench_gpu(const Machine *machine, const char *only, Report *report) {

@@ -98,7 +98,7 @@ Timing time_workload(const Workload *workload) {
     double frame_ms[MOST_TIMED_FRAMES];
     double first_frame_s = 0;
     AsLedger settled = {0};
-    uint64_t settled_sub_steps = 0;
+    AsInfo before = {0};
     for (int frame = -workload->settling_frames; frame < workload->timed_frames; frame++) {
         camera.position.x += workload->camera_step;
         const double begin_s = now_s();
@@ -113,7 +113,7 @@ Timing time_workload(const Workload *workload) {
             frame_ms[frame] = 1e3 * (end_s - begin_s);
         } else {
             settled = as_sim_totals(sim).particles;
-            settled_sub_steps = as_sim_info(sim).sub_steps;
+            before = as_sim_info(sim);
         }
     }
 
@@ -121,13 +121,25 @@ Timing time_workload(const Workload *workload) {
     timing.first_frame_s = first_frame_s;
     timing.info = as_sim_info(sim);
     timing.ledger = as_sim_totals(sim).particles;
-    timing.sub_steps_per_s = (double)(timing.info.sub_steps - settled_sub_steps) /
+    timing.sub_steps_per_s = (double)(timing.info.sub_steps - before.sub_steps) /
                              (1e-3 * timing.median_ms * workload->timed_frames);
+    for (int stage = 0; stage < AS_STAGES; stage++) {
+        timing.stage_ms[stage] =
+            1e3 * (timing.info.stage_s[stage] - before.stage_s[stage]) / workload->timed_frames;
+    }
     check_ledger(workload, settled, timing.ledger);
     require(as_sim_hash(sim, &timing.hash, &error), error.message);
     as_renderer_destroy(renderer);
     as_sim_destroy(sim);
     return timing;
+}
+
+void report_stages(Report *report, const char *label, const Timing *timing) {
+    for (AsStage stage = 0; stage < AS_STAGES; stage++) {
+        char name[128];
+        (void)snprintf(name, sizeof name, "%s, stage %s", label, as_stage_name(stage));
+        report_figure(report, name, timing->stage_ms[stage], "ms", UNTARGETED);
+    }
 }
 
 double highest_live_load(const Machine *machine, LoadTimer *time_load, double guess, double most,
@@ -136,14 +148,14 @@ double highest_live_load(const Machine *machine, LoadTimer *time_load, double gu
     double load = fmin(guess, most);
     for (int attempt = 0; attempt < 5; attempt++) {
         const Timing measured = time_load(machine, load);
-        if (measured.median_ms <= FRAME_MS && load > best) {
+        if (measured.p99_ms <= FRAME_MS && load > best) {
             best = load;
             *timing = measured;
-            if (measured.median_ms > 0.98 * FRAME_MS || load >= most) {
+            if (measured.p99_ms > 0.98 * FRAME_MS || load >= most) {
                 break;
             }
         }
-        load = fmin(0.99 * load * FRAME_MS / measured.median_ms, most);
+        load = fmin(0.99 * load * FRAME_MS / measured.p99_ms, most);
     }
     return best;
 }

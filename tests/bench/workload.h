@@ -40,6 +40,7 @@ typedef struct Timing {
     double median_ms, p99_ms;
     double first_frame_s; // from before the simulation is created
     double sub_steps_per_s;
+    double stage_ms[AS_STAGES]; // means of the timed frames
     AsInfo info;
     AsLedger ledger;
     uint64_t hash;
@@ -55,7 +56,9 @@ Workload default_config_workload(const Machine *machine, AsScene **scene);
 // Checks the results too.
 Timing time_workload(const Workload *workload);
 
-// The highest load whose median frame was measured to fit 1/60 s, or 0.
+void report_stages(Report *report, const char *label, const Timing *timing);
+
+// The highest load whose frame at the 99th percentile was measured to fit 1/60 s, or 0.
 typedef Timing LoadTimer(const Machine *machine, double load);
 double highest_live_load(const Machine *machine, LoadTimer *time_load, double guess, double most,
                          Timing *timing);

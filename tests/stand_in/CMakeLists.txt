@@ -22,7 +22,7 @@ set(cuda_host sim/device/cuda/driver.c sim/device/cuda/find.c sim/device/cuda/me
               sim/film/passes.c sim/flight/launch.c render/parts/parts.c
               render/parts/survey.c render/render.c)
 list(TRANSFORM cuda_host PREPEND ${PROJECT_SOURCE_DIR}/)
-set(runtime allocate.c environment.c hints.c launchers.c machine.c migration.c pages.c stream.c
+set(runtime allocate.c environment.c events.c hints.c launchers.c machine.c migration.c pages.c stream.c
             views.c)
 list(TRANSFORM runtime PREPEND runtime/)
 

@@ -70,22 +70,15 @@ template <typename Word> static Word shuffle(Word value, unsigned from, int line
 #include "sim/flight/cuda/fly_parcels.cuh"
 #include "sim/flight/cuda/fly_points.cuh"
 
-template <void (*kernel)(AsFlight)> static void launch(const AsFlight *flight) {
+static void (*kernel)(AsFlight);
+
+void fly_on_warps(AsParticlePass pass, const AsFlight *flight) {
+    kernel = pass == AS_PASS_FLY_POINTS ? fly_points : fly_parcels_for(*flight);
     gridDim.x = blocks_for_warps(flight->tiles);
     for (blockIdx.x = 0; blockIdx.x < gridDim.x; blockIdx.x++) {
         for (first_thread = 0; first_thread < threads_per_block; first_thread += WARP_LANES) {
             warp_run([](const void *view) { kernel(*static_cast<const AsFlight *>(view)); },
                      flight);
         }
-    }
-}
-
-void fly_on_warps(AsParticlePass pass, const AsFlight *flight) {
-    if (pass == AS_PASS_FLY_POINTS) {
-        launch<fly_points>(flight);
-    } else if (as_is_among_parts(flight)) {
-        launch<fly_parcels<true>>(flight);
-    } else {
-        launch<fly_parcels<false>>(flight);
     }
 }

@@ -95,6 +95,8 @@ static bool find_own_can_value(const Take *take, const Track *track, int index, 
     } else if (is_key(now->setting, "max_age_s") && def->max_age_s == AS_AUTO) {
         // Auto goes by the path ahead, which a replay knows and a hand does not.
         now->value = number_text(as_sim_can_state(take->run->sim, index).max_age_s);
+    } else if (is_key(now->setting, "rate") && can->rate == AS_AUTO) { // as it goes by other cans
+        now->value = number_text(as_sim_can_state(take->run->sim, index).rate);
     } else if (is_key(now->setting, "stop_s") && can->path_rows > 0) {
         const double path_end_s = can->path[can->path_rows - 1].time_s;
         now->value = number_text(fmax(can->start_s, fmin(can->stop_s, path_end_s)));

@@ -28,6 +28,9 @@ bool as_cuda_check(cudaError_t result, const char *call, const char *file, int l
 }
 
 static void close_device(AsDevice *device) {
+    for (int mark = 0; mark < AS_STOPWATCH_MARKS && device->stopwatch->marks[mark].event; mark++) {
+        (void)cudaEventDestroy(device->stopwatch->marks[mark].event);
+    }
     (void)cudaStreamDestroy(device->stream); // fails only after a fault that was reported
 }
 
@@ -60,6 +63,23 @@ static bool free_bytes(const AsDevice *device, uint64_t *bytes, AsError *error) 
     return true;
 }
 
+static bool set_mark(const AsDevice *device, int mark, AsError *error) {
+    cudaEvent_t event = device->stopwatch->marks[mark].event;
+    if (!event && !AS_CUDA(cudaEventCreate(&event), error)) {
+        return false;
+    }
+    device->stopwatch->marks[mark].event = event;
+    return AS_CUDA(cudaEventRecord(event, device->stream), error);
+}
+
+static bool add_time(const AsStopwatch *watch, int from, int to, double *sum_s, AsError *error) {
+    float ms = 0;
+    const bool done =
+        AS_CUDA(cudaEventElapsedTime(&ms, watch->marks[from].event, watch->marks[to].event), error);
+    *sum_s += 1e-3 * ms;
+    return done;
+}
+
 static bool read_flag(int ordinal, enum cudaDeviceAttr attribute, bool *flag, AsError *error) {
     int value = 0;
     const bool done = AS_CUDA(cudaDeviceGetAttribute(&value, attribute, ordinal), error);
@@ -68,8 +88,8 @@ static bool read_flag(int ordinal, enum cudaDeviceAttr attribute, bool *flag, As
 }
 
 bool as_cuda_open(AsDevice *device, bool may_change_memory, AsError *error) {
-    static const AsDriver driver = {close_device, check_launch, wait_for_work, free_bytes,
-                                    &as_cuda_memory};
+    static const AsDriver driver = {close_device, check_launch, wait_for_work,  free_bytes,
+                                    set_mark,     add_time,     &as_cuda_memory};
     struct cudaDeviceProp properties;
     bool has_managed_memory = false;
     if (!as_cuda_find_gpu(&device->ordinal, &properties, error) ||

@@ -1,8 +1,7 @@
 // Flies one tile of spray parcels with SIMD. The body of each `omp simd` loop is a function of its
 // own: structs declared directly in such a loop would keep gcc from vectorising it.
 #include "sim/flight/coasting.h"
-#include "sim/flight/cpu/sub_step.h"
-#include "sim/flight/cpu/tiles.h"
+#include "sim/flight/cpu/spread.h"
 
 typedef struct Records {
     AsQuad places[AS_CPU_TILE_SIZE], motions[AS_CPU_TILE_SIZE];
@@ -174,6 +173,26 @@ AS_INLINE void record_lane(const AsTileConstants *c, const AsParcelLanes *lanes,
     records->weights[lane] = splat.weight;
 }
 
+AS_INLINE AsSurface land(const AsTileConstants *c, const AsParcel *parcel, uint32_t tag,
+                         uint32_t cell, AsWorker *worker) {
+    const uint32_t index = as_tag_index(tag);
+    const AsLanding landing = as_parcel_land(&c->flight, &c->batch, index, parcel, cell);
+    if (!as_takes_paint(landing.surface)) {
+        return landing.surface;
+    }
+    worker->counts.landed[as_size_bin(&c->paint, tag)]++;
+    AsPatch patch = {0};
+    if (c->paint.drops > 1 && as_is_spread(&c->flight, landing.surface)) {
+        patch = as_parcel_patch(&c->flight, &c->batch, &c->paint, index, parcel, landing.cell);
+    }
+    if (patch.radius > AS_LEAST_PATCH) {
+        AS_FOR_SIMD(as_spread)(c, patch, worker);
+    } else {
+        as_bin_hits(c, landing.cell, c->paint.drops, worker);
+    }
+    return landing.surface;
+}
+
 AS_INLINE void retire(const AsTileConstants *c, AsTile tile, const AsParcelLanes *lanes,
                       Records *records, uint32_t sub_steps, AsWorker *worker) {
     const AsFlight *flight = &c->flight;
@@ -184,25 +203,21 @@ AS_INLINE void retire(const AsTileConstants *c, AsTile tile, const AsParcelLanes
         record_lane(c, lanes, records, lane);
     }
 
-    if (worker->sizes_paint != c->batch.paint) {
-        as_hand_in_sizes(flight, worker);
-        worker->sizes_paint = c->batch.paint;
+    if (worker->counts_paint != c->batch.paint) {
+        as_hand_in_counts(flight, worker);
+        worker->counts_paint = c->batch.paint;
     }
     for (int lane = 0; lane < count && c->batch.frames_flown == 0; lane++) {
-        worker->sizes.emitted[as_size_bin(&c->paint, records->tags[lane])]++;
+        worker->counts.emitted[as_size_bin(&c->paint, records->tags[lane])]++;
     }
 
     AsTally tally = {.sub_steps = sub_steps};
     int survivors[AS_CPU_TILE_SIZE];
     for (int lane = 0; lane < count; lane++) {
-        const uint32_t index = as_tag_index(records->tags[lane]);
         if (lanes->time_left[lane] < 0.0f) {
             const AsParcel parcel = as_get_parcel(lanes, lane);
-            const AsSurface surface =
-                as_parcel_land(flight, &c->batch, index, &parcel, records->cells[lane]);
-            as_tally_landing(&tally, surface);
-            worker->sizes.landed[as_size_bin(&c->paint, records->tags[lane])] +=
-                as_takes_paint(surface);
+            as_tally_landing(&tally,
+                             land(c, &parcel, records->tags[lane], records->cells[lane], worker));
         } else if (as_has_expired(&c->batch, records->tags[lane])) {
             tally.expired++;
         } else {

@@ -42,13 +42,16 @@ static void draw(const AsFlight *flight, AsTile tile, AsWorker *worker) {
     }
 }
 
-void as_hand_in_sizes(const AsFlight *flight, AsWorker *worker) {
-    AsSizeCounts *total = &flight->size_counts[worker->sizes_paint];
+void as_hand_in_counts(const AsFlight *flight, AsWorker *worker) {
+    AsPaintCounts *total = &flight->paint_counts[worker->counts_paint];
     for (int bin = 0; bin < AS_SIZE_BINS; bin++) {
-        as_add_unless_zero(&total->emitted[bin], worker->sizes.emitted[bin]);
-        as_add_unless_zero(&total->landed[bin], worker->sizes.landed[bin]);
+        as_add_unless_zero(&total->emitted[bin], worker->counts.emitted[bin]);
+        as_add_unless_zero(&total->landed[bin], worker->counts.landed[bin]);
     }
-    worker->sizes = (AsSizeCounts){0};
+    for (int bin = 0; bin < AS_GAP_BINS; bin++) {
+        as_add_unless_zero(&total->gaps[bin], worker->counts.gaps[bin]);
+    }
+    worker->counts = (AsPaintCounts){0};
 }
 
 void as_cpu_particles(const AsDevice *device, AsParticlePass pass, const AsFlight *flight) {
@@ -68,11 +71,10 @@ void as_cpu_particles(const AsDevice *device, AsParticlePass pass, const AsFligh
 #pragma omp parallel num_threads(device->threads) if (flight->tiles > 1)
     {
         AsWorker worker;
-        worker.splats.layers = flight->splat.layers;
-        worker.splats.locks = locks;
-        memset(worker.splats.counts, 0, sizeof worker.splats.counts);
-        worker.sizes = (AsSizeCounts){0};
-        worker.sizes_paint = 0;
+        as_start_bins(&worker.splats, flight->splat.layers, locks);
+        as_start_bins(&worker.hits, flight->fresh.hits, locks);
+        worker.counts = (AsPaintCounts){0};
+        worker.counts_paint = 0;
 #pragma omp for schedule(dynamic) nowait
         for (uint32_t done = 0; done < flight->tiles; done += run) {
             const uint32_t end = flight->tiles - done;
@@ -82,8 +84,9 @@ void as_cpu_particles(const AsDevice *device, AsParticlePass pass, const AsFligh
         }
         for (uint32_t bin = 0; bin < AS_SPLAT_BINS; bin++) {
             as_empty_bin(&worker.splats, bin);
+            as_empty_bin(&worker.hits, bin);
         }
-        as_hand_in_sizes(flight, &worker);
+        as_hand_in_counts(flight, &worker);
     }
     for (int bin = 0; bin < AS_SPLAT_BINS; bin++) {
         omp_destroy_lock(&locks[bin].lock);

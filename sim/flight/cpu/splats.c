@@ -1,5 +1,11 @@
 #include "sim/flight/cpu/splats.h"
 
+void as_start_bins(AsSplatBins *bins, uint32_t *layers, AsSplatLock *locks) {
+    bins->layers = layers;
+    bins->locks = locks;
+    memset(bins->counts, 0, sizeof bins->counts);
+}
+
 void as_empty_bin(AsSplatBins *bins, uint32_t bin) {
     const AsSplat *splats = bins->splats[bin];
     const int count = bins->counts[bin];

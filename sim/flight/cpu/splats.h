@@ -1,5 +1,6 @@
-// Threads share the mist's layers. An atomic addition would stall a core for each particle, so each
-// thread sorts its splats into bins of pixels, and adds up a full bin under that bin's lock.
+// Threads share the mist's layers and the film's hit counts. An atomic addition would stall a core
+// for each particle, so each thread sorts its splats into bins of pixels, and adds up a full bin
+// under that bin's lock.
 #pragma once
 
 #include "sim/flight/batch.h"
@@ -21,6 +22,7 @@ typedef struct AsSplatBins {
     AsSplat splats[AS_SPLAT_BINS][AS_SPLATS_PER_BIN]; // their pixels count from the first layer
 } AsSplatBins;
 
+void as_start_bins(AsSplatBins *bins, uint32_t *layers, AsSplatLock *locks);
 void as_empty_bin(AsSplatBins *bins, uint32_t bin);
 
 AS_INLINE void as_bin_splat(AsSplatBins *bins, const uint32_t *layer, AsSplat splat) {

@@ -6,12 +6,12 @@
 
 // What a thread adds up by itself, before it adds it to what the threads share.
 typedef struct AsWorker {
-    AsSplatBins splats;
-    AsSizeCounts sizes;
-    uint32_t sizes_paint;
+    AsSplatBins splats, hits;
+    AsPaintCounts counts;
+    uint32_t counts_paint;
 } AsWorker;
 
-void as_hand_in_sizes(const AsFlight *flight, AsWorker *worker);
+void as_hand_in_counts(const AsFlight *flight, AsWorker *worker);
 
 typedef void AsTileWork(const AsFlight *flight, AsTile tile, AsWorker *worker);
 

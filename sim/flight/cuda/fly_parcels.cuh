@@ -5,6 +5,7 @@
 
 #include "sim/flight/coasting.h"
 #include "sim/flight/cuda/search_parts.cuh"
+#include "sim/flight/cuda/spread.cuh"
 
 #include <cuda_pipeline_primitives.h>
 
@@ -62,7 +63,8 @@ static __device__ __forceinline__ void fetch_ahead(ParcelDesk &desk, uint32_t sl
     }
 }
 
-static __device__ __forceinline__ void hand_in_sizes(const ParcelDesk &desk, AsSizeCounts *total) {
+static __device__ __forceinline__ void hand_in_counts(const ParcelDesk &desk,
+                                                      AsPaintCounts *total) {
     __syncwarp();
     for (unsigned bin = lane_number(); bin < AS_SIZE_BINS; bin += warp_size) {
         const uint32_t counts = desk.sizes[bin];
@@ -173,9 +175,30 @@ static __device__ __forceinline__ void coast(const AsFlight &flight, const Parce
     }
 }
 
-// Two kernels, so that scenes without parts pay nothing for them. The one with parts spills a few
-// registers where 8 blocks fit a multiprocessor, which costs less than fewer warps do.
-template <bool among_parts>
+// Lays the parcel's paint, unless it sets `patch` to one that the warp must spread.
+template <bool spreads>
+static __device__ __forceinline__ AsSurface land(const AsFlight &flight, ParcelDesk &desk,
+                                                 const AsParcel &parcel, uint32_t tag,
+                                                 uint32_t cell, AsPatch &patch) {
+    const uint32_t index = as_tag_index(tag);
+    const AsLanding landing = as_parcel_land(&flight, &desk.batch, index, &parcel, cell);
+    if (as_takes_paint(landing.surface)) {
+        atomicAdd(&desk.sizes[as_size_bin(&desk.paint, tag)], one_landed);
+        if (spreads && desk.paint.drops > 1 && as_is_spread(&flight, landing.surface)) {
+            patch =
+                as_parcel_patch(&flight, &desk.batch, &desk.paint, index, &parcel, landing.cell);
+        }
+        if (!(patch.radius > AS_LEAST_PATCH)) {
+            as_count_hits(&flight.fresh, desk.batch.paint, landing.cell, desk.paint.drops);
+        }
+    }
+    return landing.surface;
+}
+
+// Four kernels, so that a scene pays nothing for parts or patches that it does not have. Those with
+// parts spill a few registers where 8 blocks fit a multiprocessor, which costs less than fewer
+// warps do.
+template <bool among_parts, bool spreads>
 static __global__ void
 __launch_bounds__(threads_per_block,
                   blocks_that_fit(sizeof(ParcelDesk) + (among_parts ? sizeof(SearchDesk) : 0)))
@@ -247,6 +270,7 @@ __launch_bounds__(threads_per_block,
         const bool airborne = done && !landed && !as_has_expired(batch, tag);
         outgoing.lanes = __ballot_sync(all_lanes, airborne);
         outgoing.answer = ask_for_run(&desk.total->airborne, outgoing.lanes);
+        AsPatch patch = {};
         if (airborne) {
             desk.outgoing_places[lane_number()] = as_place_of(parcel.position, parcel.diameter2);
             desk.outgoing_motions[lane_number()] = as_parcel_motion(&parcel, tag);
@@ -258,18 +282,24 @@ __launch_bounds__(threads_per_block,
                                       : splat);
             }
         } else if (landed) {
-            const AsSurface surface =
-                as_parcel_land(&flight, batch, as_tag_index(tag), &parcel, suspense.cell);
-            as_tally_landing(&tally, surface);
-            if (as_takes_paint(surface)) {
-                atomicAdd(&desk.sizes[as_size_bin(&desk.paint, tag)], one_landed);
-            }
+            as_tally_landing(&tally,
+                             land<spreads>(flight, desk, parcel, tag, suspense.cell, patch));
         } else if (done) {
             tally.expired++;
+        }
+        if constexpr (spreads) {
+            spread_together<among_parts>(flight, batch->paint, desk.paint.drops, patch);
         }
         idle = idle || done;
     }
     send_off(desk, outgoing);
     add_to_tally(desk.total, tally);
-    hand_in_sizes(desk, &flight.size_counts[batch->paint]);
+    hand_in_counts(desk, &flight.paint_counts[batch->paint]);
+}
+
+static inline auto fly_parcels_for(const AsFlight &flight) {
+    if (as_is_among_parts(&flight)) {
+        return flight.spreads ? fly_parcels<true, true> : fly_parcels<true, false>;
+    }
+    return flight.spreads ? fly_parcels<false, true> : fly_parcels<false, false>;
 }

@@ -35,9 +35,7 @@ static __global__ void draw(const __grid_constant__ AsFlight flight) {
 }
 
 extern "C" void as_cuda_particles(void *stream, AsParticlePass pass, AsFlight flight) {
-    void (*const kernels[])(AsFlight) = {as_is_among_parts(&flight) ? fly_parcels<true>
-                                                                    : fly_parcels<false>,
-                                         fly_points, pack_points, draw};
+    void (*const kernels[])(AsFlight) = {fly_parcels_for(flight), fly_points, pack_points, draw};
     kernels[pass]<<<blocks_for_warps(flight.tiles), threads_per_block, 0,
                     static_cast<cudaStream_t>(stream)>>>(flight);
 }

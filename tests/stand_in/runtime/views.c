@@ -93,7 +93,7 @@ void check_flight(AsParticlePass pass, const AsFlight *flight) {
     MAY_HAVE(flight->splat.part_depths, flight->splat.width * flight->splat.height);
     check_parts(&flight->parts);
     NEEDS(flight->logged, 1);
-    NEEDS(flight->size_counts, reach.paints);
+    NEEDS(flight->paint_counts, reach.paints);
     NEEDS(flight->size_knots, reach.size_knots);
     MAY_HAVE(flight->stencil, flight->columns * flight->rows);
     check_fresh_paint(&flight->fresh);

@@ -52,6 +52,7 @@ struct cudaDeviceProp {
 };
 
 typedef struct CUstream_st *cudaStream_t;
+typedef struct CUevent_st *cudaEvent_t;
 
 #define cudaCpuDeviceId (-1)
 #define cudaMemAttachGlobal 1
@@ -77,6 +78,10 @@ cudaError_t cudaFreeHost(void *ptr);
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned flags);
 cudaError_t cudaStreamDestroy(cudaStream_t stream);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
+cudaError_t cudaEventCreate(cudaEvent_t *event);
+cudaError_t cudaEventDestroy(cudaEvent_t event);
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream);
+cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end);
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *devPtr, size_t length,
                                      unsigned flags);
 cudaError_t cudaDeviceSynchronize(void);

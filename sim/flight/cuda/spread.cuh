@@ -1,0 +1,47 @@
+// Lays the paint of a warp's landed parcels, one after another, with a lane for each drop.
+#pragma once
+
+#include "sim/flight/cuda/tiles.cuh"
+#include "sim/flight/patch.h"
+
+static_assert(AS_MOST_DROPS <= warp_size, "a lane for each drop");
+
+template <typename Record>
+static __device__ __forceinline__ Record record_of_lane(Record own, unsigned lane) {
+    uint32_t words[sizeof(Record) / 4];
+    memcpy(words, &own, sizeof words);
+    for (uint32_t &word : words) {
+        word = __shfl_sync(all_lanes, word, lane);
+    }
+    memcpy(&own, words, sizeof words);
+    return own;
+}
+
+// Every lane calls it. One that has nothing to spread gives a patch without a radius.
+template <bool among_parts>
+static __device__ __forceinline__ void spread_together(const AsFlight &flight, uint32_t paint,
+                                                       uint32_t drops, AsPatch own) {
+    const uint32_t number = lane_number() & (drops - 1);
+    for (unsigned rest = __ballot_sync(all_lanes, own.radius > AS_LEAST_PATCH); rest != 0;
+         rest &= rest - 1) {
+        const AsPatch patch = record_of_lane(own, __ffs(rest) - 1);
+        AsDrop drop;
+        if constexpr (among_parts) {
+            const AsVec3 ray = as_drop_ray(&patch, drops, number);
+            const AsTouch sight = as_first_sight(&flight.parts, patch.nozzle, ray);
+            const AsGround ground = as_ground_of(&flight.parts, &patch, record_of_lane(sight, 0));
+            drop = as_drop_on_part(&flight, &patch, ground, ray, sight);
+        } else {
+            drop = as_drop_on_paper(&flight, flight.stencil, &patch, drops, number);
+        }
+        if (lane_number() < drops) {
+            as_count_hits(&flight.fresh, paint, drop.cell, 1);
+        }
+        const uint32_t bin =
+            as_gap_bin(record_of_lane(drop.position, as_picked_drop(&patch, drops, 0)),
+                       record_of_lane(drop.position, as_picked_drop(&patch, drops, 1)));
+        if (lane_number() == 0) {
+            atomicAdd(&flight.paint_counts[paint].gaps[bin], 1);
+        }
+    }
+}
