@@ -3,8 +3,38 @@
 
 #include "sim/base/maths.h"
 
+// as_min and as_max, for a `limit` of 0 or more. Given a constant, gcc turns those into masks and
+// blends, and computes what follows twice. It leaves integers alone, and floats sort as their bits.
+#ifdef __CUDA_ARCH__
+
+AS_INLINE float as_at_most(float x, float limit) {
+    return as_min(x, limit);
+}
+
+AS_INLINE float as_at_least(float x, float limit) {
+    return as_max(x, limit);
+}
+
+#else
+
+AS_INLINE float as_at_most(float x, float limit) {
+    const int32_t a = (int32_t)as_bits_of(x);
+    const int32_t b = (int32_t)as_bits_of(limit);
+    const int32_t least = a < b ? a : b;
+    return as_float_of((uint32_t)least);
+}
+
+AS_INLINE float as_at_least(float x, float limit) {
+    const int32_t a = (int32_t)as_bits_of(x);
+    const int32_t b = (int32_t)as_bits_of(limit);
+    const int32_t most = a > b ? a : b;
+    return as_float_of((uint32_t)most);
+}
+
+#endif
+
 AS_INLINE float as_saturate(float x) {
-    return as_clamp(x, 0.0f, 1.0f);
+    return as_at_most(as_at_least(x, 0.0f), 1.0f);
 }
 
 AS_INLINE float as_smooth_step(float x) {
@@ -23,12 +53,12 @@ AS_INLINE AsVec3 as_lerp(AsVec3 from, AsVec3 to, float share) {
 // A fit to the sRGB curve in the square root of the light, close enough to give every level back.
 AS_INLINE uint32_t as_srgb_level(float linear) {
     linear = as_saturate(linear);
-    const float s = as_sqrt(linear);
-    const float curve =
-        -10.0605f +
-        s * (383.0442f + s * (-333.3652f + s * (460.6794f + s * (-356.2064f + s * 111.0209f))));
+    const float s = as_sqrt(as_at_least(linear, 0.0031308f));
+    const float s2 = s * s;
+    const float curve = (-10.0605f + 383.0442f * s) +
+                        s2 * ((-333.3652f + 460.6794f * s) + s2 * (-356.2064f + 111.0209f * s));
     const float toe = 255.0f * 12.92f * linear;
-    return (uint32_t)(int32_t)((linear < 0.0031308f ? toe : curve) + 0.5f);
+    return (uint32_t)(int32_t)(as_at_most(curve, toe) + 0.5f);
 }
 
 AS_INLINE uint32_t as_pixel_of(AsVec3 linear) {
