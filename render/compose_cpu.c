@@ -91,16 +91,16 @@ AS_INLINE Range vectors_within(const Span *span, AsRect rect) {
 
 // Moves a row of cells out of the layers. Returns false, and fills in nothing, if they are empty.
 static bool take_mist(const AsMistCells *cells, int row, int first, int count, MistSpan *mist) {
+    static const uint32_t empty[SPAN];
     bool found = false;
     for (int index = 0; index < cells->layer_count; index++) {
         const size_t line = (size_t)index * (size_t)cells->rows + (size_t)row;
         uint32_t *sums = cells->sums + line * (size_t)cells->columns + first;
-        uint32_t any = 0;
-#pragma omp simd reduction(| : any)
-        for (int i = 0; i < count; i++) {
-            any |= sums[i];
+        // The processor does not foresee short reads from so many places.
+        for (int i = 0; i < count && row + 1 < cells->rows; i += 64 / (int)sizeof *sums) {
+            __builtin_prefetch(sums + cells->columns + i, 0, 2);
         }
-        if (any == 0) {
+        if (memcmp(sums, empty, (size_t)count * sizeof *sums) == 0) {
             continue;
         }
         if (!found) {
@@ -150,13 +150,17 @@ static void draw_void(const AsFrameView *restrict view, Span *restrict span) {
     }
 }
 
-static void fetch_pairs(const uint32_t *swatches, const int *firsts, int right,
-                        uint32_t pairs[SPAN][2]) {
+static void fetch_quads(const AsPaperView *restrict paper, const int *restrict firsts,
+                        uint32_t upper[restrict SPAN][2], uint32_t lower[restrict SPAN][2]) {
+    const uint32_t *below = paper->swatches + as_quad_below(paper);
+#pragma GCC unroll 4
     for (int i = 0; i < SPAN; i++) {
-        if (right) {
-            memcpy(pairs[i], swatches + firsts[i], sizeof pairs[i]);
+        if (as_quad_right(paper)) {
+            memcpy(upper[i], paper->swatches + firsts[i], sizeof upper[i]);
+            memcpy(lower[i], below + firsts[i], sizeof lower[i]);
         } else {
-            pairs[i][0] = pairs[i][1] = swatches[firsts[i]];
+            upper[i][0] = upper[i][1] = paper->swatches[firsts[i]];
+            lower[i][0] = lower[i][1] = below[firsts[i]];
         }
     }
 }
@@ -178,8 +182,7 @@ static void draw_paint(const AsFrameView *restrict view, Span *restrict span) {
     float coverage[SPAN];
     find_quads(view, span, &quads, coverage);
     uint32_t upper[SPAN][2], lower[SPAN][2];
-    fetch_pairs(paper.swatches, quads.first, as_quad_right(&paper), upper);
-    fetch_pairs(paper.swatches + as_quad_below(&paper), quads.first, as_quad_right(&paper), lower);
+    fetch_quads(&paper, quads.first, upper, lower);
 #pragma omp simd
     for (int i = 0; i < SPAN; i++) {
         store(&span->colors, i,
