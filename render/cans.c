@@ -40,14 +40,34 @@ static AsVec3 turned_into(const Pose *pose, vec3s v) {
     return as_vec3(glms_vec3_dot(v, pose->x), glms_vec3_dot(v, pose->y), glms_vec3_dot(v, pose->z));
 }
 
-static AsRect can_bounds(const AsLens *lens, const Pose *pose) {
+// Of the part of the can between two heights.
+static AsRect can_bounds(const AsLens *lens, const Pose *pose, float top, float bottom) {
     vec3s corners[8];
     for (int i = 0; i < 8; i++) {
-        corners[i] =
-            to_world(pose, i & 1 ? AS_CAN_RADIUS : -AS_CAN_RADIUS,
-                     i & 2 ? AS_CAN_TOP : AS_CAN_BOTTOM, i & 4 ? AS_CAN_RADIUS : -AS_CAN_RADIUS);
+        corners[i] = to_world(pose, i & 1 ? AS_CAN_RADIUS : -AS_CAN_RADIUS, i & 2 ? top : bottom,
+                              i & 4 ? AS_CAN_RADIUS : -AS_CAN_RADIUS);
     }
     return as_lens_bounds(lens, corners, 8);
+}
+
+// Rays that graze the body lie in two planes through the eye. An eye within the body's radius of
+// the axis sees nothing of its side, and the ramps stay zero.
+static void find_flanks(AsCanSprite *sprite, const AsLens *lens, const Pose *pose) {
+    const AsVec3 eye = sprite->eye;
+    const float tangent2 = eye.x * eye.x + eye.z * eye.z - AS_CAN_RADIUS * AS_CAN_RADIUS;
+    if (!(tangent2 > 0.0f)) {
+        return;
+    }
+    const float unit = 1.0f / (tangent2 * pose->scale);
+    const vec3s inward =
+        as_glm_step(glms_vec3_scale(pose->x, -eye.x * unit), pose->z, -eye.z * unit);
+    const vec3s across = glms_vec3_cross(inward, pose->y);
+    const float distance = hypotf(eye.x, eye.z);
+    const vec3s middle = glms_vec3_scale(inward, AS_CAN_RADIUS / distance);
+    const float cosine = sqrtf(tangent2) / distance;
+    sprite->flanks[0] = as_lens_ray_along(lens, as_glm_step(middle, across, cosine));
+    sprite->flanks[1] = as_lens_ray_along(lens, as_glm_step(middle, across, -cosine));
+    sprite->rim_nearness = as_lens_ray_along(lens, inward);
 }
 
 // Where a point's shadow falls on the wall, as x and y, and its height above the wall, as z.
@@ -82,11 +102,16 @@ static AsShadow shadow_of(const AsLens *lens, const AsPaperView *paper, const Po
 
 static AsCanSprite sprite_of(const AsLens *lens, const AsPaperView *paper, const Pose *pose,
                              AsColor color) {
-    const vec3s eye = glms_vec3_divs(glms_vec3_sub(lens->eye, pose->origin), pose->scale);
+    const AsVec3 eye =
+        turned_into(pose, glms_vec3_divs(glms_vec3_sub(lens->eye, pose->origin), pose->scale));
     // The mist's depth is not kept, but a can's own lies ahead of its nozzle.
-    const float facing = glms_vec3_dot(pose->z, glms_vec3_normalize(eye));
-    return (AsCanSprite){.rect = can_bounds(lens, pose),
-                         .eye = turned_into(pose, eye),
+    const float facing = as_normalize(eye).z;
+    return (AsCanSprite){.rect = can_bounds(lens, pose, AS_CAN_TOP, AS_CAN_BOTTOM),
+                         .head = can_bounds(lens, pose, AS_CAN_TOP, AS_CAN_SHOULDER),
+                         .foot = eye.y < AS_CAN_BOTTOM
+                                     ? can_bounds(lens, pose, AS_CAN_BOTTOM, AS_CAN_BOTTOM)
+                                     : (AsRect){0},
+                         .eye = eye,
                          .ray_x = as_lens_ray_along(lens, glms_vec3_divs(pose->x, pose->scale)),
                          .ray_y = as_lens_ray_along(lens, glms_vec3_divs(pose->y, pose->scale)),
                          .ray_z = as_lens_ray_along(lens, glms_vec3_divs(pose->z, pose->scale)),
@@ -143,6 +168,7 @@ int as_place_cans(const AsSim *sim, const AsViewStyle *style, const AsLens *lens
         }
         const Pose pose = pose_of(lens, &state, up, scale);
         AsCanSprite sprite = sprite_of(lens, &paper, &pose, state.color);
+        find_flanks(&sprite, lens, &pose);
         if (in_hand) {
             see_through(&sprite, lens, &pose, &style->ring);
         }

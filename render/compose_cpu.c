@@ -1,68 +1,21 @@
 // The compose pass on the CPU. A short span of a row goes through one vector loop for each stage,
 // so that it stays in the cache and stages with nothing to draw there are skipped.
+#include "render/cans_cpu.h"
 #include "render/compose.h"
-#include "render/shading/can.h"
 #include "render/shading/part.h"
 #include "render/shading/ring.h"
 #include "render/shading/stencil.h"
-
-enum {
-    SPAN = 128,
-    LANES = 16 // spans are shaded in whole vectors; what lies past the picture is dropped
-};
-
-typedef struct Colors {
-    _Alignas(64) float r[SPAN];
-    float g[SPAN], b[SPAN];
-} Colors;
 
 typedef struct MistSpan {
     Colors tint;
     float thickness[SPAN];
 } MistSpan;
 
-typedef struct VeilSpan {
-    Colors colors;
-    float opacity[SPAN];
-} VeilSpan;
-
 // The texels round each pixel of a span.
 typedef struct Quads {
     int first[SPAN];
     float across[SPAN], down[SPAN];
 } Quads;
-
-typedef struct Span {
-    AsRect rect;
-    float column, row; // the centre of the first pixel
-    Colors colors;
-} Span;
-
-// The parts in a span. What lies past the picture or the parts' rectangle has no looks.
-typedef struct PartSpan {
-    _Alignas(64) uint32_t looks[SPAN];
-    uint32_t front[SPAN], back[SPAN]; // cells
-    float depths[SPAN];
-    bool any, hides_all;
-} PartSpan;
-
-typedef struct Range {
-    int first, end;
-} Range;
-
-AS_INLINE AsVec3 load(const Colors *colors, int i) {
-    return as_vec3(colors->r[i], colors->g[i], colors->b[i]);
-}
-
-AS_INLINE void store(Colors *colors, int i, AsVec3 color) {
-    colors->r[i] = color.x;
-    colors->g[i] = color.y;
-    colors->b[i] = color.z;
-}
-
-AS_INLINE AsVeil load_veil(const VeilSpan *veil, int i) {
-    return (AsVeil){load(&veil->colors, i), veil->opacity[i]};
-}
 
 AS_INLINE AsTexelQuad load_quad(const Quads *quads, int i) {
     return (AsTexelQuad){quads->first[i], quads->across[i], quads->down[i]};
@@ -72,21 +25,6 @@ AS_INLINE void store_quad(Quads *quads, int i, AsTexelQuad quad) {
     quads->first[i] = quad.first;
     quads->across[i] = quad.across;
     quads->down[i] = quad.down;
-}
-
-AS_INLINE int smaller(int a, int b) {
-    return a < b ? a : b;
-}
-
-AS_INLINE AsWallPoint wall_under(const AsWallView *wall, const Span *span, int i) {
-    return as_wall_point(wall, span->column + (float)i, span->row);
-}
-
-// The whole vectors of a span that a rectangle reaches.
-AS_INLINE Range vectors_within(const Span *span, AsRect rect) {
-    const int first = rect.left > span->rect.left ? rect.left - span->rect.left : 0;
-    const int end = smaller(rect.right, span->rect.right) - span->rect.left;
-    return (Range){first / LANES * LANES, (end + LANES - 1) / LANES * LANES};
 }
 
 // Moves a row of cells out of the layers. Returns false, and fills in nothing, if they are empty.
@@ -136,10 +74,22 @@ static void weave_veil(const AsMistCells *cells, const MistSpan *restrict mist,
     }
 }
 
+static void find_wall(const AsWallView *restrict wall, Span *restrict span) {
+#pragma omp simd
+    for (int i = 0; i < SPAN; i++) {
+        const AsWallPoint point = as_wall_point(wall, span->column + (float)i, span->row);
+        span->wall.x[i] = point.x;
+        span->wall.y[i] = point.y;
+        span->wall.pixel_width[i] = point.pixel_width;
+        span->wall.pixel_height[i] = point.pixel_height;
+        span->wall.seen[i] = point.seen;
+    }
+}
+
 static void draw_wall(const AsFrameView *restrict view, Span *restrict span) {
 #pragma omp simd
     for (int i = 0; i < SPAN; i++) {
-        store(&span->colors, i, as_shade_wall(view, wall_under(&view->wall, span, i)));
+        store(&span->colors, i, as_shade_wall(view, wall_under(span, i)));
     }
 }
 
@@ -170,8 +120,8 @@ AS_INLINE void find_quads(const AsFrameView *restrict view, const Span *restrict
     const AsPaperView paper = view->paper;
 #pragma omp simd
     for (int i = 0; i < SPAN; i++) {
-        store_quad(quads, i, as_texel_quad(&paper, wall_under(&view->wall, span, i)));
-        coverage[i] = as_paper_coverage(&paper, wall_under(&view->wall, span, i));
+        store_quad(quads, i, as_texel_quad(&paper, wall_under(span, i)));
+        coverage[i] = as_paper_coverage(&paper, wall_under(span, i));
     }
 }
 
@@ -216,10 +166,9 @@ static void draw_stencil(const AsFrameView *restrict view, Span *restrict span) 
     Quads own, casters;
 #pragma omp simd
     for (int i = 0; i < SPAN; i++) {
-        store_quad(&own, i, as_texel_quad(&paper, wall_under(&view->wall, span, i)));
-        store_quad(
-            &casters, i,
-            as_texel_quad(&paper, as_stencil_caster(&paper, wall_under(&view->wall, span, i))));
+        store_quad(&own, i, as_texel_quad(&paper, wall_under(span, i)));
+        store_quad(&casters, i,
+                   as_texel_quad(&paper, as_stencil_caster(&paper, wall_under(span, i))));
     }
     uint32_t masked[SPAN], shaded[SPAN];
     for (int i = 0; i < SPAN; i++) {
@@ -229,7 +178,7 @@ static void draw_stencil(const AsFrameView *restrict view, Span *restrict span) 
 #pragma omp simd
     for (int i = 0; i < SPAN; i++) {
         store(&span->colors, i,
-              as_sheet_over(view, wall_under(&view->wall, span, i),
+              as_sheet_over(view, wall_under(span, i),
                             as_stencil_share(masked[i], own.across[i], own.down[i]),
                             as_stencil_share(shaded[i], casters.across[i], casters.down[i]),
                             load(&span->colors, i)));
@@ -262,8 +211,9 @@ static void draw_backdrop(const AsFrameView *restrict view, Span *restrict span)
         draw_void(view, span);
         return;
     }
-    const AsWallPoint first = wall_under(&view->wall, span, 0);
-    const AsWallPoint last = wall_under(&view->wall, span, SPAN - 1);
+    find_wall(&view->wall, span);
+    const AsWallPoint first = wall_under(span, 0);
+    const AsWallPoint last = wall_under(span, SPAN - 1);
     if (as_paper_coverage(&view->paper, first) * as_paper_coverage(&view->paper, last) < 1.0f) {
         draw_wall(view, span);
     } else {
@@ -274,17 +224,9 @@ static void draw_backdrop(const AsFrameView *restrict view, Span *restrict span)
     }
 }
 
-static void draw_shadow(const AsWallView *restrict wall, const AsShadow *restrict shadow,
-                        Span *restrict span) {
-    const Range range = vectors_within(span, shadow->rect);
-#pragma omp simd
-    for (int i = range.first; i < range.end; i++) {
-        const float light = as_shadow_light(shadow, wall_under(wall, span, i));
-        store(&span->colors, i, as_scale(load(&span->colors, i), light));
-    }
-}
-
-static void take_parts(const AsFrameView *restrict view, AsRect rect, PartSpan *restrict parts) {
+static void take_parts(const AsFrameView *restrict view, const Span *restrict span,
+                       PartSpan *restrict parts) {
+    const AsRect rect = span->rect;
     parts->any = parts->hides_all = false;
     if (!as_rects_overlap(view->part_rect, rect)) {
         return;
@@ -292,12 +234,11 @@ static void take_parts(const AsFrameView *restrict view, AsRect rect, PartSpan *
     memset(parts, 0, sizeof *parts);
     const AsPartPixel *pixels =
         view->part_pixels + (size_t)rect.top * (size_t)view->width + rect.left;
-    const int first = view->part_rect.left > rect.left ? view->part_rect.left - rect.left : 0;
-    const int end = smaller(view->part_rect.right, rect.right) - rect.left;
+    const Range range = pixels_within(span, view->part_rect);
     uint32_t any = 0;
-    uint32_t all = first == 0 && end == rect.right - rect.left ? AS_ALL_SAMPLES : 0;
+    uint32_t all = range.first == 0 && range.end == rect.right - rect.left ? AS_ALL_SAMPLES : 0;
 #pragma omp simd reduction(| : any) reduction(& : all)
-    for (int i = first; i < end; i++) {
+    for (int i = range.first; i < range.end; i++) {
         parts->front[i] = pixels[i].cells[0];
         parts->back[i] = pixels[i].cells[1];
         parts->looks[i] = pixels[i].looks;
@@ -340,17 +281,13 @@ static void draw_parts_film(const AsFrameView *restrict view, const PartSpan *re
     }
 }
 
-static void draw_scenery(const AsFrameView *restrict view, const PartSpan *restrict parts,
-                         Span *restrict span) {
+static void draw_scenery(const AsFrameView *restrict view, const RowOfCans *cans,
+                         const PartSpan *restrict parts, Span *restrict span) {
     if (parts->hides_all) {
         memset(&span->colors, 0, sizeof span->colors);
     } else {
         draw_backdrop(view, span);
-        for (int can = 0; can < view->can_count; can++) {
-            if (as_rects_overlap(view->cans[can].shadow.rect, span->rect)) {
-                draw_shadow(&view->wall, &view->cans[can].shadow, span);
-            }
-        }
+        AS_FOR_SIMD(as_draw_shadows)(cans, span);
     }
     if (parts->any) {
         (view->heat_per_um > 0.0f ? draw_parts_film : draw_parts_paint)(view, parts, span);
@@ -361,22 +298,6 @@ static void draw_veil(const VeilSpan *restrict veil, Span *restrict span) {
 #pragma omp simd
     for (int i = 0; i < SPAN; i++) {
         store(&span->colors, i, as_veil_over(load_veil(veil, i), load(&span->colors, i)));
-    }
-}
-
-static const PartSpan no_parts;
-
-static void draw_can(const AsWallView *restrict wall, const AsCanSprite *restrict can,
-                     const PartSpan *restrict parts, const VeilSpan *restrict veil,
-                     Span *restrict span) {
-    const Range range = vectors_within(span, can->rect);
-#pragma omp simd
-    for (int i = range.first; i < range.end; i++) {
-        store(&span->colors, i,
-              as_can_over(can, span->column + (float)i, span->row,
-                          (AsScenery){wall_under(wall, span, i).depth, parts->depths[i],
-                                      as_covered_samples(parts->looks[i])},
-                          load_veil(veil, i), load(&span->colors, i)));
     }
 }
 
@@ -391,23 +312,20 @@ static void draw_ring(const AsRingSprite *restrict ring, Span *restrict span) {
 
 static const VeilSpan clear_air;
 
-static void draw_span(const AsFrameView *view, AsRect rect, const VeilSpan *veil) {
+static void draw_span(const AsFrameView *view, const RowOfCans *cans, AsRect rect,
+                      const VeilSpan *veil) {
     Span span;
     span.rect = rect;
     span.column = (float)rect.left + 0.5f;
     span.row = (float)rect.top + 0.5f;
 
     PartSpan parts;
-    take_parts(view, rect, &parts);
-    draw_scenery(view, &parts, &span);
+    take_parts(view, &span, &parts);
+    draw_scenery(view, cans, &parts, &span);
     if (veil != &clear_air) {
         draw_veil(veil, &span);
     }
-    for (int can = 0; can < view->can_count; can++) {
-        if (as_rects_overlap(view->cans[can].rect, rect)) {
-            draw_can(&view->wall, &view->cans[can], parts.any ? &parts : &no_parts, veil, &span);
-        }
-    }
+    AS_FOR_SIMD(as_draw_cans)(&view->wall, cans, &parts, veil, &span);
     if (as_rects_overlap(view->ring.rect, rect)) {
         draw_ring(&view->ring, &span);
     }
@@ -424,17 +342,19 @@ static void draw_cell_row(const AsFrameView *view, int cell_row) {
     const int grain = view->mist.grain;
     const int span_cells = SPAN / grain;
     const int end_row = smaller((cell_row + 1) * grain, view->height);
+    VeilSpan veil = {0};
+    RowOfCans cans;
+    AS_FOR_SIMD(as_find_cans)(view, (AsRect){0, cell_row * grain, view->width, end_row}, &cans);
     for (int first = 0; first < view->mist.columns; first += span_cells) {
         const int count = smaller(span_cells, view->mist.columns - first);
         MistSpan mist;
-        VeilSpan veil;
         const bool misty = take_mist(&view->mist, cell_row, first, count, &mist);
         if (misty) {
             weave_veil(&view->mist, &mist, &veil);
         }
         const int right = smaller((first + count) * grain, view->width);
         for (int row = cell_row * grain; row < end_row; row++) {
-            draw_span(view, (AsRect){first * grain, row, right, row + 1},
+            draw_span(view, &cans, (AsRect){first * grain, row, right, row + 1},
                       misty ? &veil : &clear_air);
         }
     }

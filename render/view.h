@@ -72,6 +72,9 @@ typedef struct AsPeephole {
 // Vectors are in the can's own frame: see shading/can.h.
 typedef struct AsCanSprite {
     AsRect rect;
+    AsRect head, foot;   // outside these, only the side of its body shows
+    AsRamp flanks[2];    // both are positive between the straight edges of its outline
+    AsRamp rim_nearness; // 1 / depth, of the plane through those edges
     AsVec3 eye;
     AsRamp ray_x, ray_y, ray_z; // a pixel's ray, for each metre of depth
     AsVec3 light;

@@ -1,4 +1,5 @@
-#include "render/shading/light.h"
+#include "render/cans.h"
+#include "render/shading/can.h"
 #include "sim/base/color.h"
 #include "tests/render/stage.h"
 #include "tests/support/backend.h"
@@ -103,6 +104,56 @@ TEST(a_can_is_shaded_in_its_colour_and_hides_those_behind) {
     }
 }
 
+// Every can is cast in every pixel, farthest first, over a picture without cans or mist.
+static void cast_every_ray(const Stage *stage, uint32_t *pixels) {
+    const AsPicture picture = stage->picture;
+    const AsLens lens =
+        as_lens(&stage->camera, as_sim_origin(stage->sim), picture.width, picture.height);
+    static AsCanSprite sprites[AS_MAX_CANS];
+    const int count = as_place_cans(stage->sim, &(AsViewStyle){0}, &lens, sprites);
+    for (int row = 0; row < picture.height; row++) {
+        for (int column = 0; column < picture.width; column++) {
+            AsVec3 color = as_color_to_linear(color_at(picture, column, row));
+            for (int i = 0; i < count; i++) {
+                color = as_can_over(&sprites[i], (float)column + 0.5f, (float)row + 0.5f,
+                                    (AsScenery){.wall_depth = 100}, (AsVeil){0}, color);
+            }
+            pixels[row * picture.width + column] = as_pixel_of(color);
+        }
+    }
+}
+
+TEST(skipping_rays_loses_nothing_of_a_heap_of_cans) {
+    enum {
+        CANS = 12,
+        WIDTH = 301,
+        HEIGHT = 150
+    };
+    AsCanDef cans[CANS];
+    for (int i = 0; i < CANS; i++) {
+        cans[i] = can_at(0.04 * i - 0.2, 0.1 * sin(i), (AsColor){(uint8_t)(20 * i), 90, 200});
+        cans[i].position.z = 0.1 * cos(2 * i);
+        cans[i].direction = (AsVector){sin(3 * i), 2 * sin(5 * i), -cos(3 * i)};
+    }
+    AsSimDef def = scene_of(cans, CANS);
+    def.paper.enabled = false;
+    // From the front, from below, down the first can's axis, and from among the cans.
+    const AsVector eyes[] = {{0, 0, 0.6}, {0.1, -0.5, 0.2}, {-0.2, 0.4, 0.11}, {0.05, 0, 0.15}};
+    for (size_t i = 0; i < sizeof eyes / sizeof *eyes; i++) {
+        Stage stage = stage_open(&def, (AsCamera){eyes[i], {0, -0.05, 0}, 50}, WIDTH, HEIGHT);
+        stage_style(&stage, (AsViewStyle){.hides_cans = true});
+        static uint32_t expected[WIDTH * HEIGHT];
+        cast_every_ray(&stage, expected);
+        assert_between(count_differences(stage.picture, expected, 2), 2000, WIDTH * HEIGHT);
+
+        stage_style(&stage, (AsViewStyle){0});
+        // On a GPU, a sample that grazes an edge may fall on its other side.
+        assert_between(count_differences(stage.picture, expected, 2), 0,
+                       test_backend() == AS_BACKEND_CPU ? 0 : 0.002 * WIDTH * HEIGHT);
+        stage_close(&stage);
+    }
+}
+
 // 256 cans of many colours, in a picture whose sides fit no vector or block.
 static uint32_t *crowd_pixels(AsBackend backend, AsSimd simd, int threads, int frames) {
     static AsCanDef cans[AS_MAX_CANS];
@@ -170,6 +221,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_paper_of_one_texel_is_drawn),
         cmocka_unit_test(paint_shows_where_it_landed),
         cmocka_unit_test(a_can_is_shaded_in_its_colour_and_hides_those_behind),
+        cmocka_unit_test(skipping_rays_loses_nothing_of_a_heap_of_cans),
         cmocka_unit_test(pictures_repeat_with_any_threads_and_instruction_set),
         cmocka_unit_test(the_back_end_draws_what_the_portable_loop_draws),
         cmocka_unit_test(resizing_keeps_the_picture_and_refuses_impossible_sizes),
