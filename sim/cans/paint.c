@@ -10,8 +10,8 @@
 #define NARROWEST_JET_DEG 20
 
 #define FULLY_SPREAD_RATE 6e6
-// Of the scatter that gusts give, as a standard deviation. It adds an eighth to the variance.
-#define PATCH_SHARE 0.35
+// Of the scatter that gusts give, as a standard deviation. It is a sixth of the variance.
+#define PATCH_SHARE 0.42
 
 static double squared(double x) {
     return x * x;

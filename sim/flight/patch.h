@@ -38,7 +38,7 @@ AS_INLINE AsPatch as_patch_of(const AsFlight *flight, const AsPaint *paint, AsVe
     const float jet_speed =
         paint->nozzle.jet.strength * as_reciprocal(distance + paint->nozzle.origin_distance);
     const float scatter =
-        flight->atmosphere.turbulence * as_min(0.9f * delay * jet_speed, 0.24f * distance);
+        flight->atmosphere.turbulence * as_min(0.9f * delay * jet_speed, 0.2f * distance);
     const float deviation = paint->patch_share * scatter;
 
     const float width2 =

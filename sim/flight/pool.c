@@ -4,8 +4,8 @@ AsPool as_pool_plan(AsModel model, uint64_t capacity, uint64_t young, uint32_t l
     // A batch never wraps, so up to one batch's room is lost each time round.
     const uint64_t lost = 4 * (uint64_t)largest_batch;
     const bool is_spray = model == AS_MODEL_SPRAY;
-    const uint64_t moving = is_spray ? young : capacity;
-    const uint64_t main_slots = moving + moving / 10 + lost;
+    // The young are few, and ample room lets a GPU fly them in one launch with the mist.
+    const uint64_t main_slots = (is_spray ? young + young / 3 : capacity + capacity / 10) + lost;
     const uint64_t mist_slots = is_spray ? capacity + capacity / 10 / AS_MIST_FRAMES + lost : 0;
     return (AsPool){.model = model,
                     .capacity = capacity,

@@ -1,7 +1,7 @@
 #include "sim/world/plan.h"
 
 #include "sim/base/error.h"
-#include "sim/flight/points.h"
+#include "sim/flight/batch.h"
 
 #include <stdlib.h>
 
@@ -99,16 +99,17 @@ static float fade_of(const AsSim *sim, const AsBatch *batch, AsParticlePass pass
 // `number` takes the batches of classic particles in turns, which keeps the frames even.
 static AsErrand errand_for(const AsSim *sim, const AsCohort *cohort, AsParticlePass pass,
                            uint32_t number) {
-    const AsBatch batch = as_batch_at(sim, cohort, sim->frames_done);
+    const uint64_t frames_flown = sim->frames_done - cohort->birth_frame;
+    const uint64_t frames_due = sim->frames_done - cohort->stored_frame + 1;
+    const uint64_t life = as_life_in_frames(cohort->batch.max_age);
     if (pass == AS_PASS_FLY_PARCELS) {
-        if (batch.frames_flown >= as_life_in_frames(batch.max_age)) {
+        if (frames_flown >= life) {
             return AS_FLY_OUT;
         }
-        const bool rests = cohort->ring == AS_MIST_RING && batch.frames_behind + 1 < AS_MIST_FRAMES;
-        return rests ? AS_REST : AS_FLY;
+        return cohort->ring == AS_MIST_RING && frames_due < AS_MIST_FRAMES ? AS_REST : AS_FLY;
     }
     const bool rests = pass == AS_PASS_FLY_POINTS && sim->device.backend == AS_BACKEND_CUDA &&
-                       as_flies_whole_frame(&batch) && batch.frames_behind + 1 < POINT_FRAMES &&
+                       frames_flown > 0 && frames_flown + 2 < life && frames_due < POINT_FRAMES &&
                        (sim->frames_done + number) % POINT_FRAMES != 0;
     return rests ? AS_REST : AS_FLY;
 }
