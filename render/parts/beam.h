@@ -41,11 +41,10 @@ AS_INLINE bool as_reaches(AsVec3 inwards, AsVec3 low, AsVec3 high) {
 // The next leaf from box `*at` on that the beam may touch, as AsBvhNode has it; 0 after the last.
 AS_INLINE uint32_t as_next_leaf(const AsPartsView *parts, const AsPartsLens *lens,
                                 const AsBeam *beam, uint32_t *at) {
-    const uint32_t end = parts->parts[parts->count - 1].end_box;
     const AsVec3 from_right = as_sub(as_scale(lens->to_depth, beam->width), beam->to_column);
     const AsVec3 from_bottom = as_sub(as_scale(lens->to_depth, beam->height), beam->to_row);
     uint32_t leaf = 0;
-    while (leaf == 0 && *at < end) {
+    while (leaf == 0 && *at < parts->box_count) {
         const AsBvhNode box = parts->boxes[*at];
         const AsVec3 low = as_sub(box.low, lens->eye);
         const AsVec3 high = as_sub(box.high, lens->eye);

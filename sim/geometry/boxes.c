@@ -1,4 +1,5 @@
-// Builds a part's bounding volume hierarchy, by halving its triangles along their longest extent.
+// Builds the bounding volume hierarchy: each part's branch by halving its triangles along their
+// longest extent, and then the trunk by halving the parts in the same way.
 #include "sim/geometry/mesh.h"
 
 #include <stdlib.h>
@@ -8,7 +9,7 @@
 
 typedef struct Centre {
     float at[3];
-    uint32_t triangle;
+    uint32_t number; // of a triangle, or of a part
 } Centre;
 
 typedef struct Tree {
@@ -47,6 +48,11 @@ AsBvhNode as_triangle_bounds(const AsTriangle *triangle) {
         include(&box, corners[k], corners[k]);
     }
     return box;
+}
+
+static Centre centre_of(AsBvhNode box, uint32_t number) {
+    const AsVec3 middle = as_scale(as_add(box.low, box.high), 0.5f);
+    return (Centre){{middle.x, middle.y, middle.z}, number};
 }
 
 static int longest_axis(const Centre *centres, uint32_t count) {
@@ -97,12 +103,12 @@ static void grow(const Tree *tree, uint32_t at, uint32_t first, uint32_t count) 
     if (count <= AS_LEAF_TRIANGLES) {
         box.leaf = 8 * (tree->first_triangle + first) + count;
         for (uint32_t i = 0; i < count; i++) {
-            const AsBvhNode own = as_triangle_bounds(&tree->triangles[centres[i].triangle]);
+            const AsBvhNode own = as_triangle_bounds(&tree->triangles[centres[i].number]);
             include(&box, as_sub(own.low, tree->padding), as_add(own.high, tree->padding));
         }
     } else {
         const uint32_t half = leaves_for(count) / 2 * AS_LEAF_TRIANGLES;
-        const uint32_t second = at + as_steps_to_second_child(boxes_for(count));
+        const uint32_t second = at + 1 + boxes_for(half);
         split_at(centres, (int32_t)count, (int32_t)half, longest_axis(centres, count));
 #pragma omp task if (count > TRIANGLES_PER_TASK)
         grow(tree, at + 1, first, half);
@@ -118,10 +124,10 @@ static void grow(const Tree *tree, uint32_t at, uint32_t first, uint32_t count) 
 static void reorder(AsTriangle *triangles, Centre *centres, uint32_t count) {
     for (uint32_t start = 0; start < count; start++) {
         const AsTriangle first = triangles[start];
-        for (uint32_t to = start; centres[to].triangle != to;) {
-            const uint32_t from = centres[to].triangle;
+        for (uint32_t to = start; centres[to].number != to;) {
+            const uint32_t from = centres[to].number;
             triangles[to] = from == start ? first : triangles[from];
-            centres[to].triangle = to;
+            centres[to].number = to;
             to = from;
         }
     }
@@ -143,9 +149,7 @@ bool as_mesh_add_boxes(const AsMeshWork *work, AsError *error) {
 
     AsTriangle *triangles = meshes->triangles + work->first_triangle;
     for (uint32_t i = 0; i < count; i++) {
-        const AsBvhNode box = as_triangle_bounds(&triangles[i]);
-        const AsVec3 middle = as_scale(as_add(box.low, box.high), 0.5f);
-        centres[i] = (Centre){{middle.x, middle.y, middle.z}, i};
+        centres[i] = centre_of(as_triangle_bounds(&triangles[i]), i);
     }
     const float padding = SKINS_OF_PADDING * part->skin;
     const Tree tree = {centres,
@@ -160,5 +164,44 @@ bool as_mesh_add_boxes(const AsMeshWork *work, AsError *error) {
     free(centres);
     part->low = meshes->boxes[part->first_box].low;
     part->high = meshes->boxes[part->first_box].high;
+    return true;
+}
+
+// Copies these parts' branches into `joined`, under forks from `at` on. Returns where they end.
+// NOLINTNEXTLINE(misc-no-recursion): halving 64 parts goes 6 deep
+static uint32_t join(const AsBvhNode *apart, AsPart *parts, Centre *centres, uint32_t count,
+                     AsBvhNode *joined, uint32_t at) {
+    if (count == 1) {
+        AsPart *part = &parts[centres->number];
+        const uint32_t first = part->first_box;
+        for (uint32_t i = 0; i < part->end_box - first; i++) {
+            joined[at + i] = apart[first + i];
+            joined[at + i].next += at - first;
+        }
+        part->first_box = at;
+        part->end_box = joined[at].next;
+        return part->end_box;
+    }
+    const uint32_t half = count / 2;
+    split_at(centres, (int32_t)count, (int32_t)half, longest_axis(centres, count));
+    const uint32_t second = join(apart, parts, centres, half, joined, at + 1);
+    const uint32_t end = join(apart, parts, centres + half, count - half, joined, second);
+    joined[at] = (AsBvhNode){.low = joined[at + 1].low, .next = end, .high = joined[at + 1].high};
+    include(&joined[at], joined[second].low, joined[second].high);
+    return end;
+}
+
+bool as_mesh_join_boxes(AsMeshes *meshes, AsPart *parts, uint32_t count) {
+    Centre centres[AS_MAX_PARTS] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        centres[i] = centre_of(meshes->boxes[parts[i].first_box], i);
+    }
+    AsBvhNode *joined = calloc(meshes->box_count + count - 1, sizeof *joined);
+    if (!joined) {
+        return false;
+    }
+    meshes->box_count = join(meshes->boxes, parts, centres, count, joined, 0);
+    free(meshes->boxes);
+    meshes->boxes = joined;
     return true;
 }

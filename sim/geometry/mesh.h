@@ -33,6 +33,9 @@ bool as_mesh_add_distance_map(const AsMeshWork *work, AsError *error);
 // Part of adding the triangles, and done again whenever they change. It reorders them.
 bool as_mesh_add_boxes(const AsMeshWork *work, AsError *error);
 
+// After the last part: makes one tree of their branches. False if memory runs out.
+bool as_mesh_join_boxes(AsMeshes *meshes, AsPart *parts, uint32_t count);
+
 static inline uint32_t as_mesh_triangle_count(const AsMeshWork *work) {
     return (uint32_t)(work->meshes->triangle_count - work->first_triangle);
 }

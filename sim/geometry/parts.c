@@ -57,6 +57,11 @@ bool as_parts_prepare(AsParts *parts, const AsSimDef *def, const AsBasis *basis,
         parts->triangle_starts[i + 1] = parts->meshes.triangle_count;
         parts->cell_count += (uint32_t)parts->infos[i].cells;
     }
+    if (parts->count > 0 &&
+        !as_mesh_join_boxes(&parts->meshes, parts->parts, (uint32_t)parts->count)) {
+        return as_fail(error, AS_BAD_INPUT, "out of memory while preparing the parts");
+    }
+    parts->box_count = (uint32_t)parts->meshes.box_count;
     parts->triangle_count = (uint32_t)parts->meshes.triangle_count;
     return true;
 }
@@ -148,6 +153,7 @@ AsPartsView as_parts_view(const AsParts *parts) {
                          .bricks = parts->bricks.device,
                          .map_nodes = parts->map_nodes.device,
                          .count = (uint32_t)parts->count,
+                         .box_count = parts->box_count,
                          .triangle_count = parts->triangle_count};
 }
 
@@ -163,6 +169,7 @@ AsPartsView as_parts_host_view(const AsParts *parts) {
                          .bricks = meshes->bricks,
                          .map_nodes = meshes->map_nodes,
                          .count = (uint32_t)parts->count,
+                         .box_count = parts->box_count,
                          .triangle_count = parts->triangle_count};
 }
 

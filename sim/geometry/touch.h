@@ -91,13 +91,16 @@ AS_INLINE AsVec3 as_inverse_path(AsVec3 from, AsVec3 to) {
                    as_finite_reciprocal(path.z));
 }
 
-AS_INLINE AsTouch as_touch_in_leaf(const AsPartsView *view, uint32_t leaf, float skin, AsVec3 from,
-                                   AsVec3 to, AsTouch touch) {
+// A tie goes to the last triangle, so that the order of a search does not matter.
+AS_INLINE AsTouch as_touch_in_leaf(const AsPartsView *view, uint32_t leaf, AsVec3 from, AsVec3 to,
+                                   AsTouch touch) {
     for (uint32_t i = leaf / 8; i < leaf / 8 + leaf % 8; i++) {
         const AsTriangle triangle = view->triangles[i];
         const AsStretch open = {0.0f, touch.share};
-        const AsStretch inside = as_stretch_in_triangle(&triangle, skin, from, to, open);
-        if (inside.begin <= inside.end) {
+        const AsStretch inside =
+            as_stretch_in_triangle(&triangle, view->parts[triangle.part].skin, from, to, open);
+        if (inside.begin <= inside.end &&
+            (inside.begin < touch.share || touch.triangle == AS_NOWHERE || i > touch.triangle)) {
             touch.share = inside.begin;
             touch.triangle = i;
         }
@@ -108,19 +111,16 @@ AS_INLINE AsTouch as_touch_in_leaf(const AsPartsView *view, uint32_t leaf, float
 AS_INLINE AsTouch as_first_touch(const AsPartsView *view, AsVec3 from, AsVec3 to) {
     const AsVec3 inverse_path = as_inverse_path(from, to);
     AsTouch touch = {1.0f, AS_NOWHERE};
-    for (const AsPart *part = view->parts; part < view->parts + view->count; part++) {
-        const uint32_t end = part->end_box;
-        for (uint32_t at = part->first_box; at < end;) {
-            // Finding a leaf is a loop of its own, so that a warp's lanes test triangles together.
-            uint32_t leaf = 0;
-            while (leaf == 0 && at < end) {
-                const AsBvhNode box = view->boxes[at];
-                const bool crossed = as_crosses_box(&box, from, inverse_path, touch.share);
-                leaf = crossed ? box.leaf : 0;
-                at = crossed ? at + 1 : box.next;
-            }
-            touch = as_touch_in_leaf(view, leaf, part->skin, from, to, touch);
+    for (uint32_t at = 0; at < view->box_count;) {
+        // Finding a leaf is a loop of its own, so that a warp's lanes test triangles together.
+        uint32_t leaf = 0;
+        while (leaf == 0 && at < view->box_count) {
+            const AsBvhNode box = view->boxes[at];
+            const bool crossed = as_crosses_box(&box, from, inverse_path, touch.share);
+            leaf = crossed ? box.leaf : 0;
+            at = crossed ? at + 1 : box.next;
         }
+        touch = as_touch_in_leaf(view, leaf, from, to, touch);
     }
     return touch;
 }

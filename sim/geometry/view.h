@@ -31,19 +31,14 @@ typedef struct __attribute__((aligned(16))) AsTriangle {
 
 #define AS_LEAF_TRIANGLES 4
 
-// A node of a bounding volume hierarchy. Its first child follows it, so a search needs no stack.
+// A node of the bounding volume hierarchy, one tree over all parts with its root at 0. Its first
+// child follows it, so a search needs no stack, and that child's `next` is the second.
 typedef struct __attribute__((aligned(16))) AsBvhNode {
     AsVec3 low;
     uint32_t next; // the first box that is not inside this one
     AsVec3 high;
     uint32_t leaf; // 8 * its first triangle + how many it has; 0 for a box of boxes
 } AsBvhNode;
-
-// From a box that is the first of `boxes`, its own and those inside it. Its first child has half of
-// their leaves, rounded down.
-AS_INLINE uint32_t as_steps_to_second_child(uint32_t boxes) {
-    return (boxes + 1) / 4 * 2;
-}
 
 #define AS_BRICK_SIDE 4
 #define AS_BRICK_NODES (AS_BRICK_SIDE * AS_BRICK_SIDE * AS_BRICK_SIDE)
@@ -58,7 +53,7 @@ typedef struct __attribute__((aligned(16))) AsMapNode {
 typedef struct AsPart {
     AsVec3 low, high;
     float skin; // how thick its triangles count as, to leave rounding no gap between them
-    uint32_t first_box, end_box;
+    uint32_t first_box, end_box; // its branch of the tree
 
     AsVec3 map_low;
     float node_spacing, nodes_per_metre; // of fine nodes
@@ -76,7 +71,7 @@ typedef struct AsPartsView {
     const uint32_t *column_starts; // each column's first cell, and one past the last cell
     const uint32_t *bricks;        // for each coarse cell, its first fine node; 0 if it has none
     const AsMapNode *map_nodes;
-    uint32_t count, triangle_count;
+    uint32_t count, box_count, triangle_count;
 } AsPartsView;
 
 AS_INLINE uint32_t as_part_with_cell(const AsPart *parts, uint32_t cell) {

@@ -7,12 +7,14 @@
 #include "sim/geometry/touch.h"
 
 constexpr int box_room = 160;
-constexpr int deepest_tree = 24;
+constexpr int deepest_branch = 24, deepest_trunk = 6; // a part's boxes, and those over the parts
+constexpr int deepest_tree = deepest_trunk + deepest_branch;
 constexpr int leaves_at_once = warp_size / AS_LEAF_TRIANGLES;
 
 // A job is a lane's number, for that lane's path, over the number of a box.
 constexpr uint32_t job_boxes = 1 << 27;
-static_assert(AS_MAX_TRIANGLES / AS_LEAF_TRIANGLES < 1 << (deepest_tree - 1),
+static_assert(AS_MAX_TRIANGLES / AS_LEAF_TRIANGLES < 1 << (deepest_branch - 1) &&
+                  AS_MAX_PARTS <= 1 << deepest_trunk,
               "a tree could be deeper");
 
 // A warp's part of shared memory.
@@ -50,6 +52,8 @@ static __device__ __forceinline__ void test_boxes(const AsPartsView &parts, Sear
 
     const uint32_t at = job % job_boxes;
     const AsBvhNode box = parts.boxes[at];
+    // Read for a leaf too, so that this load need not wait for that one.
+    const uint32_t second_child = parts.boxes[min(at + 1, parts.box_count - 1)].next;
     from = vector_for(job, from);
     inverse_path = vector_for(job, inverse_path);
     const bool crossed = busy && as_crosses_box(&box, from, inverse_path, 1.0f);
@@ -58,7 +62,7 @@ static __device__ __forceinline__ void test_boxes(const AsPartsView &parts, Sear
     if (is_among(forks)) {
         const unsigned place = heights.boxes + 2 * rank_among(forks);
         desk.boxes[place] = job + 1;
-        desk.boxes[place + 1] = job + as_steps_to_second_child(box.next - at);
+        desk.boxes[place + 1] = job - at + second_child;
     } else if (crossed) {
         desk.leaves[heights.leaves + rank_among(leaves)] = job;
     }
@@ -67,9 +71,8 @@ static __device__ __forceinline__ void test_boxes(const AsPartsView &parts, Sear
     __syncwarp();
 }
 
-static __device__ __forceinline__ void test_triangles(const AsPartsView &parts, float skin,
-                                                      SearchDesk &desk, Heights &heights,
-                                                      AsVec3 from, AsVec3 to) {
+static __device__ __forceinline__ void test_triangles(const AsPartsView &parts, SearchDesk &desk,
+                                                      Heights &heights, AsVec3 from, AsVec3 to) {
     const int taken = min(heights.leaves, leaves_at_once);
     heights.leaves -= taken;
     const int place = lane_number() / AS_LEAF_TRIANGLES;
@@ -81,6 +84,7 @@ static __device__ __forceinline__ void test_triangles(const AsPartsView &parts, 
     if (place < taken && in_leaf < leaf % 8) {
         const uint32_t number = leaf / 8 + in_leaf;
         const AsTriangle triangle = parts.triangles[number];
+        const float skin = parts.parts[triangle.part].skin;
         const AsStretch inside = as_stretch_in_triangle(&triangle, skin, from, to, {0.0f, 1.0f});
         if (inside.begin <= inside.end) {
             atomicMin(&desk.touches[job / job_boxes], key_of({inside.begin, number}));
@@ -96,17 +100,15 @@ static __device__ __forceinline__ AsTouch search_together(const AsPartsView &par
     SearchDesk &desk = desks[threadIdx.x / warp_size];
     const AsVec3 inverse_path = as_inverse_path(from, to);
     desk.touches[lane_number()] = key_of({2.0f, AS_NOWHERE});
-    for (const AsPart *part = parts.parts; part < parts.parts + parts.count; part++) {
-        if (is_among(askers)) {
-            desk.boxes[rank_among(askers)] = lane_number() * job_boxes + part->first_box;
-        }
-        __syncwarp();
-        for (Heights heights = {__popc(askers), 0}; heights.boxes + heights.leaves > 0;) {
-            if (heights.boxes > 0 && heights.leaves < leaves_at_once) {
-                test_boxes(parts, desk, heights, from, inverse_path);
-            } else {
-                test_triangles(parts, part->skin, desk, heights, from, to);
-            }
+    if (is_among(askers)) {
+        desk.boxes[rank_among(askers)] = lane_number() * job_boxes;
+    }
+    __syncwarp();
+    for (Heights heights = {__popc(askers), 0}; heights.boxes + heights.leaves > 0;) {
+        if (heights.boxes > 0 && heights.leaves < leaves_at_once) {
+            test_boxes(parts, desk, heights, from, inverse_path);
+        } else {
+            test_triangles(parts, desk, heights, from, to);
         }
     }
     const unsigned long long first = desk.touches[lane_number()];

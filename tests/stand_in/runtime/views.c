@@ -72,7 +72,7 @@ static void check_fresh_paint(const AsFreshPaint *fresh) {
 static void check_parts(const AsPartsView *view) {
     const bool any = view->count > 0;
     NEEDS(view->parts, view->count);
-    NEEDS(view->boxes, any ? view->parts[view->count - 1].end_box : 0);
+    NEEDS(view->boxes, view->box_count);
     NEEDS(view->triangles, view->triangle_count);
     NEEDS(view->column_starts, any);
     NEEDS(view->bricks, any);
