@@ -21,11 +21,11 @@ AS_INLINE AsGap as_gap_to_wall(const AsFlight *flight, AsVec3 point) {
 }
 
 AS_INLINE AsGap as_gap_at(const AsFlight *flight, AsVec3 point) {
-    AsGap gap = as_gap_to_wall(flight, point);
-    for (uint32_t part = 0; part < flight->parts.count; part++) {
-        gap = as_gap_with_part(&flight->parts, &flight->parts.parts[part], point, gap);
-    }
-    return gap;
+    const AsPartsView *parts = &flight->parts;
+    const AsGap gap = as_gap_to_wall(flight, point);
+    return parts->count == 0
+               ? gap
+               : as_gap_with_parts(&parts->map, as_map_sample(parts, point), point, gap);
 }
 
 // Tells whether the triangles must be searched.

@@ -1,64 +1,94 @@
-// Reads the parts' distance maps: which way the nearest surface lies, and where there is none.
+// Reads the distance map: which way the nearest surface of any part lies, and where there is none.
+//
+// The map is a grid of cubic cells over all parts. A cell may be split into 2 to 8 smaller ones
+// along each side, and those in turn, so that each part has cells to suit its own size. A cell that
+// is not split has a node. Finding it takes one read for each level, however many parts there are.
 #pragma once
 
 #include "sim/geometry/view.h"
+
+#define AS_MAP_MARGIN 5 // coarse cells round a part
+#define AS_FINE_CELLS 4 // along the side of a coarse one
+#define AS_MOST_SPLIT 8
+
+// A split is AS_MOST_SPLIT * the first smaller cell + how many lie along a side - 1. A whole cell
+// is split into just itself, so every lane of a vector can go down the same number of levels.
+AS_INLINE uint32_t as_split_of(uint32_t first, uint32_t side) {
+    return AS_MOST_SPLIT * first + side - 1;
+}
+
+typedef struct AsMapCell {
+    AsVec3 low;
+    float per_metre; // 1 over its width
+    int32_t number;
+} AsMapCell;
+
+AS_INLINE int32_t as_whole_steps(float steps, int32_t count) {
+    return (int32_t)as_clamp(steps, 0.0f, (float)(count - 1));
+}
+
+AS_INLINE AsVec3 as_cell_corner(AsMapCell first, int32_t i, int32_t j, int32_t k) {
+    return as_add_scaled(first.low, as_vec3((float)i, (float)j, (float)k),
+                         as_reciprocal(first.per_metre));
+}
+
+// The cell nearest to `point` in a block of them that begins with `first`.
+AS_INLINE AsMapCell as_cell_in_block(AsMapCell first, int32_t columns, int32_t rows, int32_t layers,
+                                     AsVec3 point) {
+    const AsVec3 steps = as_scale(as_sub(point, first.low), first.per_metre);
+    const int32_t i = as_whole_steps(steps.x, columns);
+    const int32_t j = as_whole_steps(steps.y, rows);
+    const int32_t k = as_whole_steps(steps.z, layers);
+    const AsMapCell cell = {as_cell_corner(first, i, j, k), first.per_metre,
+                            first.number + (k * rows + j) * columns + i};
+    return cell;
+}
+
+AS_INLINE AsMapCell as_top_cell(const AsMap *map, AsVec3 point) {
+    const AsMapCell first = {as_vec3(map->low.x, map->low.y, map->low.z), map->per_metre, 0};
+    return as_cell_in_block(first, map->size[0], map->size[1], map->size[2], point);
+}
+
+// One level down from a cell with this split.
+AS_INLINE AsMapCell as_inner_cell(AsMapCell cell, uint32_t split, AsVec3 point) {
+    const int32_t side = (int32_t)(split % AS_MOST_SPLIT) + 1;
+    const AsMapCell first = {as_vec3(cell.low.x, cell.low.y, cell.low.z),
+                             cell.per_metre * (float)side, (int32_t)(split / AS_MOST_SPLIT)};
+    return as_cell_in_block(first, side, side, side, point);
+}
 
 typedef struct AsMapSample {
     AsVec3 away;
     float distance;
     AsVec3 node; // where these two hold
+    float width; // of its cell
 } AsMapSample;
 
-AS_INLINE AsVec3 as_clamp_to_map(const AsPart *part, AsVec3 point) {
-    const AsVec3 low = part->map_low;
-    const float cell = AS_BRICK_SIDE * part->node_spacing;
-    const float inset = 0.5f * part->node_spacing;
-    return as_vec3(as_clamp(point.x, low.x, low.x + cell * (float)part->map_size[0] - inset),
-                   as_clamp(point.y, low.y, low.y + cell * (float)part->map_size[1] - inset),
-                   as_clamp(point.z, low.z, low.z + cell * (float)part->map_size[2] - inset));
-}
-
-// Of the fine node with these indices if `fine` is -1, or of the coarse one round it if it is 0.
-AS_INLINE AsVec3 as_node_position(const AsPart *part, int32_t i, int32_t j, int32_t k,
-                                  int32_t fine) {
-    const int32_t mask = fine | -AS_BRICK_SIDE;
-    const float middle = 0.5f * (float)(AS_BRICK_SIDE - (fine & (AS_BRICK_SIDE - 1)));
-    const AsVec3 steps =
-        as_vec3((float)(i & mask) + middle, (float)(j & mask) + middle, (float)(k & mask) + middle);
-    return as_add_scaled(part->map_low, steps, part->node_spacing);
-}
-
-// The node nearest to a point that as_clamp_to_map has given.
-AS_INLINE AsMapSample as_map_sample(const AsPartsView *view, const AsPart *part, AsVec3 point) {
-    const AsVec3 steps = as_scale(as_sub(point, part->map_low), part->nodes_per_metre);
-    const int32_t i = (int32_t)steps.x;
-    const int32_t j = (int32_t)steps.y;
-    const int32_t k = (int32_t)steps.z;
-    const int32_t cell = ((k >> 2) * part->map_size[1] + (j >> 2)) * part->map_size[0] + (i >> 2);
-    const int32_t brick = (int32_t)view->bricks[(int32_t)part->first_brick_entry + cell];
-    const int32_t in_brick = (k & 3) << 4 | (j & 3) << 2 | (i & 3);
-    const int32_t fine = -brick >> 31; // a mask, since a branch would keep a loop scalar
-    const int32_t index =
-        brick + (in_brick & fine) + (((int32_t)part->first_coarse_node + cell) & ~fine);
-#ifdef __CUDA_ARCH__
-    const AsMapNode node = view->map_nodes[index];
-#else
-    // Only loads of plain floats become SIMD gathers.
-    const float *floats = (const float *)view->map_nodes;
-    const int32_t at = 4 * index;
-    const AsMapNode node = {{floats[at], floats[at + 1], floats[at + 2]}, floats[at + 3]};
-#endif
+AS_INLINE AsMapSample as_sample_of(AsMapCell cell, AsMapNode node) {
+    const float width = as_reciprocal(cell.per_metre);
     const AsMapSample sample = {as_vec3(node.away.x, node.away.y, node.away.z), node.distance,
-                                as_node_position(part, i, j, k, fine)};
+                                as_add_scaled(cell.low, as_vec3(0.5f, 0.5f, 0.5f), width), width};
     return sample;
 }
 
-// The nearer of `gap` and the gap to this part. A node stands for the plane that touches the
-// surface nearest to it, which is exact on a flat face and serves both sides of a sheet.
-AS_INLINE AsGap as_gap_with_part(const AsPartsView *view, const AsPart *part, AsVec3 point,
-                                 AsGap gap) {
-    const AsVec3 inside = as_clamp_to_map(part, point);
-    const AsMapSample sample = as_map_sample(view, part, inside);
+AS_INLINE AsMapSample as_map_sample(const AsPartsView *view, AsVec3 point) {
+    AsMapCell cell = as_top_cell(&view->map, point);
+    for (int32_t level = 0; level < view->map.depth; level++) {
+        cell = as_inner_cell(cell, view->map_splits[cell.number], point);
+    }
+    return as_sample_of(cell, view->map_nodes[cell.number]);
+}
+
+AS_INLINE AsVec3 as_clamp_to_box(AsVec3 point, AsVec3 low, AsVec3 high) {
+    return as_vec3(as_clamp(point.x, low.x, high.x), as_clamp(point.y, low.y, high.y),
+                   as_clamp(point.z, low.z, high.z));
+}
+
+// The nearer of `gap` and the gap to the parts, from the point's sample. A node stands for the
+// plane that touches the surface nearest to it, which is exact on a flat face and serves both sides
+// of a sheet.
+AS_INLINE AsGap as_gap_with_parts(const AsMap *map, AsMapSample sample, AsVec3 point, AsGap gap) {
+    const AsVec3 inside = as_clamp_to_box(point, map->low, map->high);
     const float over_plane = sample.distance + as_dot(sample.away, as_sub(inside, sample.node));
     const AsVec3 from_surface = as_add_scaled(as_sub(point, inside), sample.away, over_plane);
     const float height2 = as_dot(from_surface, from_surface) + 1e-20f;
@@ -70,19 +100,17 @@ AS_INLINE AsGap as_gap_with_part(const AsPartsView *view, const AsPart *part, As
     return nearest;
 }
 
-// No surface is nearer than this to a node with this distance. Maps are not exact, least of all far
-// out: there, thousands of a fine mesh's triangles are nearly as near as the nearest.
-AS_INLINE float as_sure_distance(const AsPart *part, float distance) {
-    const float far = (AS_MAP_MARGIN + 1) * AS_BRICK_SIDE * part->node_spacing;
-    return 0.998f * distance - 0.1f * as_max(distance - far, 0.0f);
+// No surface is nearer than this to a node with this distance. The map is not exact, least of all
+// many cells out: there, thousands of a fine mesh's triangles are nearly as near as the nearest.
+AS_INLINE float as_sure_distance(float distance, float cell_width) {
+    return 0.998f * distance - 0.1f * as_max(distance - (AS_MAP_MARGIN + 1) * cell_width, 0.0f);
 }
 
 // Round each node lies a ball with no surface in it. Negative if the path stays inside that.
 // These tests give numbers, because combining truths would keep a loop scalar.
-AS_INLINE float as_past_empty_ball(const AsPartsView *view, const AsPart *part, AsVec3 near,
-                                   AsVec3 from, AsVec3 to) {
-    const AsMapSample sample = as_map_sample(view, part, as_clamp_to_map(part, near));
-    const float radius = as_max(as_sure_distance(part, sample.distance) - 4.0f * part->skin, 0.0f);
+AS_INLINE float as_past_empty_ball(const AsMap *map, AsMapSample sample, AsVec3 from, AsVec3 to) {
+    const float radius =
+        as_max(as_sure_distance(sample.distance, sample.width) - 4.0f * map->skin, 0.0f);
     const AsVec3 a = as_sub(from, sample.node);
     const AsVec3 b = as_sub(to, sample.node);
     return as_max(as_dot(a, a), as_dot(b, b)) - radius * radius;
@@ -92,31 +120,35 @@ AS_INLINE float as_overlap(float from, float to, float low, float high) {
     return as_min(as_max(from, to) - low, high - as_min(from, to));
 }
 
-// Negative if the path keeps clear of the part's bounds.
-AS_INLINE float as_into_bounds(const AsPart *part, AsVec3 from, AsVec3 to) {
-    const float x = as_overlap(from.x, to.x, part->low.x, part->high.x);
-    const float y = as_overlap(from.y, to.y, part->low.y, part->high.y);
-    const float z = as_overlap(from.z, to.z, part->low.z, part->high.z);
+// Negative if the path keeps clear of the box round all parts.
+AS_INLINE float as_into_bounds(const AsMap *map, AsVec3 from, AsVec3 to) {
+    const float x = as_overlap(from.x, to.x, map->parts_low.x, map->parts_high.x);
+    const float y = as_overlap(from.y, to.y, map->parts_low.y, map->parts_high.y);
+    const float z = as_overlap(from.z, to.z, map->parts_low.z, map->parts_high.z);
     return as_min(as_min(x, y), z);
 }
 
-// `normal` points away from the nearest surface. The ball of a node well out that way is large, and
-// so holds even a path that skims the surface.
-AS_INLINE float as_past_outer_ball(const AsPartsView *view, const AsPart *part, AsVec3 from,
-                                   AsVec3 to, AsVec3 normal) {
-    const float reach = (AS_MAP_MARGIN - 0.5f) * AS_BRICK_SIDE * part->node_spacing;
-    const AsVec3 middle = as_scale(as_add(from, to), 0.5f);
-    return as_past_empty_ball(view, part, as_add_scaled(middle, normal, reach), from, to);
+// A place well out from the sample of a path's middle, along the nearest surface's `normal`. The
+// ball there is large, and so holds even a path that skims the surface.
+AS_INLINE AsVec3 as_outer_place(AsMapSample middle, AsVec3 from, AsVec3 to, AsVec3 normal) {
+    const float reach = (AS_MAP_MARGIN - 0.5f) * AS_FINE_CELLS * middle.width;
+    return as_add_scaled(as_scale(as_add(from, to), 0.5f), normal, reach);
 }
 
-// False where the maps rule a touch out.
+// A path to NaN is not searched: its parcel leaves the air by itself.
+AS_INLINE bool as_is_finite_place(AsVec3 place) {
+    return fabsf(place.x + place.y + place.z) < INFINITY;
+}
+
+// False where the map rules a touch out.
 AS_INLINE bool as_may_touch(const AsPartsView *view, AsVec3 from, AsVec3 to, AsVec3 normal) {
-    for (const AsPart *part = view->parts; part < view->parts + view->count; part++) {
-        if (as_into_bounds(part, from, to) >= 0.0f &&
-            as_past_outer_ball(view, part, from, to, normal) >= 0.0f &&
-            as_past_empty_ball(view, part, as_scale(as_add(from, to), 0.5f), from, to) >= 0.0f) {
-            return fabsf(to.x + to.y + to.z) < INFINITY; // NaN leaves the air by itself
-        }
+    if (view->count == 0 || as_into_bounds(&view->map, from, to) < 0.0f) {
+        return false;
     }
-    return false;
+    const AsMapSample middle = as_map_sample(view, as_scale(as_add(from, to), 0.5f));
+    if (as_past_empty_ball(&view->map, middle, from, to) < 0.0f) {
+        return false;
+    }
+    const AsMapSample outer = as_map_sample(view, as_outer_place(middle, from, to, normal));
+    return as_past_empty_ball(&view->map, outer, from, to) >= 0.0f && as_is_finite_place(to);
 }

@@ -1,5 +1,6 @@
-// Builds a part's distance map: a node for each coarse cell, and a brick of fine nodes in the cells
-// near the surface.
+// Builds the distance map, a level at a time. Each part asks for coarse cells of its own width over
+// its bounds and a margin, and for fine ones at its surface. Further out, cells widen with
+// distance.
 #include "sim/geometry/distance.h"
 #include "sim/geometry/mesh.h"
 #include "sim/geometry/touch.h"
@@ -7,8 +8,18 @@
 #define FINEST_CELL 4e-3
 #define CELLS_ON_SURFACE 4000
 #define MOST_COARSE_CELLS 250000
-#define BRICK_REACH 1.0f // in cells: a cell whose middle is nearer than this gets a brick
+#define WIDENING 0.33f // of cells beyond a part's margin, for each metre from it
+#define ROUNDING 1e-3f // by which a cell may be too wide, in cells
+#define CELLS_PER_TASK 256
 #define PROGRESS_STEPS 32
+
+typedef struct Survey {
+    const AsSimDef *scene;
+    const AsPart *parts;
+    AsMeshes *meshes;
+    int threads;
+    int levels; // about how many there will be
+} Survey;
 
 typedef struct Nearest {
     uint32_t triangle;
@@ -42,9 +53,9 @@ static AsVec3 from_triangle(const AsTriangle *triangle, AsVec3 at) {
     return as_vec3(flat.x, flat.y, at.z);
 }
 
-static inline Nearest nearer(const AsMeshWork *work, uint32_t number, AsVec3 point,
+static inline Nearest nearer(const AsMeshes *meshes, uint32_t number, AsVec3 point, float width,
                              Nearest nearest) {
-    const AsTriangle *triangle = &work->meshes->triangles[number];
+    const AsTriangle *triangle = &meshes->triangles[number];
     const AsVec3 at = as_in_triangle_frame(triangle, point);
     const AsVec3 from_rectangle = {at.x - as_clamp(at.x, 0.0f, triangle->length),
                                    at.y - as_clamp(at.y, 0.0f, triangle->apex_y), at.z};
@@ -56,25 +67,24 @@ static inline Nearest nearer(const AsMeshWork *work, uint32_t number, AsVec3 poi
     if (distance2 >= nearest.distance2) {
         return nearest;
     }
-    const float worth = as_sure_distance(work->part, as_sqrt(distance2));
+    const float worth = as_sure_distance(as_sqrt(distance2), width);
     return (Nearest){number, distance2, worth * worth};
 }
 
 static inline float distance2_to_box(const AsBvhNode *box, AsVec3 at) {
-    const AsVec3 offset = {at.x - as_clamp(at.x, box->low.x, box->high.x),
-                           at.y - as_clamp(at.y, box->low.y, box->high.y),
-                           at.z - as_clamp(at.z, box->low.z, box->high.z)};
+    const AsVec3 offset = as_sub(at, as_clamp_to_box(at, box->low, box->high));
     return as_dot(offset, offset);
 }
 
-// `guess` is a triangle near the answer.
-static uint32_t nearest_triangle(const AsMeshWork *work, AsVec3 point, uint32_t guess) {
-    const AsBvhNode *boxes = work->meshes->boxes;
-    Nearest nearest = nearer(work, guess, point, (Nearest){guess, INFINITY, INFINITY});
+// To the middle of a cell of this width. `guess` is a triangle near the answer.
+static uint32_t nearest_triangle(const AsMeshes *meshes, AsVec3 point, float width,
+                                 uint32_t guess) {
+    const AsBvhNode *boxes = meshes->boxes;
+    Nearest nearest = nearer(meshes, guess, point, width, (Nearest){guess, INFINITY, INFINITY});
     struct {
         uint32_t box;
         float distance2;
-    } stack[32] = {{work->part->first_box, 0}};
+    } stack[32] = {{0, 0}};
     for (int depth = 1; depth > 0;) {
         const uint32_t at = stack[--depth].box;
         if (stack[depth].distance2 >= nearest.worth2) {
@@ -82,7 +92,7 @@ static uint32_t nearest_triangle(const AsMeshWork *work, AsVec3 point, uint32_t 
         }
         const uint32_t leaf = boxes[at].leaf;
         for (uint32_t i = leaf / 8; i < leaf / 8 + leaf % 8; i++) {
-            nearest = nearer(work, i, point, nearest);
+            nearest = nearer(meshes, i, point, width, nearest);
         }
         if (leaf == 0) {
             const uint32_t children[] = {at + 1, boxes[at + 1].next};
@@ -98,13 +108,13 @@ static uint32_t nearest_triangle(const AsMeshWork *work, AsVec3 point, uint32_t 
     return nearest.triangle;
 }
 
-static AsMapNode node_at(const AsMeshWork *work, AsVec3 point, uint32_t *guess) {
-    *guess = nearest_triangle(work, point, *guess);
-    const AsTriangle *triangle = &work->meshes->triangles[*guess];
+static AsMapNode node_at(const Survey *survey, AsVec3 point, float width, uint32_t *guess) {
+    *guess = nearest_triangle(survey->meshes, point, width, *guess);
+    const AsTriangle *triangle = &survey->meshes->triangles[*guess];
     const AsVec3 normal = as_cross(triangle->x_axis, triangle->y_axis);
     const AsVec3 offset = from_triangle(triangle, as_in_triangle_frame(triangle, point));
     const float distance = as_length(offset);
-    if (distance < 16 * work->part->skin) { // rounding would decide the direction
+    if (distance < 16 * survey->parts[triangle->part].skin) { // rounding would decide the way
         return (AsMapNode){as_scale(normal, offset.z < 0 ? -1.0f : 1.0f), fabsf(offset.z)};
     }
     AsVec3 away = as_add_scaled(as_scale(normal, offset.z), triangle->x_axis, offset.x);
@@ -112,90 +122,198 @@ static AsMapNode node_at(const AsMeshWork *work, AsVec3 point, uint32_t *guess) 
     return (AsMapNode){as_scale(away, 1 / distance), distance};
 }
 
-// Returns the number of coarse cells.
-static int32_t lay_out(AsPart *part, double one_side_m2) {
+// How many coarse cells of this width cover a part and its margin, along each axis.
+static AsVec3 cells_round(const AsPart *part, float width) {
     const AsVec3 size = as_sub(part->high, part->low);
-    const double extent[] = {size.x, size.y, size.z};
-    double cell = fmin(FINEST_CELL, as_length(size) / 16);
-    cell = fmax(fmax(cell, sqrt(one_side_m2 / CELLS_ON_SURFACE)), 256 * part->skin);
-    for (;;) {
-        double cells = 1;
-        for (int axis = 0; axis < 3; axis++) {
-            part->map_size[axis] = (int32_t)ceil(extent[axis] / cell) + 2 * AS_MAP_MARGIN;
-            cells *= part->map_size[axis];
-        }
-        if (cells <= MOST_COARSE_CELLS) {
-            const AsVec3 counts = {(float)part->map_size[0], (float)part->map_size[1],
-                                   (float)part->map_size[2]};
-            part->map_low =
-                as_add_scaled(as_add_scaled(part->low, size, 0.5f), counts, (float)(-0.5 * cell));
-            part->node_spacing = (float)(cell / AS_BRICK_SIDE);
-            part->nodes_per_metre = 1 / part->node_spacing;
-            return (int32_t)cells;
-        }
-        cell *= 1.05;
-    }
+    return as_vec3(ceilf(size.x / width) + 2 * AS_MAP_MARGIN,
+                   ceilf(size.y / width) + 2 * AS_MAP_MARGIN,
+                   ceilf(size.z / width) + 2 * AS_MAP_MARGIN);
 }
 
-// One row of cells along x. Each search starts from the last one's answer.
-static void fill_row(const AsMeshWork *work, int32_t row, bool fine) {
-    const AsPart *part = work->part;
-    AsMapNode *nodes = work->meshes->map_nodes;
-    const int32_t j = AS_BRICK_SIDE * (row % part->map_size[1]);
-    const int32_t k = AS_BRICK_SIDE * (row / part->map_size[1]);
-    uint32_t guess = (uint32_t)work->first_triangle;
-    for (int32_t x = 0; x < part->map_size[0]; x++) {
-        const uint32_t cell = (uint32_t)(row * part->map_size[0] + x);
-        const int32_t i = AS_BRICK_SIDE * x;
-        if (!fine) {
-            nodes[part->first_coarse_node + cell] =
-                node_at(work, as_node_position(part, i, j, k, 0), &guess);
-            continue;
-        }
-        const uint32_t brick = work->meshes->bricks[part->first_brick_entry + cell];
-        for (int32_t n = 0; brick != 0 && n < AS_BRICK_NODES; n++) {
-            const AsVec3 at = as_node_position(part, i + n % 4, j + n / 4 % 4, k + n / 16, -1);
-            nodes[brick + (uint32_t)n] = node_at(work, at, &guess);
-        }
-    }
+static double volume_of(AsVec3 size) {
+    return (double)size.x * size.y * size.z;
 }
 
-static bool fill(const AsMeshWork *work, bool fine) {
-    AsMeshes *meshes = work->meshes;
-    meshes->map_nodes =
-        as_mesh_resize(meshes->map_nodes, meshes->map_node_count, sizeof(AsMapNode));
-    const int32_t rows = work->part->map_size[1] * work->part->map_size[2];
-    for (int32_t step = 0; meshes->map_nodes && step < PROGRESS_STEPS; step++) {
-        const int32_t end = rows * (step + 1) / PROGRESS_STEPS;
-#pragma omp parallel for num_threads(work->threads) schedule(dynamic)
-        for (int32_t row = rows * step / PROGRESS_STEPS; row < end; row++) {
-            fill_row(work, row, fine);
-        }
-        as_mesh_report(work, 0.3 + 0.35 * (fine + (step + 1.0) / PROGRESS_STEPS));
-    }
-    return meshes->map_nodes != NULL;
-}
-
-bool as_mesh_add_distance_map(const AsMeshWork *work, AsError *error) {
-    AsMeshes *meshes = work->meshes;
+void as_mesh_choose_map_spacing(const AsMeshWork *work) {
     AsPart *part = work->part;
-    const uint32_t cells = (uint32_t)lay_out(part, as_mesh_area(work));
-    work->info->map_spacing = part->node_spacing;
-    part->first_brick_entry = (uint32_t)meshes->brick_entry_count;
-    part->first_coarse_node = (uint32_t)meshes->map_node_count;
-    meshes->brick_entry_count += cells;
-    meshes->map_node_count += cells;
-    meshes->bricks = as_mesh_resize(meshes->bricks, meshes->brick_entry_count, sizeof(uint32_t));
-    if (!meshes->bricks || !fill(work, false)) {
-        return as_mesh_out_of_memory(work, error);
+    double width = fmin(FINEST_CELL, as_length(as_sub(part->high, part->low)) / 16);
+    width = fmax(fmax(width, sqrt(as_mesh_area(work) / CELLS_ON_SURFACE)), 256 * part->skin);
+    while (volume_of(cells_round(part, (float)width)) > MOST_COARSE_CELLS) {
+        width *= 1.05;
     }
-    const float reach = BRICK_REACH * AS_BRICK_SIDE * part->node_spacing;
-    for (uint32_t cell = 0; cell < cells; cell++) {
-        const bool is_near = meshes->map_nodes[part->first_coarse_node + cell].distance < reach;
-        meshes->bricks[part->first_brick_entry + cell] =
-            is_near ? (uint32_t)meshes->map_node_count : 0;
-        meshes->map_node_count += is_near ? AS_BRICK_NODES : 0;
+    part->map_cell = (float)width;
+    work->info->map_spacing = part->map_cell / AS_FINE_CELLS;
+}
+
+// The top level covers every part's margin, with no more cells than the parts would have apart.
+// They are a whole multiple of the narrowest coarse cells, so that splitting gives exactly those.
+static AsMap lay_out(Survey *survey) {
+    const AsBvhNode *root = survey->meshes->boxes;
+    AsMap map = {.parts_low = root->low, .parts_high = root->high};
+    AsVec3 low = root->low;
+    AsVec3 high = root->high;
+    float narrowest = INFINITY;
+    double apart = 0;
+    for (int i = 0; i < survey->scene->part_count; i++) {
+        const AsPart *part = &survey->parts[i];
+        const AsVec3 cells = cells_round(part, part->map_cell);
+        const AsVec3 middle = as_scale(as_add(part->low, part->high), 0.5f);
+        const AsVec3 from = as_add_scaled(middle, cells, -0.5f * part->map_cell);
+        const AsVec3 to = as_add_scaled(middle, cells, 0.5f * part->map_cell);
+        low = as_vec3(as_min(low.x, from.x), as_min(low.y, from.y), as_min(low.z, from.z));
+        high = as_vec3(as_max(high.x, to.x), as_max(high.y, to.y), as_max(high.z, to.z));
+        narrowest = as_min(narrowest, part->map_cell);
+        apart += volume_of(cells);
+        map.skin = as_max(map.skin, part->skin);
     }
-    const bool addressable = meshes->map_node_count <= INT32_MAX / 4; // by as_map_sample
-    return (addressable && fill(work, true)) || as_mesh_out_of_memory(work, error);
+    for (double multiple = 1;; multiple = ceil(1.05 * multiple)) {
+        const float width = (float)(multiple * narrowest);
+        const AsVec3 steps = as_scale(as_sub(high, low), 1 / width);
+        const AsVec3 cells = {ceilf(as_max(steps.x - ROUNDING, 1)),
+                              ceilf(as_max(steps.y - ROUNDING, 1)),
+                              ceilf(as_max(steps.z - ROUNDING, 1))};
+        if (volume_of(cells) <= fmin(apart, MOST_COARSE_CELLS)) {
+            map.low = as_add_scaled(as_scale(as_add(low, high), 0.5f), cells, -0.5f * width);
+            map.high = as_add_scaled(map.low, cells, width);
+            map.per_metre = 1 / width;
+            map.size[0] = (int32_t)cells.x;
+            map.size[1] = (int32_t)cells.y;
+            map.size[2] = (int32_t)cells.z;
+            survey->levels = 2 + (int)ceil(log(multiple) / log(AS_MOST_SPLIT));
+            return map;
+        }
+    }
+}
+
+// The width that a part asks of this cell, whose middle is `distance` from the nearest surface.
+static float width_for(const AsPart *part, AsVec3 middle, float width, float distance) {
+    const float coarse = part->map_cell;
+    const AsVec3 out = as_sub(middle, as_clamp_to_box(middle, part->low, part->high));
+    const float from_bounds = as_max(as_max(fabsf(out.x), fabsf(out.y)), fabsf(out.z));
+    if (width <= (1 + ROUNDING) * coarse && as_max(distance, from_bounds) < coarse) {
+        return coarse / AS_FINE_CELLS;
+    }
+    return coarse + WIDENING * as_max(from_bounds - 0.5f * width - AS_MAP_MARGIN * coarse, 0);
+}
+
+// Into how many a cell must be split along each side.
+static uint32_t side_for(const Survey *survey, AsVec3 middle, float width, float distance) {
+    float least = width;
+    for (int i = 0; i < survey->scene->part_count; i++) {
+        if (survey->parts[i].map_cell < AS_FINE_CELLS * (1 - ROUNDING) * least) {
+            least = as_min(least, width_for(&survey->parts[i], middle, width, distance));
+        }
+    }
+    float side = (1 - ROUNDING) * width / least;
+    while (side > AS_MOST_SPLIT) { // later levels do the rest
+        side /= AS_MOST_SPLIT;
+    }
+    return (uint32_t)ceilf(side);
+}
+
+// Until a cell is known to stay whole, the room for its node holds its corner and its scale.
+static AsMapCell waiting_cell(const AsMeshes *meshes, size_t number) {
+    const AsMapNode *room = &meshes->map_nodes[number];
+    return (AsMapCell){room->away, room->distance, (int32_t)number};
+}
+
+static void add_block(AsMeshes *meshes, AsMapCell first, const int32_t size[3]) {
+    AsMapNode *room = meshes->map_nodes + first.number;
+    for (int32_t k = 0; k < size[2]; k++) {
+        for (int32_t j = 0; j < size[1]; j++) {
+            for (int32_t i = 0; i < size[0]; i++) {
+                *room++ = (AsMapNode){as_cell_corner(first, i, j, k), first.per_metre};
+            }
+        }
+    }
+}
+
+// Gives each cell its node, or the side of its split. Each search starts from the last one's
+// answer.
+static void survey_cells(const Survey *survey, size_t first, size_t end) {
+    AsMeshes *meshes = survey->meshes;
+    uint32_t guess = 0;
+    for (size_t number = first; number < end; number++) {
+        const AsMapSample place = as_sample_of(waiting_cell(meshes, number), (AsMapNode){0});
+        const AsMapNode node = node_at(survey, place.node, place.width, &guess);
+        const uint32_t side = side_for(survey, place.node, place.width, node.distance);
+        meshes->map_splits[number] = side;
+        if (side == 1) {
+            meshes->map_nodes[number] = node;
+        }
+    }
+}
+
+static void survey_level(const Survey *survey, int level, size_t first, size_t end) {
+    const size_t tasks = (end - first + CELLS_PER_TASK - 1) / CELLS_PER_TASK;
+    for (size_t step = 0; step < PROGRESS_STEPS; step++) {
+        const size_t end_task = tasks * (step + 1) / PROGRESS_STEPS;
+#pragma omp parallel for num_threads(survey->threads) schedule(dynamic)
+        for (size_t task = tasks * step / PROGRESS_STEPS; task < end_task; task++) {
+            const size_t from = first + task * CELLS_PER_TASK;
+            survey_cells(survey, from, end - from > CELLS_PER_TASK ? from + CELLS_PER_TASK : end);
+        }
+        const AsSimDef *scene = survey->scene;
+        const double done = fmin((level + (double)(step + 1) / PROGRESS_STEPS) / survey->levels, 1);
+        if (scene->progress) {
+            scene->progress(scene->progress_context, 1 - (1 - AS_SHARE_BEFORE_MAP) * (1 - done));
+        }
+    }
+}
+
+static bool make_room(AsMeshes *meshes, size_t cells) {
+    if (cells > UINT32_MAX / AS_MOST_SPLIT) { // more than a split can name
+        return false;
+    }
+    meshes->map_node_count = cells;
+    meshes->map_nodes = as_mesh_resize(meshes->map_nodes, cells, sizeof(AsMapNode));
+    meshes->map_splits = as_mesh_resize(meshes->map_splits, cells, sizeof(uint32_t));
+    return meshes->map_nodes && meshes->map_splits;
+}
+
+// Adds the next level, if any cell from `first` on is split.
+static bool split_level(AsMeshes *meshes, size_t first) {
+    const size_t end = meshes->map_node_count;
+    size_t cells = end;
+    for (size_t number = first; number < end; number++) {
+        const size_t side = meshes->map_splits[number];
+        cells += side > 1 ? side * side * side : 0;
+    }
+    if (!make_room(meshes, cells)) {
+        return false;
+    }
+    int32_t next = (int32_t)end;
+    for (size_t number = first; number < end; number++) {
+        const int32_t side = (int32_t)meshes->map_splits[number];
+        meshes->map_splits[number] =
+            as_split_of(side > 1 ? (uint32_t)next : (uint32_t)number, (uint32_t)side);
+        if (side > 1) {
+            const AsMapCell cell = waiting_cell(meshes, number);
+            add_block(meshes, (AsMapCell){cell.low, cell.per_metre * (float)side, next},
+                      (int32_t[]){side, side, side});
+            next += side * side * side;
+        }
+    }
+    return true;
+}
+
+bool as_mesh_add_distance_map(AsMeshes *meshes, const AsSimDef *scene, const AsPart *parts,
+                              int threads, AsMap *map) {
+    Survey survey = {.scene = scene, .parts = parts, .meshes = meshes, .threads = threads};
+    *map = lay_out(&survey);
+    if (!make_room(meshes, (size_t)map->size[0] * (size_t)map->size[1] * (size_t)map->size[2])) {
+        return false;
+    }
+    add_block(meshes, (AsMapCell){map->low, map->per_metre, 0}, map->size);
+    for (;; map->depth++) {
+        const size_t end = meshes->map_node_count;
+        survey_level(&survey, map->depth, meshes->map_split_count, end);
+        if (!split_level(meshes, meshes->map_split_count)) {
+            return false;
+        }
+        if (meshes->map_node_count == end) {
+            return true;
+        }
+        meshes->map_split_count = end;
+    }
 }

@@ -137,7 +137,7 @@ static bool join_and_cut(AsFaces *faces, const AsMeshWork *work, const AsBasis *
         if (!as_faces_join(faces) || !make_triangles(faces, work, basis)) {
             return as_mesh_out_of_memory(work, error);
         }
-        as_mesh_report(work, 0.1 + 0.1 * pass);
+        as_mesh_report(work, (1.0 + pass) / 3);
         if (!sort_into_boxes(faces, work, error)) {
             return false;
         }

@@ -9,9 +9,9 @@ typedef struct AsMeshes {
     AsTriangle *triangles;
     AsBvhNode *boxes;
     uint32_t *column_starts;
-    uint32_t *bricks;
+    uint32_t *map_splits;
     AsMapNode *map_nodes;
-    size_t triangle_count, box_count, column_count, brick_entry_count, map_node_count;
+    size_t triangle_count, box_count, column_count, map_split_count, map_node_count;
 } AsMeshes;
 
 // The part in the making.
@@ -28,13 +28,15 @@ typedef struct AsMeshWork {
 // In this order. `first_cell` is where the part's film begins.
 bool as_mesh_add_triangles(const AsMeshWork *work, const AsBasis *basis, AsError *error);
 bool as_mesh_add_columns(const AsMeshWork *work, uint32_t first_cell, AsError *error);
-bool as_mesh_add_distance_map(const AsMeshWork *work, AsError *error);
+void as_mesh_choose_map_spacing(const AsMeshWork *work);
 
 // Part of adding the triangles, and done again whenever they change. It reorders them.
 bool as_mesh_add_boxes(const AsMeshWork *work, AsError *error);
 
-// After the last part: makes one tree of their branches. False if memory runs out.
+// After the last part, in this order. False if memory runs out.
 bool as_mesh_join_boxes(AsMeshes *meshes, AsPart *parts, uint32_t count);
+bool as_mesh_add_distance_map(AsMeshes *meshes, const AsSimDef *scene, const AsPart *parts,
+                              int threads, AsMap *map);
 
 static inline uint32_t as_mesh_triangle_count(const AsMeshWork *work) {
     return (uint32_t)(work->meshes->triangle_count - work->first_triangle);
@@ -44,7 +46,9 @@ double as_mesh_area(const AsMeshWork *work); // of one side
 // `array` with room for `count` elements; if that fails it is freed, and NULL.
 void *as_mesh_resize(void *array, size_t count, size_t element_bytes);
 bool as_mesh_out_of_memory(const AsMeshWork *work, AsError *error);
-void as_mesh_report(const AsMeshWork *work, double done);
+
+#define AS_SHARE_BEFORE_MAP 0.3 // of the time that preparing the parts takes
+void as_mesh_report(const AsMeshWork *work, double done); // of this part
 
 AsTriangle as_triangle_of(const AsVector corners[3]); // one with no area gets no height
 AsVec3 as_triangle_point(const AsTriangle *triangle, float x, float y);

@@ -23,7 +23,8 @@ bool as_mesh_out_of_memory(const AsMeshWork *work, AsError *error) {
 void as_mesh_report(const AsMeshWork *work, double done) {
     const AsSimDef *scene = work->scene;
     if (scene->progress) {
-        scene->progress(scene->progress_context, (work->number + done) / scene->part_count);
+        scene->progress(scene->progress_context,
+                        AS_SHARE_BEFORE_MAP * (work->number + done) / scene->part_count);
     }
 }
 
@@ -33,8 +34,8 @@ static bool prepare_part(const AsMeshWork *work, const AsBasis *basis, uint32_t 
     if (!as_mesh_add_triangles(work, basis, error)) {
         return false;
     }
-    as_mesh_report(work, 0.3);
-    return as_mesh_add_columns(work, first_cell, error) && as_mesh_add_distance_map(work, error);
+    as_mesh_choose_map_spacing(work);
+    return as_mesh_add_columns(work, first_cell, error);
 }
 
 bool as_parts_prepare(AsParts *parts, const AsSimDef *def, const AsBasis *basis,
@@ -58,7 +59,8 @@ bool as_parts_prepare(AsParts *parts, const AsSimDef *def, const AsBasis *basis,
         parts->cell_count += (uint32_t)parts->infos[i].cells;
     }
     if (parts->count > 0 &&
-        !as_mesh_join_boxes(&parts->meshes, parts->parts, (uint32_t)parts->count)) {
+        !(as_mesh_join_boxes(&parts->meshes, parts->parts, (uint32_t)parts->count) &&
+          as_mesh_add_distance_map(&parts->meshes, def, parts->parts, threads, &parts->map))) {
         return as_fail(error, AS_BAD_INPUT, "out of memory while preparing the parts");
     }
     parts->box_count = (uint32_t)parts->meshes.box_count;
@@ -69,7 +71,7 @@ bool as_parts_prepare(AsParts *parts, const AsSimDef *def, const AsBasis *basis,
 uint64_t as_parts_bytes(const AsParts *parts) {
     const AsMeshes *meshes = &parts->meshes;
     return meshes->triangle_count * sizeof(AsTriangle) + meshes->box_count * sizeof(AsBvhNode) +
-           (meshes->column_count + meshes->brick_entry_count) * sizeof(uint32_t) +
+           (meshes->column_count + meshes->map_split_count) * sizeof(uint32_t) +
            meshes->map_node_count * sizeof(AsMapNode) + parts->cell_count * sizeof(float);
 }
 
@@ -107,7 +109,7 @@ static void free_meshes(AsMeshes *meshes) {
     free(meshes->triangles);
     free(meshes->boxes);
     free(meshes->column_starts);
-    free(meshes->bricks);
+    free(meshes->map_splits);
     free(meshes->map_nodes);
     *meshes = (AsMeshes){0};
 }
@@ -123,8 +125,8 @@ bool as_parts_upload(AsParts *parts, AsDevice *device, double texel_size, AsErro
                 from->triangle_count * sizeof(AsTriangle), error) &&
          upload(device, &parts->column_starts, from->column_starts,
                 (from->column_count + 1) * sizeof(uint32_t), error) &&
-         upload(device, &parts->bricks, from->bricks, from->brick_entry_count * sizeof(uint32_t),
-                error) &&
+         upload(device, &parts->map_splits, from->map_splits,
+                from->map_split_count * sizeof(uint32_t), error) &&
          upload(device, &parts->map_nodes, from->map_nodes,
                 from->map_node_count * sizeof(AsMapNode), error) &&
          upload_gains(parts, device, texel_size, error));
@@ -140,7 +142,7 @@ void as_parts_destroy(AsParts *parts, AsDevice *device) {
     as_buffer_destroy(device, &parts->boxes);
     as_buffer_destroy(device, &parts->triangles);
     as_buffer_destroy(device, &parts->column_starts);
-    as_buffer_destroy(device, &parts->bricks);
+    as_buffer_destroy(device, &parts->map_splits);
     as_buffer_destroy(device, &parts->map_nodes);
     as_buffer_destroy(device, &parts->cell_gains);
 }
@@ -150,8 +152,9 @@ AsPartsView as_parts_view(const AsParts *parts) {
                          .boxes = parts->boxes.device,
                          .triangles = parts->triangles.device,
                          .column_starts = parts->column_starts.device,
-                         .bricks = parts->bricks.device,
+                         .map_splits = parts->map_splits.device,
                          .map_nodes = parts->map_nodes.device,
+                         .map = parts->map,
                          .count = (uint32_t)parts->count,
                          .box_count = parts->box_count,
                          .triangle_count = parts->triangle_count};
@@ -166,8 +169,9 @@ AsPartsView as_parts_host_view(const AsParts *parts) {
                          .boxes = meshes->boxes,
                          .triangles = meshes->triangles,
                          .column_starts = meshes->column_starts,
-                         .bricks = meshes->bricks,
+                         .map_splits = meshes->map_splits,
                          .map_nodes = meshes->map_nodes,
+                         .map = parts->map,
                          .count = (uint32_t)parts->count,
                          .box_count = parts->box_count,
                          .triangle_count = parts->triangle_count};

@@ -40,26 +40,27 @@ typedef struct __attribute__((aligned(16))) AsBvhNode {
     uint32_t leaf; // 8 * its first triangle + how many it has; 0 for a box of boxes
 } AsBvhNode;
 
-#define AS_BRICK_SIDE 4
-#define AS_BRICK_NODES (AS_BRICK_SIDE * AS_BRICK_SIDE * AS_BRICK_SIDE)
-#define AS_MAP_MARGIN 5 // coarse cells round a part
-
-// The distance to a part and its gradient, at the middle of a coarse cell or of a fine one.
+// The distance to the nearest part and its gradient, at the middle of a cell of the map.
 typedef struct __attribute__((aligned(16))) AsMapNode {
     AsVec3 away;
     float distance;
 } AsMapNode;
 
+// The top level of the distance map; see distance.h.
+typedef struct AsMap {
+    AsVec3 low, high;
+    float per_metre; // cells
+    int32_t size[3];
+    int32_t depth; // levels below this one
+    AsVec3 parts_low, parts_high;
+    float skin; // the thickest of the parts'
+} AsMap;
+
 typedef struct AsPart {
     AsVec3 low, high;
-    float skin; // how thick its triangles count as, to leave rounding no gap between them
-    uint32_t first_box, end_box; // its branch of the tree
-
-    AsVec3 map_low;
-    float node_spacing, nodes_per_metre; // of fine nodes
-    int32_t map_size[3];                 // in coarse cells
-    uint32_t first_brick_entry, first_coarse_node;
-
+    float skin;     // how thick its triangles count as, to leave rounding no gap between them
+    float map_cell; // the width that the map's coarse cells must not exceed round it
+    uint32_t first_box, end_box;   // its branch of the tree
     uint32_t first_cell, end_cell; // of film, numbered on from the paper's texels
     AsVec3 bare;                   // its colour, linear
 } AsPart;
@@ -69,8 +70,9 @@ typedef struct AsPartsView {
     const AsBvhNode *boxes;
     const AsTriangle *triangles;
     const uint32_t *column_starts; // each column's first cell, and one past the last cell
-    const uint32_t *bricks;        // for each coarse cell, its first fine node; 0 if it has none
+    const uint32_t *map_splits;    // for each cell above the lowest level
     const AsMapNode *map_nodes;
+    AsMap map;
     uint32_t count, box_count, triangle_count;
 } AsPartsView;
 

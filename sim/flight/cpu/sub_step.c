@@ -12,16 +12,31 @@ typedef struct Stages {
     AsFloatLanes drag_rate, reynolds;
 } Stages;
 
+// The distance map's cell for each lane, and its node.
+typedef struct Samples {
+    AsVec3Lanes low;
+    AsFloatLanes per_metre;
+    AsWordLanes number, split;
+    AsMapNode nodes[AS_CPU_TILE_SIZE];
+} Samples;
+
 typedef struct Gaps {
     AsVec3Lanes normal;
     AsFloatLanes height;
+    Samples samples;
 } Gaps;
 
 typedef struct Starts {
     AsVec3Lanes position;
     AsFloatLanes time_left;
-    AsFloatLanes suspicion; // negative where as_may_touch must be false
 } Starts;
+
+// Lanes whose paths may touch a part.
+typedef struct Suspects {
+    AsFloatLanes suspicion;   // negative for the others
+    AsVec3Lanes outer_places; // by lane, and then by place in the list
+    int lanes[AS_CPU_TILE_SIZE];
+} Suspects;
 
 AS_INLINE void length_lane(const AsTileConstants *c, const AsParcelLanes *lanes, Stages *stages,
                            int lane) {
@@ -104,26 +119,73 @@ AS_INLINE void set_gap(Gaps *gaps, int lane, AsGap gap) {
     gaps->height[lane] = gap.height;
 }
 
-AS_INLINE void part_gap_lane(const AsPartsView *view, const AsPart *part, const AsVec3Lanes *points,
-                             Gaps *gaps, int lane) {
-    set_gap(gaps, lane,
-            as_gap_with_part(view, part, as_get_vec3(points, lane), get_gap(gaps, lane)));
+AS_INLINE AsMapCell get_cell(const Samples *samples, int lane) {
+    return (AsMapCell){as_get_vec3(&samples->low, lane), samples->per_metre[lane],
+                       (int32_t)samples->number[lane]};
 }
 
-static void narrow_gaps(AsPartsView view, AsPart part, AsVec3Lanes *restrict points,
-                        Gaps *restrict gaps, int padded) {
+AS_INLINE void set_cell(Samples *samples, int lane, AsMapCell cell) {
+    as_set_vec3(&samples->low, lane, cell.low);
+    samples->per_metre[lane] = cell.per_metre;
+    samples->number[lane] = (uint32_t)cell.number;
+}
+
+AS_INLINE AsMapSample get_sample(const Samples *samples, int lane) {
+    const AsMapNode *node = &samples->nodes[lane];
+    return as_sample_of(get_cell(samples, lane),
+                        (AsMapNode){{node->away.x, node->away.y, node->away.z}, node->distance});
+}
+
+AS_INLINE void top_lane(const AsMap *map, const AsVec3Lanes *points, Samples *samples, int lane) {
+    set_cell(samples, lane, as_top_cell(map, as_get_vec3(points, lane)));
+}
+
+AS_INLINE void inner_lane(const AsVec3Lanes *points, Samples *samples, int lane) {
+    set_cell(
+        samples, lane,
+        as_inner_cell(get_cell(samples, lane), samples->split[lane], as_get_vec3(points, lane)));
+}
+
+// as_map_sample. Reads have loops of their own: a whole node is one load, where gathers take four.
+static void sample_map(const AsPartsView *restrict parts, AsVec3Lanes *restrict points,
+                       Samples *restrict samples, int padded) {
+    const AsMap map = parts->map;
 #pragma omp simd
     for (int lane = 0; lane < padded; lane++) {
-        part_gap_lane(&view, &part, points, gaps, lane);
+        top_lane(&map, points, samples, lane);
+    }
+    for (int level = 0; level < map.depth; level++) {
+        for (int lane = 0; lane < padded; lane++) {
+            samples->split[lane] = parts->map_splits[samples->number[lane]];
+        }
+#pragma omp simd
+        for (int lane = 0; lane < padded; lane++) {
+            inner_lane(points, samples, lane);
+        }
+    }
+    for (int lane = 0; lane < padded; lane++) {
+        samples->nodes[lane] = parts->map_nodes[samples->number[lane]];
     }
 }
 
-AS_INLINE void find_gaps(const AsFlight *flight, AsVec3Lanes *points, Gaps *gaps, int padded) {
+AS_INLINE void part_gap_lane(const AsMap *map, const AsVec3Lanes *points, Gaps *gaps, int lane) {
+    set_gap(gaps, lane,
+            as_gap_with_parts(map, get_sample(&gaps->samples, lane), as_get_vec3(points, lane),
+                              get_gap(gaps, lane)));
+}
+
+static void find_gaps(const AsFlight *restrict flight, AsVec3Lanes *restrict points,
+                      Gaps *restrict gaps, int padded) {
     for (int lane = 0; lane < padded; lane++) {
         set_gap(gaps, lane, as_gap_to_wall(flight, as_get_vec3(points, lane)));
     }
-    for (uint32_t i = 0; i < flight->parts.count; i++) {
-        narrow_gaps(flight->parts, flight->parts.parts[i], points, gaps, padded);
+    if (flight->parts.count > 0) {
+        sample_map(&flight->parts, points, &gaps->samples, padded);
+        const AsMap map = flight->parts.map;
+#pragma omp simd
+        for (int lane = 0; lane < padded; lane++) {
+            part_gap_lane(&map, points, gaps, lane);
+        }
     }
 }
 
@@ -179,53 +241,74 @@ AS_INLINE void find_air_among_parts(const AsTileConstants *c, AsParcelLanes *lan
     }
 }
 
-AS_INLINE void suspect_lane(const AsPartsView *view, const AsPart *part, const AsParcelLanes *lanes,
-                            const Gaps *gaps, Starts *starts, int lane) {
+AS_INLINE void suspect_lane(const AsMap *map, const AsParcelLanes *lanes, const Gaps *gaps,
+                            const Starts *starts, Suspects *suspects, int lane) {
     const AsVec3 from = as_get_vec3(&starts->position, lane);
     const AsVec3 to = as_get_vec3(&lanes->position, lane);
+    const AsMapSample middle = get_sample(&gaps->samples, lane);
     const float suspicion =
-        as_min(as_into_bounds(part, from, to),
-               as_past_outer_ball(view, part, from, to, as_get_vec3(&gaps->normal, lane)));
-    starts->suspicion[lane] = as_max(suspicion, starts->suspicion[lane]);
+        as_min(as_into_bounds(map, from, to), as_past_empty_ball(map, middle, from, to));
+    suspects->suspicion[lane] = starts->time_left[lane] > 0.0f ? suspicion : -1.0f;
+    as_set_vec3(&suspects->outer_places, lane,
+                as_outer_place(middle, from, to, as_get_vec3(&gaps->normal, lane)));
 }
 
-static void find_suspects(AsPartsView view, AsPart part, const AsParcelLanes *restrict lanes,
-                          const Gaps *restrict gaps, Starts *restrict starts, int padded) {
+// as_may_touch, with the sample that the step took for its middle. Returns how many it lists.
+static int find_suspects(const AsPartsView *restrict parts, const AsParcelLanes *restrict lanes,
+                         const Gaps *restrict gaps, const Starts *restrict starts,
+                         Suspects *restrict suspects, int count) {
+    const AsMap map = parts->map;
+    const int padded = as_whole_vectors(count);
 #pragma omp simd
     for (int lane = 0; lane < padded; lane++) {
-        suspect_lane(&view, &part, lanes, gaps, starts, lane);
+        suspect_lane(&map, lanes, gaps, starts, suspects, lane);
     }
+    int listed = 0;
+    for (int lane = 0; lane < count; lane++) {
+        suspects->lanes[listed] = lane;
+        listed += suspects->suspicion[lane] >= 0.0f;
+    }
+    for (int i = 0; i < listed; i++) {
+        as_set_vec3(&suspects->outer_places, i,
+                    as_get_vec3(&suspects->outer_places, suspects->lanes[i]));
+    }
+    Samples outer;
+    sample_map(parts, &suspects->outer_places, &outer, as_whole_vectors(listed));
+    int kept = 0;
+    for (int i = 0; i < listed; i++) {
+        const int lane = suspects->lanes[i];
+        const AsVec3 from = as_get_vec3(&starts->position, lane);
+        const AsVec3 to = as_get_vec3(&lanes->position, lane);
+        suspects->lanes[kept] = lane;
+        kept += as_past_empty_ball(&map, get_sample(&outer, i), from, to) >= 0.0f &&
+                as_is_finite_place(to);
+    }
+    return kept;
 }
 
 // Returns how that changes the number of lanes that fly on.
-AS_INLINE int stop_at_parts(const AsPartsView *parts, Starts *starts, const Stages *stages,
+AS_INLINE int stop_at_parts(const AsPartsView *parts, const Starts *starts, const Stages *stages,
                             const Gaps *gaps, AsParcelLanes *lanes, int count,
                             AsContacts contacts) {
-    for (int lane = 0; lane < as_whole_vectors(count); lane++) {
-        starts->suspicion[lane] = -1.0f;
-    }
-    for (uint32_t i = 0; i < parts->count; i++) {
-        find_suspects(*parts, parts->parts[i], lanes, gaps, starts, as_whole_vectors(count));
-    }
+    Suspects suspects;
+    const int listed = find_suspects(parts, lanes, gaps, starts, &suspects, count);
     int change = 0;
-    for (int lane = 0; lane < count; lane++) {
+    for (int i = 0; i < listed; i++) {
+        const int lane = suspects.lanes[i];
         const AsVec3 from = as_get_vec3(&starts->position, lane);
         const AsVec3 normal = as_get_vec3(&gaps->normal, lane);
-        if (starts->suspicion[lane] >= 0.0f && starts->time_left[lane] > 0.0f &&
-            as_may_touch(parts, from, as_get_vec3(&lanes->position, lane), normal)) {
-            AsStep step = {from, starts->time_left[lane],
-                           as_drift_of(as_get_vec3(&stages->air_velocity, lane), normal,
-                                       stages->drag_rate[lane], stages->h[lane]),
-                           false};
-            AsParcel parcel = as_get_parcel(lanes, lane);
-            uint32_t *cell = &contacts.cells[contacts.homes[lane]];
-            for (bool again = true; again;) {
-                again = as_meet_part(parts, as_first_touch(parts, from, parcel.position), &step,
-                                     &parcel, cell);
-            }
-            change += (parcel.time_left > 0.0f) - (lanes->time_left[lane] > 0.0f);
-            as_set_outcome(lanes, lane, &parcel);
+        AsStep step = {from, starts->time_left[lane],
+                       as_drift_of(as_get_vec3(&stages->air_velocity, lane), normal,
+                                   stages->drag_rate[lane], stages->h[lane]),
+                       false};
+        AsParcel parcel = as_get_parcel(lanes, lane);
+        uint32_t *cell = &contacts.cells[contacts.homes[lane]];
+        for (bool again = true; again;) {
+            again = as_meet_part(parts, as_first_touch(parts, from, parcel.position), &step,
+                                 &parcel, cell);
         }
+        change += (parcel.time_left > 0.0f) - (lanes->time_left[lane] > 0.0f);
+        as_set_outcome(lanes, lane, &parcel);
     }
     return change;
 }
@@ -261,7 +344,7 @@ int AS_FOR_SIMD(as_sub_step_lanes)(const AsTileConstants *restrict c, AsParcelLa
     for (int lane = 0; lane < padded; lane++) {
         flying += advance_lane(c, lanes, &stages, lane);
     }
-    return flying + (among_parts ? stop_at_parts(&c->flight.parts, &starts, &stages, &gaps, lanes,
-                                                 count, contacts)
-                                 : 0);
+    return flying + (c->flight.parts.count > 0 ? stop_at_parts(&c->flight.parts, &starts, &stages,
+                                                               &gaps, lanes, count, contacts)
+                                               : 0);
 }

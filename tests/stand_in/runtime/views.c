@@ -68,14 +68,14 @@ static void check_fresh_paint(const AsFreshPaint *fresh) {
     NEEDS(fresh->flags, (size_t)fresh->spans * fresh->planes);
 }
 
-// The maps' and the columns' lengths are left to the guard pages.
+// The map's and the columns' lengths are left to the guard pages.
 static void check_parts(const AsPartsView *view) {
     const bool any = view->count > 0;
     NEEDS(view->parts, view->count);
     NEEDS(view->boxes, view->box_count);
     NEEDS(view->triangles, view->triangle_count);
     NEEDS(view->column_starts, any);
-    NEEDS(view->bricks, any);
+    NEEDS(view->map_splits, view->map.depth > 0);
     NEEDS(view->map_nodes, any);
 }
 
