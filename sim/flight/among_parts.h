@@ -21,11 +21,8 @@ AS_INLINE AsGap as_gap_to_wall(const AsFlight *flight, AsVec3 point) {
 }
 
 AS_INLINE AsGap as_gap_at(const AsFlight *flight, AsVec3 point) {
-    const AsPartsView *parts = &flight->parts;
     const AsGap gap = as_gap_to_wall(flight, point);
-    return parts->count == 0
-               ? gap
-               : as_gap_with_parts(&parts->map, as_map_sample(parts, point), point, gap);
+    return flight->parts.count > 0 ? as_gap_with_parts(&flight->parts, point, gap) : gap;
 }
 
 // Tells whether the triangles must be searched.

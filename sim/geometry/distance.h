@@ -3,6 +3,7 @@
 // The map is a grid of cubic cells over all parts. A cell may be split into 2 to 8 smaller ones
 // along each side, and those in turn, so that each part has cells to suit its own size. A cell that
 // is not split has a node. Finding it takes one read for each level, however many parts there are.
+// Where the nearest part changes within a cell, the two parts share it, with a node each.
 #pragma once
 
 #include "sim/geometry/view.h"
@@ -13,8 +14,8 @@
 
 // A split is AS_MOST_SPLIT * the first smaller cell + how many lie along a side - 1. A whole cell
 // is split into just itself, so every lane of a vector can go down the same number of levels.
-AS_INLINE uint32_t as_split_of(uint32_t first, uint32_t side) {
-    return AS_MOST_SPLIT * first + side - 1;
+AS_INLINE uint32_t as_split_of(int32_t first, int32_t side) {
+    return AS_MOST_SPLIT * (uint32_t)first + (uint32_t)side - 1;
 }
 
 typedef struct AsMapCell {
@@ -57,6 +58,18 @@ AS_INLINE AsMapCell as_inner_cell(AsMapCell cell, uint32_t split, AsVec3 point) 
     return as_cell_in_block(first, side, side, side, point);
 }
 
+// In place of a direction, a shared cell's node has this plus the number of the first of two nodes:
+// the farther part's, and then the nearer's.
+#define AS_SHARED_BITS 0x40000000U // of 2.0f
+
+AS_INLINE bool as_is_shared(AsMapNode node) {
+    return node.away.x >= as_float_of(AS_SHARED_BITS);
+}
+
+AS_INLINE const AsMapNode *as_shared_nodes(const AsPartsView *view, AsMapNode node) {
+    return view->map_nodes + (as_bits_of(node.away.x) - AS_SHARED_BITS);
+}
+
 typedef struct AsMapSample {
     AsVec3 away;
     float distance;
@@ -71,11 +84,17 @@ AS_INLINE AsMapSample as_sample_of(AsMapCell cell, AsMapNode node) {
     return sample;
 }
 
-AS_INLINE AsMapSample as_map_sample(const AsPartsView *view, AsVec3 point) {
+AS_INLINE AsMapCell as_map_cell(const AsPartsView *view, AsVec3 point) {
     AsMapCell cell = as_top_cell(&view->map, point);
     for (int32_t level = 0; level < view->map.depth; level++) {
         cell = as_inner_cell(cell, view->map_splits[cell.number], point);
     }
+    return cell;
+}
+
+// For its empty ball alone, since the cell may be shared.
+AS_INLINE AsMapSample as_map_sample(const AsPartsView *view, AsVec3 point) {
+    const AsMapCell cell = as_map_cell(view, point);
     return as_sample_of(cell, view->map_nodes[cell.number]);
 }
 
@@ -84,10 +103,9 @@ AS_INLINE AsVec3 as_clamp_to_box(AsVec3 point, AsVec3 low, AsVec3 high) {
                    as_clamp(point.z, low.z, high.z));
 }
 
-// The nearer of `gap` and the gap to the parts, from the point's sample. A node stands for the
-// plane that touches the surface nearest to it, which is exact on a flat face and serves both sides
-// of a sheet.
-AS_INLINE AsGap as_gap_with_parts(const AsMap *map, AsMapSample sample, AsVec3 point, AsGap gap) {
+// The nearer of `gap` and the gap to the plane that a node stands for. That touches the surface
+// nearest to the node, and so is exact on a flat face and serves both sides of a sheet.
+AS_INLINE AsGap as_gap_with_plane(const AsMap *map, AsMapSample sample, AsVec3 point, AsGap gap) {
     const AsVec3 inside = as_clamp_to_box(point, map->low, map->high);
     const float over_plane = sample.distance + as_dot(sample.away, as_sub(inside, sample.node));
     const AsVec3 from_surface = as_add_scaled(as_sub(point, inside), sample.away, over_plane);
@@ -98,6 +116,18 @@ AS_INLINE AsGap as_gap_with_parts(const AsMap *map, AsMapSample sample, AsVec3 p
     const AsGap nearest = {as_choose(nearer, as_scale(from_surface, inverse_height), gap.normal),
                            nearer ? height : gap.height};
     return nearest;
+}
+
+// The nearer of `gap` and the gap to the parts.
+AS_INLINE AsGap as_gap_with_parts(const AsPartsView *view, AsVec3 point, AsGap gap) {
+    const AsMapCell cell = as_map_cell(view, point);
+    AsMapNode node = view->map_nodes[cell.number];
+    if (as_is_shared(node)) {
+        const AsMapNode *both = as_shared_nodes(view, node);
+        gap = as_gap_with_plane(&view->map, as_sample_of(cell, both[0]), point, gap);
+        node = both[1];
+    }
+    return as_gap_with_plane(&view->map, as_sample_of(cell, node), point, gap);
 }
 
 // No surface is nearer than this to a node with this distance. The map is not exact, least of all

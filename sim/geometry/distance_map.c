@@ -5,11 +5,14 @@
 #include "sim/geometry/mesh.h"
 #include "sim/geometry/touch.h"
 
+#include <stdlib.h>
+
 #define FINEST_CELL 4e-3
 #define CELLS_ON_SURFACE 4000
 #define MOST_COARSE_CELLS 250000
 #define WIDENING 0.33f // of cells beyond a part's margin, for each metre from it
 #define ROUNDING 1e-3f // by which a cell may be too wide, in cells
+#define SHARED 0       // in place of the side of a split
 #define CELLS_PER_TASK 256
 #define PROGRESS_STEPS 32
 
@@ -17,6 +20,8 @@ typedef struct Survey {
     const AsSimDef *scene;
     const AsPart *parts;
     AsMeshes *meshes;
+    AsMapNode *rivals; // for a level's shared cells, the farther part's node
+    size_t first, end; // the level's cells
     int threads;
     int levels; // about how many there will be
 } Survey;
@@ -76,18 +81,17 @@ static inline float distance2_to_box(const AsBvhNode *box, AsVec3 at) {
     return as_dot(offset, offset);
 }
 
-// To the middle of a cell of this width. `guess` is a triangle near the answer.
-static uint32_t nearest_triangle(const AsMeshes *meshes, AsVec3 point, float width,
-                                 uint32_t guess) {
+// Improves on `nearest` for the middle of a cell of this width, without looking into `skipped_box`.
+static uint32_t nearest_triangle(const AsMeshes *meshes, AsVec3 point, float width, Nearest nearest,
+                                 uint32_t skipped_box) {
     const AsBvhNode *boxes = meshes->boxes;
-    Nearest nearest = nearer(meshes, guess, point, width, (Nearest){guess, INFINITY, INFINITY});
     struct {
         uint32_t box;
         float distance2;
     } stack[32] = {{0, 0}};
     for (int depth = 1; depth > 0;) {
         const uint32_t at = stack[--depth].box;
-        if (stack[depth].distance2 >= nearest.worth2) {
+        if (stack[depth].distance2 >= nearest.worth2 || at == skipped_box) {
             continue;
         }
         const uint32_t leaf = boxes[at].leaf;
@@ -108,9 +112,8 @@ static uint32_t nearest_triangle(const AsMeshes *meshes, AsVec3 point, float wid
     return nearest.triangle;
 }
 
-static AsMapNode node_at(const Survey *survey, AsVec3 point, float width, uint32_t *guess) {
-    *guess = nearest_triangle(survey->meshes, point, width, *guess);
-    const AsTriangle *triangle = &survey->meshes->triangles[*guess];
+static AsMapNode node_at(const Survey *survey, AsVec3 point, uint32_t nearest) {
+    const AsTriangle *triangle = &survey->meshes->triangles[nearest];
     const AsVec3 normal = as_cross(triangle->x_axis, triangle->y_axis);
     const AsVec3 offset = from_triangle(triangle, as_in_triangle_frame(triangle, point));
     const float distance = as_length(offset);
@@ -228,23 +231,53 @@ static void add_block(AsMeshes *meshes, AsMapCell first, const int32_t size[3]) 
     }
 }
 
-// Gives each cell its node, or the side of its split. Each search starts from the last one's
-// answer.
+static float reach_in_cell(AsVec3 slope, float width) {
+    return 0.5f * width * (fabsf(slope.x) + fabsf(slope.y) + fabsf(slope.z));
+}
+
+// Finds the next nearest part's node, if its plane is the nearer one somewhere in the cell.
+static bool find_rival(const Survey *survey, AsMapSample own, uint32_t own_triangle,
+                       AsMapNode *rival) {
+    const AsPart *part = &survey->parts[survey->meshes->triangles[own_triangle].part];
+    const float reach = own.distance + sqrtf(3) * own.width;
+    const Nearest none = {AS_NOWHERE, reach * reach, reach * reach};
+    const uint32_t triangle =
+        nearest_triangle(survey->meshes, own.node, own.width, none, part->first_box);
+    if (triangle == AS_NOWHERE) {
+        return false;
+    }
+    *rival = node_at(survey, own.node, triangle);
+    return rival->distance - own.distance <
+               reach_in_cell(as_sub(rival->away, own.away), own.width) ||
+           rival->distance + own.distance < reach_in_cell(as_add(rival->away, own.away), own.width);
+}
+
+// Gives each cell its node, or the side of its split. Each search starts from the last answer.
 static void survey_cells(const Survey *survey, size_t first, size_t end) {
     AsMeshes *meshes = survey->meshes;
-    uint32_t guess = 0;
+    uint32_t triangle = 0;
     for (size_t number = first; number < end; number++) {
-        const AsMapSample place = as_sample_of(waiting_cell(meshes, number), (AsMapNode){0});
-        const AsMapNode node = node_at(survey, place.node, place.width, &guess);
-        const uint32_t side = side_for(survey, place.node, place.width, node.distance);
-        meshes->map_splits[number] = side;
-        if (side == 1) {
+        const AsMapCell cell = waiting_cell(meshes, number);
+        const AsMapSample place = as_sample_of(cell, (AsMapNode){0});
+        const Nearest guess = nearer(meshes, triangle, place.node, place.width,
+                                     (Nearest){triangle, INFINITY, INFINITY});
+        triangle = nearest_triangle(meshes, place.node, place.width, guess, AS_NOWHERE);
+        const AsMapNode node = node_at(survey, place.node, triangle);
+        meshes->map_splits[number] = side_for(survey, place.node, place.width, node.distance);
+        if (meshes->map_splits[number] == 1) {
             meshes->map_nodes[number] = node;
+            AsMapNode rival;
+            if (find_rival(survey, as_sample_of(cell, node), triangle, &rival)) {
+                survey->rivals[number - survey->first] = rival;
+                meshes->map_splits[number] = SHARED;
+            }
         }
     }
 }
 
-static void survey_level(const Survey *survey, int level, size_t first, size_t end) {
+static void survey_level(const Survey *survey, int level) {
+    const size_t first = survey->first;
+    const size_t end = survey->end;
     const size_t tasks = (end - first + CELLS_PER_TASK - 1) / CELLS_PER_TASK;
     for (size_t step = 0; step < PROGRESS_STEPS; step++) {
         const size_t end_task = tasks * (step + 1) / PROGRESS_STEPS;
@@ -271,49 +304,83 @@ static bool make_room(AsMeshes *meshes, size_t cells) {
     return meshes->map_nodes && meshes->map_splits;
 }
 
-// Adds the next level, if any cell from `first` on is split.
-static bool split_level(AsMeshes *meshes, size_t first) {
-    const size_t end = meshes->map_node_count;
-    size_t cells = end;
-    for (size_t number = first; number < end; number++) {
-        const size_t side = meshes->map_splits[number];
-        cells += side > 1 ? side * side * side : 0;
+// Adds two nodes for each of the level's shared cells.
+static bool share_cells(const Survey *survey) {
+    AsMeshes *meshes = survey->meshes;
+    size_t next = meshes->map_node_count;
+    size_t nodes = next;
+    for (size_t number = survey->first; number < survey->end; number++) {
+        nodes += meshes->map_splits[number] == SHARED ? 2 : 0;
     }
-    if (!make_room(meshes, cells)) {
+    if (!make_room(meshes, nodes)) {
         return false;
     }
-    int32_t next = (int32_t)end;
-    for (size_t number = first; number < end; number++) {
+    for (size_t number = survey->first; number < survey->end; number++) {
+        if (meshes->map_splits[number] == SHARED) {
+            meshes->map_nodes[next] = survey->rivals[number - survey->first];
+            meshes->map_nodes[next + 1] = meshes->map_nodes[number];
+            meshes->map_nodes[number].away.x = as_float_of(AS_SHARED_BITS + (uint32_t)next);
+            meshes->map_splits[number] = 1;
+            meshes->map_splits[next] = meshes->map_splits[next + 1] = 0; // no cell reads these
+            next += 2;
+        }
+    }
+    return true;
+}
+
+// Adds the cells that the level's are split into, and makes those the level.
+static bool split_cells(Survey *survey) {
+    AsMeshes *meshes = survey->meshes;
+    const size_t first = meshes->map_node_count;
+    size_t end = first;
+    for (size_t number = survey->first; number < survey->end; number++) {
+        const size_t side = meshes->map_splits[number];
+        end += side > 1 ? side * side * side : 0;
+    }
+    if (!make_room(meshes, end)) {
+        return false;
+    }
+    int32_t next = (int32_t)first;
+    for (size_t number = survey->first; number < survey->end; number++) {
+        const AsMapCell cell = waiting_cell(meshes, number);
         const int32_t side = (int32_t)meshes->map_splits[number];
-        meshes->map_splits[number] =
-            as_split_of(side > 1 ? (uint32_t)next : (uint32_t)number, (uint32_t)side);
+        meshes->map_splits[number] = as_split_of(side > 1 ? next : cell.number, side);
         if (side > 1) {
-            const AsMapCell cell = waiting_cell(meshes, number);
             add_block(meshes, (AsMapCell){cell.low, cell.per_metre * (float)side, next},
                       (int32_t[]){side, side, side});
             next += side * side * side;
         }
     }
+    survey->first = first;
+    survey->end = end;
     return true;
+}
+
+static bool add_level(Survey *survey, int level) {
+    survey->rivals = calloc(survey->end - survey->first, sizeof(AsMapNode));
+    if (!survey->rivals) {
+        return false;
+    }
+    survey_level(survey, level);
+    const bool shared = share_cells(survey);
+    free(survey->rivals);
+    return shared && split_cells(survey);
 }
 
 bool as_mesh_add_distance_map(AsMeshes *meshes, const AsSimDef *scene, const AsPart *parts,
                               int threads, AsMap *map) {
     Survey survey = {.scene = scene, .parts = parts, .meshes = meshes, .threads = threads};
     *map = lay_out(&survey);
-    if (!make_room(meshes, (size_t)map->size[0] * (size_t)map->size[1] * (size_t)map->size[2])) {
+    survey.end = (size_t)map->size[0] * (size_t)map->size[1] * (size_t)map->size[2];
+    if (!make_room(meshes, survey.end)) {
         return false;
     }
     add_block(meshes, (AsMapCell){map->low, map->per_metre, 0}, map->size);
-    for (;; map->depth++) {
-        const size_t end = meshes->map_node_count;
-        survey_level(&survey, map->depth, meshes->map_split_count, end);
-        if (!split_level(meshes, meshes->map_split_count)) {
-            return false;
-        }
-        if (meshes->map_node_count == end) {
+    for (; add_level(&survey, map->depth); map->depth++) {
+        if (survey.first == survey.end) {
             return true;
         }
-        meshes->map_split_count = end;
+        meshes->map_split_count = survey.first;
     }
+    return false;
 }

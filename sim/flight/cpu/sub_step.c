@@ -170,8 +170,27 @@ static void sample_map(const AsPartsView *restrict parts, AsVec3Lanes *restrict 
 
 AS_INLINE void part_gap_lane(const AsMap *map, const AsVec3Lanes *points, Gaps *gaps, int lane) {
     set_gap(gaps, lane,
-            as_gap_with_parts(map, get_sample(&gaps->samples, lane), as_get_vec3(points, lane),
+            as_gap_with_plane(map, get_sample(&gaps->samples, lane), as_get_vec3(points, lane),
                               get_gap(gaps, lane)));
+}
+
+// Takes in the farther part of each shared cell, and leaves the nearer one's node as the sample.
+AS_INLINE void settle_shared(const AsPartsView *parts, const AsVec3Lanes *points, Gaps *gaps,
+                             int padded) {
+    AsMapNode *nodes = gaps->samples.nodes;
+    int shared[AS_CPU_TILE_SIZE];
+    int listed = 0;
+    for (int lane = 0; lane < padded; lane++) {
+        shared[listed] = lane;
+        listed += as_is_shared(nodes[lane]);
+    }
+    for (int i = 0; i < listed; i++) {
+        const int lane = shared[i];
+        const AsMapNode *both = as_shared_nodes(parts, nodes[lane]);
+        nodes[lane] = both[0];
+        part_gap_lane(&parts->map, points, gaps, lane);
+        nodes[lane] = both[1];
+    }
 }
 
 static void find_gaps(const AsFlight *restrict flight, AsVec3Lanes *restrict points,
@@ -181,6 +200,9 @@ static void find_gaps(const AsFlight *restrict flight, AsVec3Lanes *restrict poi
     }
     if (flight->parts.count > 0) {
         sample_map(&flight->parts, points, &gaps->samples, padded);
+        if (flight->parts.count > 1) {
+            settle_shared(&flight->parts, points, gaps, padded);
+        }
         const AsMap map = flight->parts.map;
 #pragma omp simd
         for (int lane = 0; lane < padded; lane++) {
