@@ -71,8 +71,54 @@ static void bench_loading(const Machine *machine, Report *report) {
     mesh_discard(&ball);
 }
 
+static void add_to_soup(Soup *soup, const AsPartDef *mesh) {
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        AsVector corners[3];
+        for (size_t k = 0; k < 3; k++) {
+            const float *at = mesh->vertices + 3 * (size_t)mesh->triangles[3 * i + k];
+            corners[k] = (AsVector){at[0], at[1], at[2]};
+        }
+        soup_add_triangle(soup, corners[0], corners[1], corners[2]);
+    }
+}
+
+static Timing time_parts(const Machine *machine, const AsPartDef *parts, int count, double rate) {
+    Workload workload = part_workload(machine, parts, rate);
+    workload.def.part_count = count;
+    workload.cans[0].position.z = 0.35;
+    workload.drawn = false;
+    return time_workload(&workload);
+}
+
+// Spheres 3 cm across, in a square before the paper.
+static void bench_many_parts(const Machine *machine, double rate, Report *report) {
+    AsPartDef spheres[AS_MAX_PARTS];
+    Soup soup = {0};
+    for (int i = 0; i < AS_MAX_PARTS; i++) {
+        const int row = i / 8;
+        spheres[i] =
+            mesh_sphere((AsVector){0.04 * (i % 8 - 3.5), 0.04 * (row - 3.5), 0.1}, 0.015, 0, 6);
+        add_to_soup(&soup, &spheres[i]);
+    }
+    AsPartDef whole = soup_part(&soup);
+    const Timing many = time_parts(machine, spheres, AS_MAX_PARTS, rate);
+    const Timing one = time_parts(machine, &whole, 1, rate);
+    require(one.ledger.on_parts > one.ledger.emitted / 8, "the spheres catch paint");
+    require_close((double)many.ledger.on_parts / (double)many.ledger.emitted,
+                  (double)one.ledger.on_parts / (double)one.ledger.emitted, EFFICIENCY_TOLERANCE,
+                  "the share of paint on 64 parts");
+    report_figure(report, "64 parts against the same triangles as one",
+                  many.median_ms / one.median_ms, "x", (Target){AT_MOST, 1.5});
+    for (int i = 0; i < AS_MAX_PARTS; i++) {
+        mesh_discard(&spheres[i]);
+    }
+    mesh_discard(&whole);
+    soup_discard(&soup);
+}
+
 void bench_parts_on_cpu(const Machine *machine, Report *report) {
     bench_loading(machine, report);
+    bench_many_parts(machine, 1e6 * machine->scale, report);
     AsPartDef ball = ball_of(5e4 * machine->scale);
     Workload workload = part_workload(machine, &ball, as_can_def_default(AS_MODEL_SPRAY).rate);
     workload.def.threads = 2;
