@@ -169,8 +169,8 @@ static AsMap lay_out(Survey *survey) {
         apart += volume_of(cells);
         map.skin = as_max(map.skin, part->skin);
     }
-    for (double multiple = 1;; multiple = ceil(1.05 * multiple)) {
-        const float width = (float)(multiple * narrowest);
+    for (int64_t multiple = 1;; multiple += 1 + multiple / 20) {
+        const float width = (float)multiple * narrowest;
         const AsVec3 steps = as_scale(as_sub(high, low), 1 / width);
         const AsVec3 cells = {ceilf(as_max(steps.x - ROUNDING, 1)),
                               ceilf(as_max(steps.y - ROUNDING, 1)),
@@ -182,7 +182,7 @@ static AsMap lay_out(Survey *survey) {
             map.size[0] = (int32_t)cells.x;
             map.size[1] = (int32_t)cells.y;
             map.size[2] = (int32_t)cells.z;
-            survey->levels = 2 + (int)ceil(log(multiple) / log(AS_MOST_SPLIT));
+            survey->levels = 2 + (int)ceil(log((double)multiple) / log(AS_MOST_SPLIT));
             return map;
         }
     }

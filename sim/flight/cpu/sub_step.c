@@ -178,7 +178,7 @@ AS_INLINE void part_gap_lane(const AsMap *map, const AsVec3Lanes *points, Gaps *
 AS_INLINE void settle_shared(const AsPartsView *parts, const AsVec3Lanes *points, Gaps *gaps,
                              int padded) {
     AsMapNode *nodes = gaps->samples.nodes;
-    int shared[AS_CPU_TILE_SIZE];
+    int shared[AS_CPU_TILE_SIZE] = {0};
     int listed = 0;
     for (int lane = 0; lane < padded; lane++) {
         shared[listed] = lane;
