@@ -6,7 +6,7 @@
 #include "tests/support/check.h"
 #include "tests/support/meshes.h"
 
-#define PARTS 13
+#define PARTS 14
 #define TRIALS 20000
 
 static AsPartDef defs[PARTS];
@@ -34,8 +34,8 @@ static void prepare(AsParts *parts, const AsPartDef *first, int count, int threa
     assert_ok(as_parts_prepare(parts, &def, &basis, 0, threads, &error), &error);
 }
 
-// A heap of spheres that overlap, a tiny one, two plates in one place, and a part metres away, all
-// before a large panel.
+// A heap of spheres that overlap, a tiny one, two plates in one place, a part metres away, and a
+// large panel with a plate close before it.
 static int set_up(__attribute__((unused)) void **state) {
     seed = 1;
     for (int i = 0; i < 8; i++) {
@@ -43,10 +43,11 @@ static int set_up(__attribute__((unused)) void **state) {
         defs[i] = mesh_sphere((AsVector){at.x, at.y, 0.04 + at.z}, 0.006 + 0.001 * i, 0, 5);
     }
     defs[8] = mesh_sphere((AsVector){0.1, 0, 0.003}, 0.002, 0, 4);
-    defs[9] = mesh_plate((AsVector){-0.1, 0, 0.01}, 0.04, 0.04, 2);
-    defs[10] = mesh_plate((AsVector){-0.1, 0, 0.01}, 0.04, 0.04, 2);
+    defs[9] = mesh_plate((AsVector){-0.1, 0, 0.05}, 0.04, 0.04, 2);
+    defs[10] = mesh_plate((AsVector){-0.1, 0, 0.05}, 0.04, 0.04, 2);
     defs[11] = mesh_sphere((AsVector){3, -2, 1}, 0.01, 0, 5);
     defs[12] = mesh_plate((AsVector){0}, 1, 0.8, 3);
+    defs[13] = mesh_plate((AsVector){0, 0.1, 0.01}, 0.04, 0.04, 2);
     prepare(&together, defs, PARTS, 2);
     for (int i = 0; i < PARTS; i++) {
         prepare(&alone[i], &defs[i], 1, 1);
