@@ -279,7 +279,7 @@ typedef struct AsPartInfo {
     double area_m2;     // of its film, which covers each side that can be reached from outside
     uint64_t cells;
     double cell_size;   // the most that a cell of its film measures either way, near enough
-    double map_spacing; // of the fine nodes of its distance map
+    double map_spacing; // of the distance map's nodes at its surface, at most
 } AsPartInfo;
 
 // A cell of a part's film, or a piece of one. Facets cover each side that has a film once.

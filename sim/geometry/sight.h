@@ -20,18 +20,16 @@ AS_INLINE float as_sight_of(const AsTriangle *triangle, float skin, AsVec3 eye, 
 AS_INLINE AsTouch as_first_sight(const AsPartsView *view, AsVec3 eye, AsVec3 ray) {
     const AsVec3 inverse_ray = as_inverse_path(as_vec3(0, 0, 0), ray);
     AsTouch sight = {AS_FARTHEST_SIGHT, AS_NOWHERE};
-    for (const AsPart *part = view->parts; part < view->parts + view->count; part++) {
-        for (uint32_t at = part->first_box; at < part->end_box;) {
-            const AsBvhNode box = view->boxes[at];
-            const bool crossed = as_crosses_box(&box, eye, inverse_ray, sight.share);
-            at = crossed ? at + 1 : box.next;
-            for (uint32_t i = box.leaf / 8; crossed && i < box.leaf / 8 + box.leaf % 8; i++) {
-                const AsTriangle triangle = view->triangles[i];
-                const float share =
-                    as_sight_of(&triangle, part->skin, as_in_triangle_frame(&triangle, eye), ray);
-                sight.triangle = share < sight.share ? i : sight.triangle;
-                sight.share = as_min(share, sight.share);
-            }
+    for (uint32_t at = 0; at < view->box_count;) {
+        const AsBvhNode box = view->boxes[at];
+        const bool crossed = as_crosses_box(&box, eye, inverse_ray, sight.share);
+        at = crossed ? at + 1 : box.next;
+        for (uint32_t i = box.leaf / 8; crossed && i < box.leaf / 8 + box.leaf % 8; i++) {
+            const AsTriangle triangle = view->triangles[i];
+            const float share = as_sight_of(&triangle, view->parts[triangle.part].skin,
+                                            as_in_triangle_frame(&triangle, eye), ray);
+            sight.triangle = share < sight.share ? i : sight.triangle;
+            sight.share = as_min(share, sight.share);
         }
     }
     return sight;

@@ -66,9 +66,9 @@ AS_INLINE int crosses_lane(const AsBvhNode *box, AsVec3 eye, const Beam *beam, u
     return as_crosses_box(box, eye, inverse, beam->shares[lane]);
 }
 
-AS_INLINE void look_at(const AsPartsView *parts, uint32_t number, float skin, AsVec3 eye,
-                       Beam *beam) {
+AS_INLINE void look_at(const AsPartsView *parts, uint32_t number, AsVec3 eye, Beam *beam) {
     const AsTriangle triangle = parts->triangles[number];
+    const float skin = parts->parts[triangle.part].skin;
     const AsVec3 local_eye = as_in_triangle_frame(&triangle, eye);
 #pragma omp simd
     for (uint32_t lane = 0; lane < RAYS; lane++) {
@@ -81,18 +81,16 @@ AS_INLINE void look_at(const AsPartsView *parts, uint32_t number, float skin, As
 
 // as_first_sight, for all rays in one walk.
 AS_INLINE void look(const AsPartsView *parts, AsVec3 eye, Beam *beam) {
-    for (const AsPart *part = parts->parts; part < parts->parts + parts->count; part++) {
-        for (uint32_t at = part->first_box; at < part->end_box;) {
-            const AsBvhNode box = parts->boxes[at];
-            int crossed = 0;
+    for (uint32_t at = 0; at < parts->box_count;) {
+        const AsBvhNode box = parts->boxes[at];
+        int crossed = 0;
 #pragma omp simd reduction(| : crossed)
-            for (uint32_t lane = 0; lane < RAYS; lane++) {
-                crossed |= crosses_lane(&box, eye, beam, lane);
-            }
-            at = crossed ? at + 1 : box.next;
-            for (uint32_t i = box.leaf / 8; crossed && i < box.leaf / 8 + box.leaf % 8; i++) {
-                look_at(parts, i, part->skin, eye, beam);
-            }
+        for (uint32_t lane = 0; lane < RAYS; lane++) {
+            crossed |= crosses_lane(&box, eye, beam, lane);
+        }
+        at = crossed ? at + 1 : box.next;
+        for (uint32_t i = box.leaf / 8; crossed && i < box.leaf / 8 + box.leaf % 8; i++) {
+            look_at(parts, i, eye, beam);
         }
     }
 }

@@ -91,13 +91,14 @@ static __device__ __forceinline__ void send_off(const ParcelDesk &desk, Outgoing
     }
 }
 
-// Young parcels are bound by arithmetic and old mist by memory, so they run side by side: every
-// seventh block takes young tiles, from the end, until an eighth of them are done.
+// Young parcels are bound by arithmetic and resting mist by memory, so they run side by side: the
+// blocks are dealt out from many places in the list at once.
 static __device__ __forceinline__ uint32_t mixed_block_number() {
-    const uint32_t young_blocks = gridDim.x / 8;
-    const uint32_t young_begun = min((blockIdx.x + 6) / 7, young_blocks);
-    const bool young = blockIdx.x % 7 == 0 && young_begun < young_blocks;
-    return young ? gridDim.x - 1 - young_begun : blockIdx.x - young_begun;
+    constexpr uint32_t places = 64;
+    const uint32_t each = gridDim.x / places;
+    const uint32_t dealt =
+        blockIdx.x < each * places ? blockIdx.x % places * each + blockIdx.x / places : blockIdx.x;
+    return gridDim.x - 1 - dealt; // what is left over is old, and so quickly done
 }
 
 static __device__ __forceinline__ int lanes_with(bool condition) {

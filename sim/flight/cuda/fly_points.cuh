@@ -18,10 +18,18 @@ struct PointDesk {
     AsPaint paint;
 };
 
+// Draws straight into the picture's layers; mist_window.cuh has another way.
+struct PlainPen {
+    __device__ void operator()(uint32_t *layer, AsSplat splat) const {
+        add_splat(layer, splat);
+    }
+};
+
 // Returns the place to store, which is empty if the particle has left the air.
-template <bool whole_frame>
+template <bool whole_frame, typename Pen>
 static __device__ __forceinline__ AsQuad fly_point(const AsFlight &flight, const PointDesk &desk,
-                                                   uint32_t slot, AsPoint &point, AsTally &tally) {
+                                                   uint32_t slot, AsPoint &point, AsTally &tally,
+                                                   const Pen &pen) {
     const uint32_t *index = &flight.pool.indices[desk.batch.from + slot];
     const float age = whole_frame ? 0.0f : as_age(&desk.batch, *index);
     const AsVec3 start = point.position;
@@ -40,16 +48,16 @@ static __device__ __forceinline__ AsQuad fly_point(const AsFlight &flight, const
     } else {
         tally.airborne++;
         if (flight.splat.layers) {
-            add_splat(as_mist_layer(&flight.splat, &desk.paint),
-                      as_splat_of(&flight.splat, desk.paint.mist_weight, point.position));
+            pen(as_mist_layer(&flight.splat, &desk.paint),
+                as_splat_of(&flight.splat, desk.paint.mist_weight, point.position));
         }
     }
     return place;
 }
 
-template <bool whole_frame, int at_once>
+template <bool whole_frame, int at_once, typename Pen>
 static __device__ __forceinline__ AsTally fly_tile(const AsFlight &flight, const PointDesk &desk,
-                                                   AsTile tile) {
+                                                   AsTile tile, const Pen &pen) {
     AsQuad *places = flight.pool.places + desk.batch.from;
     AsPair *remainders = flight.pool.remainders + desk.batch.from;
     const int misalignment = (int)((desk.batch.from + tile.begin) % warp_size);
@@ -73,7 +81,7 @@ static __device__ __forceinline__ AsTally fly_tile(const AsFlight &flight, const
             if (place[i].x != AS_EMPTY_SLOT) {
                 AsPoint point =
                     as_caught_up(&flight, &desk.batch, as_point_of(place[i], remainder[i]));
-                const AsQuad moved = fly_point<whole_frame>(flight, desk, slot, point, tally);
+                const AsQuad moved = fly_point<whole_frame>(flight, desk, slot, point, tally, pen);
                 if (desk.batch.errand != AS_REST || moved.x == AS_EMPTY_SLOT) {
                     places[slot] = moved;
                     remainders[slot] = as_point_remainder(point);
@@ -84,14 +92,9 @@ static __device__ __forceinline__ AsTally fly_tile(const AsFlight &flight, const
     return tally;
 }
 
-static __global__ void __launch_bounds__(threads_per_block, 8)
-    fly_points(const __grid_constant__ AsFlight flight) {
-    if (warp_number() >= flight.tiles) {
-        return;
-    }
-    const AsTile tile = find_tile(flight, warp_number());
-    __shared__ PointDesk desks[warps_per_block];
-    PointDesk &desk = desks[warp_in_block()];
+template <typename Pen>
+static __device__ __forceinline__ void take_tile(const AsFlight &flight, PointDesk &desk,
+                                                 AsTile tile, const Pen &pen) {
     copy_by_words(desk.batch, flight.batches[tile.batch]);
     copy_by_words(desk.paint, flight.paints[flight.batches[tile.batch].paint]);
     __syncwarp();
@@ -108,6 +111,14 @@ static __global__ void __launch_bounds__(threads_per_block, 8)
     }
     add_to_tally(&flight.tallies[tile.batch],
                  as_flies_whole_frame(&desk.batch)
-                     ? fly_tile<true, points_at_once>(flight, desk, tile)
-                     : fly_tile<false, 1>(flight, desk, tile));
+                     ? fly_tile<true, points_at_once>(flight, desk, tile, pen)
+                     : fly_tile<false, 1>(flight, desk, tile, pen));
+}
+
+static __global__ void __launch_bounds__(threads_per_block, 8)
+    fly_points(const __grid_constant__ AsFlight flight) {
+    __shared__ PointDesk desks[warps_per_block];
+    if (warp_number() < flight.tiles) {
+        take_tile(flight, desks[warp_in_block()], find_tile(flight, warp_number()), PlainPen{});
+    }
 }

@@ -1,7 +1,7 @@
 // The kernels that pass over particles. They loop, launch and accumulate; the physics is in the
 // headers that the CPU back end compiles too.
 #include "sim/flight/cuda/fly_parcels.cuh"
-#include "sim/flight/cuda/fly_points.cuh"
+#include "sim/flight/cuda/mist_window.cuh"
 #include "sim/flight/draw.h"
 #include "sim/flight/launch.h"
 
@@ -35,6 +35,10 @@ static __global__ void draw(const __grid_constant__ AsFlight flight) {
 }
 
 extern "C" void as_cuda_particles(void *stream, AsParticlePass pass, AsFlight flight) {
+    if (pass == AS_PASS_FLY_POINTS &&
+        launch_points_densely(static_cast<cudaStream_t>(stream), flight)) {
+        return;
+    }
     void (*const kernels[])(AsFlight) = {fly_parcels_for(flight), fly_points, pack_points, draw};
     kernels[pass]<<<blocks_for_warps(flight.tiles), threads_per_block, 0,
                     static_cast<cudaStream_t>(stream)>>>(flight);
