@@ -1,9 +1,10 @@
 # aerosol_host is all of the library but its kernels and the CUDA runtime, which tests can replace.
 file(GLOB sources CONFIGURE_DEPENDS
      base/*.c def/*.c device/*.c geometry/*.c air/*.c film/*.c flight/*.c cans/*.c world/*.c)
+list(FILTER sources EXCLUDE REGEX "coat_cpu")
 add_library(aerosol_host STATIC ${sources} flight/cpu/passes.c flight/cpu/splats.c)
 aerosol_simd_sources(aerosol_host flight/cpu/fly_parcels.c flight/cpu/fly_points.c
-                     flight/cpu/spread.c flight/cpu/sub_step.c)
+                     flight/cpu/spread.c flight/cpu/sub_step.c film/coat_cpu.c)
 target_link_libraries(aerosol_host PUBLIC OpenMP::OpenMP_C m)
 
 add_library(aerosol INTERFACE)

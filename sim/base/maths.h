@@ -140,6 +140,13 @@ AS_INLINE float as_pow(float base, float exponent) {
     return as_exp2(exponent * as_log2(base));
 }
 
+// Within 4 %, for an exponent from 0 to 1. A float's bits are nearly its logarithm.
+AS_INLINE float as_rough_pow(float base, float exponent) {
+    const uint32_t one = 0x3f7a3beaU; // a little less, which centres the error
+    const uint32_t share = (uint32_t)(1024 * exponent + 0.5f);
+    return as_float_of((as_bits_of(base) >> 10) * share + (one >> 10) * (1024 - share));
+}
+
 // 1 - exp(-x), without the cancellation at small x.
 AS_INLINE float as_one_minus_exp(float x) {
     const float series = x * (1.0f + x * (-0.5f + x * (1.0f / 6 - x * (1.0f / 24))));

@@ -115,9 +115,13 @@ double as_hiding_scattering(double opaque) {
     return thick;
 }
 
+static uint32_t most_drops(const AsSimDef *scene) {
+    return scene->part_count > 0 ? AS_MOST_DROPS_ON_PARTS : AS_MOST_DROPS;
+}
+
 // Dense sprays have little noise to lose, so each doubling of the rate halves their drops.
 static uint32_t drops_of(const AsSimDef *scene, const AsCanDef *can) {
-    uint32_t drops = scene->part_count > 0 ? AS_MOST_DROPS_ON_PARTS : AS_MOST_DROPS;
+    uint32_t drops = most_drops(scene);
     for (double rate = can->rate; drops > 1 && rate > FULLY_SPREAD_RATE; rate /= 2) {
         drops /= 2;
     }
@@ -135,22 +139,25 @@ AsPaint as_paint_of(const AsSimDef *scene, const AsCanDef *can) {
         .size_bins_per_class = AS_SIZE_BINS_PER_OCTAVE * nozzle.octaves_per_class,
         .drops = drops_of(scene, can),
         .patch_share =
-            (float)(PATCH_SHARE * pow(drops_of(scene, can) / (double)AS_MOST_DROPS, 0.25))};
+            (float)(PATCH_SHARE * pow(drops_of(scene, can) / (double)most_drops(scene), 0.25))};
 }
 
 AsPigment as_pigment_of(const AsSimDef *scene, const AsCanDef *can, double texel_size) {
     const AsVec3 color = as_color_to_linear(can->color);
     if (scene->model == AS_MODEL_CLASSIC) {
-        return (AsPigment){.color = color};
+        const AsVec3 srgb = {as_linear_to_srgb(color.x), as_linear_to_srgb(color.y),
+                             as_linear_to_srgb(color.z)};
+        return (AsPigment){.value = srgb, .strength = {1, 1, 1}};
     }
     const AsVec3 opaque =
         as_vec3(as_clamp(color.x, 0.001f, 0.999f), as_clamp(color.y, 0.001f, 0.999f),
                 as_clamp(color.z, 0.001f, 0.999f));
     return (AsPigment){
-        .color = opaque,
-        .scattering = as_narrow((AsVector){as_hiding_scattering(opaque.x) / can->hiding_um,
-                                           as_hiding_scattering(opaque.y) / can->hiding_um,
-                                           as_hiding_scattering(opaque.z) / can->hiding_um}),
+        .value = {as_absorption_ratio(opaque.x), as_absorption_ratio(opaque.y),
+                  as_absorption_ratio(opaque.z)},
+        .strength = as_narrow((AsVector){as_hiding_scattering(opaque.x) / can->hiding_um,
+                                         as_hiding_scattering(opaque.y) / can->hiding_um,
+                                         as_hiding_scattering(opaque.z) / can->hiding_um}),
         .film_um = 1e-3 * as_parcel_load(scene, can).solids_mm3 / squared(texel_size) /
                    drops_of(scene, can),
     };

@@ -33,7 +33,7 @@ void as_paper_plan_buffers(AsPaper *paper, uint32_t part_cells, int paints) {
 }
 
 uint64_t as_paper_bytes(const AsPaper *paper, const AsStencil *stencil, int paints) {
-    const size_t waiting = paints > (int)paper->planes ? sizeof(AsNewCoat) : 0;
+    const size_t waiting = paints > (int)paper->planes ? sizeof(AsMixture) : 0;
     const size_t per_texel = sizeof(double) + sizeof(AsVec3) + sizeof(uint32_t) +
                              paper->planes * sizeof(uint32_t) + (stencil->blocked != NULL) +
                              waiting;
@@ -55,7 +55,7 @@ bool as_paper_allocate(AsPaper *paper, AsDevice *device, AsError *error) {
 bool as_paper_reserve_mixing(AsPaper *paper, AsDevice *device, uint32_t paints, AsError *error) {
     return paints <= paper->planes || paper->waiting.bytes > 0 ||
            as_buffer_create(device, &paper->waiting, AS_BUFFER_RESIDENT,
-                            as_paper_texels(paper) * sizeof(AsNewCoat), error);
+                            as_paper_texels(paper) * sizeof(AsMixture), error);
 }
 
 void as_paper_destroy(AsPaper *paper, AsDevice *device) {

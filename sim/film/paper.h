@@ -12,7 +12,7 @@ typedef struct AsPaper {
     AsVec3 blank;
     uint32_t spans, planes;
     AsBuffer film, reflectances, swatches, hits, flags;
-    AsBuffer waiting; // an AsNewCoat for each texel, once paints have had to share planes
+    AsBuffer waiting; // an AsMixture for each texel, once paints have had to share planes
     AsBuffer stencil; // a byte for each texel, or nothing
 } AsPaper;
 

@@ -20,7 +20,7 @@ static __global__ void coat(const __grid_constant__ AsCoating coating) {
     }
     uint8_t *flags = coating.fresh.flags + span * coating.fresh.planes;
     const uint32_t texel = span * AS_TEXELS_PER_SPAN + lane_number();
-    AsNewCoat new_coat;
+    AsMixture new_coat;
     bool begun = false;
     for (uint32_t first = 0; first < coating.fresh.planes; first += warp_size) {
         const uint32_t plane = first + lane_number();
@@ -37,7 +37,9 @@ static __global__ void coat(const __grid_constant__ AsCoating coating) {
         }
     }
     if (begun) {
-        as_end_coat(&coating, texel, new_coat);
+        if (as_end_coat(&coating, texel, new_coat)) {
+            as_lay_coat(&coating, coating.model, texel, new_coat);
+        }
         if (lane_number() == 0) {
             as_flag_for_next_group(&coating, span);
         }

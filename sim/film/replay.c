@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 typedef struct Texel {
-    AsNewCoat coat;     // the layers of one frame, still to be laid
+    AsMixture coat;     // the layers of one frame, still to be laid
     uint32_t top_layer; // the journal's, put aside
     bool has_changed;   // until then, what the journal has under a layer still holds
 } Texel;
@@ -31,10 +31,9 @@ static void list_texels(AsJournal *journal, AsReplay replay, Canvas *canvas) {
     }
 }
 
-static void lay_coat(const AsJournal *journal, const AsCoating *coating, Texel *texel,
-                     AsLayer *shown) {
+static void lay_coat(const AsCoating *coating, Texel *texel, AsLayer *shown) {
     shown->reflectance =
-        as_reflectance_with(coating, journal->paints, texel->coat, shown->reflectance);
+        as_reflectance_with(coating->model, coating->log2_kept, texel->coat, shown->reflectance);
     texel->coat = as_no_coat();
 }
 
@@ -45,7 +44,7 @@ static void replay_layer(const AsJournal *journal, const AsCoating *coating, AsR
         shown->film_um = layer->film_um;
         shown->reflectance = layer->reflectance;
     } else if (!layer->joins) {
-        lay_coat(journal, coating, texel, shown);
+        lay_coat(coating, texel, shown);
         if (replay.updates_layers) {
             layer->film_um = shown->film_um;
             layer->reflectance = shown->reflectance;
@@ -54,10 +53,12 @@ static void replay_layer(const AsJournal *journal, const AsCoating *coating, AsR
     const uint64_t stroke = as_stroke_of_layer(journal, layer);
     texel->has_changed |= stroke >= replay.first_stroke;
     if (layer->coat == 0) {
-        texel->coat.others = layer->unlogged; // always the second of its frame
+        // Always the second of its frame.
+        texel->coat.weight = as_add(texel->coat.weight, layer->unlogged.weight);
+        texel->coat.weighted = as_add(texel->coat.weighted, layer->unlogged.weighted);
     } else if (stroke < replay.first_hidden && layer->amount > 0) {
-        as_add_paint(coating->model, journal->paints, layer->coat - 1U, layer->amount, &texel->coat,
-                     &shown->film_um);
+        as_add_paint(coating->model, &journal->paints[layer->coat - 1U], layer->amount,
+                     &texel->coat, &shown->film_um);
     }
 }
 
@@ -81,7 +82,7 @@ AsLayer *as_replay(AsJournal *journal, const AsCoating *coating, AsReplay replay
         }
     }
     for (size_t i = 0; i < canvas.count; i++) {
-        lay_coat(journal, coating, &canvas.texels[i], &canvas.shown[i]);
+        lay_coat(coating, &canvas.texels[i], &canvas.shown[i]);
         journal->top_layers[canvas.shown[i].texel] = canvas.texels[i].top_layer;
     }
     free(canvas.texels);

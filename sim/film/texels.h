@@ -43,7 +43,7 @@ AS_INLINE void as_append_layer(const AsLayerLog *log, AsLayer layer) {
 
 // Logs hits that are about to join `coat`, if a stroke has ever touched the texel.
 AS_INLINE void as_log_hits(const AsCoating *coating, const AsPigment *paint, uint32_t texel,
-                           double hits, AsNewCoat coat) {
+                           double hits, AsMixture coat) {
     const AsLayerLog *log = &coating->log;
     const bool watched = log->watched[texel];
     if (!watched && !paint->undoable) {
@@ -59,54 +59,62 @@ AS_INLINE void as_log_hits(const AsCoating *coating, const AsPigment *paint, uin
     as_append_layer(log, layer);
     if (!watched) {
         log->watched[texel] = 1;
-        if (coat.first_paint > 0) {
-            layer.unlogged = as_mixture_of(coating->model, coating->paints, coat);
+        if (as_has_paint(coat)) {
+            layer.unlogged = coat;
             layer.coat = 0;
             as_append_layer(log, layer);
         }
     }
 }
 
-AS_INLINE AsNewCoat as_begin_coat(const AsCoating *coating, uint32_t texel) {
+AS_INLINE AsMixture as_begin_coat(const AsCoating *coating, uint32_t texel) {
     return coating->waiting ? coating->waiting[texel] : as_no_coat();
 }
 
+AS_INLINE uint32_t *as_plane_of_hits(const AsFreshPaint *fresh, uint32_t plane) {
+    return fresh->hits + (size_t)plane * fresh->spans * AS_TEXELS_PER_SPAN;
+}
+
+// What a hit counts for there, beside one on the paper.
+AS_INLINE float as_gain_of(const AsCoating *coating, uint32_t texel) {
+    const uint32_t cell = texel - coating->first_cell;
+    return cell < coating->cells ? coating->cell_gains[cell] : 1.0f;
+}
+
 AS_INLINE void as_take_hits(const AsCoating *coating, uint32_t plane, uint32_t texel,
-                            AsNewCoat *coat) {
-    const AsFreshPaint *fresh = &coating->fresh;
-    uint32_t *counter = &fresh->hits[plane * fresh->spans * AS_TEXELS_PER_SPAN + texel];
+                            AsMixture *coat) {
+    uint32_t *counter = as_plane_of_hits(&coating->fresh, plane) + texel;
     if (*counter == 0) {
         return;
     }
-    const uint32_t cell = texel - coating->first_cell;
-    const double hits =
-        (double)*counter * (cell < coating->cells ? coating->cell_gains[cell] : 1.0f);
+    const double hits = (double)*counter * as_gain_of(coating, texel);
     *counter = 0;
-
-    const uint32_t paint = fresh->first_paint + plane;
+    const AsPigment *paint = &coating->paints[coating->fresh.first_paint + plane];
     if (coating->log.watched) {
-        as_log_hits(coating, &coating->paints[paint], texel, hits, *coat);
+        as_log_hits(coating, paint, texel, hits, *coat);
     }
-    if (!coating->paints[paint].undone) {
-        as_add_paint(coating->model, coating->paints, paint, hits, coat, &coating->film_um[texel]);
+    if (!paint->undone) {
+        as_add_paint(coating->model, paint, hits, coat, &coating->film_um[texel]);
     }
 }
 
-AS_INLINE void as_end_coat(const AsCoating *coating, uint32_t texel, AsNewCoat coat) {
-    if (coat.first_paint == 0) {
-        return;
+// Puts the coat aside if more groups are to come, and tells whether it is to be laid now.
+AS_INLINE bool as_end_coat(const AsCoating *coating, uint32_t texel, AsMixture coat) {
+    if (coating->waiting && as_has_paint(coat)) {
+        coating->waiting[texel] = coating->more_groups ? coat : as_no_coat();
     }
-    if (coating->more_groups) {
-        coating->waiting[texel] = coat;
-        return;
-    }
-    if (coating->waiting) {
-        coating->waiting[texel] = as_no_coat();
-    }
-    const AsVec3 reflectance =
-        as_reflectance_with(coating, coating->paints, coat, coating->reflectances[texel]);
-    coating->reflectances[texel] = reflectance;
-    coating->swatches[texel] = as_swatch_pack(reflectance);
+    return as_has_paint(coat) && !coating->more_groups;
+}
+
+AS_INLINE void as_lay_coat(const AsCoating *coating, AsModel model, uint32_t texel,
+                           AsMixture coat) {
+    AsVec3 *color = &coating->reflectances[texel];
+    const AsVec3 coated =
+        as_reflectance_with(model, coating->log2_kept, coat, as_vec3(color->x, color->y, color->z));
+    color->x = coated.x; // field by field, or a loop over this would stay scalar
+    color->y = coated.y;
+    color->z = coated.z;
+    coating->swatches[texel] = as_swatch_pack(coated);
 }
 
 // Coats that wait in a span must be laid even if no later group lands there.

@@ -6,10 +6,10 @@
 #include "sim/device/device.h"
 #include "sim/geometry/view.h"
 
-// What one load of paint does to the film.
+// What one load of paint does to the film. Paints mix as a weighted mean in each channel.
 typedef struct AsPigment {
-    AsVec3 color;      // linear
-    AsVec3 scattering; // Sk, for each um of film
+    AsVec3 value;      // spray: K/S, so that both K and S add up. Classic: the sRGB value
+    AsVec3 strength;   // spray: S, for each um of film. Classic: 1, for each hit
     double film_um;    // what one hit adds to a texel
     uint32_t coat;     // its number in the journal of strokes, from 1
     uint16_t undoable; // whether it is a stroke's
@@ -39,18 +39,10 @@ AS_INLINE void as_count_hits(const AsFreshPaint *fresh, uint32_t paint, uint32_t
     as_atomic_add(&fresh->hits[as_flag_hit(fresh, paint, texel)], hits);
 }
 
-// Sums over paints that land together; see as_add_to_mixture.
+// All that has landed on one texel in this frame: sums of strengths, and of values times them.
 typedef struct AsMixture {
     AsVec3 weight, weighted;
 } AsMixture;
-
-// All that has landed on one texel in this frame. The first paint is kept apart, because it is
-// usually the only one, and then nothing needs mixing.
-typedef struct AsNewCoat {
-    uint32_t first_paint; // from 1; 0 while nothing has landed
-    float first_amount;
-    AsMixture others;
-} AsNewCoat;
 
 // One paint laid on one texel, and what lay under it. See sim/film/journal.h.
 typedef struct AsLayer {
@@ -80,7 +72,7 @@ typedef struct AsLayerLog {
 typedef struct AsCoating {
     const AsPigment *paints;
     AsFreshPaint fresh;
-    AsNewCoat *waiting; // for each texel, what earlier groups landed; NULL with one group
+    AsMixture *waiting; // for each texel, what earlier groups landed; NULL with one group
     bool more_groups;   // of paints, in this frame
     double *film_um;
     AsVec3 *reflectances;

@@ -15,8 +15,9 @@ typedef struct AsPatch {
     AsVec3 nozzle, middle; // where the parcel was born, and where it has landed
     uint32_t cell;         // that it has landed on
     float radius;
-    AsVec3 inwards; // the shift that keeps the spray as wide as it was
-    uint32_t bits;  // random
+    AsVec3 inwards;    // the shift that keeps the spray as wide as it was
+    uint32_t bits;     // random
+    AsVec3 across, up; // its axes
 } AsPatch;
 
 typedef struct AsDrop {
@@ -51,27 +52,36 @@ AS_INLINE AsPatch as_patch_of(const AsFlight *flight, const AsPaint *paint, AsVe
     const float in_spray =
         as_min(9.0f * width2 * as_finite_reciprocal(as_dot(off_axis, off_axis)), 1);
     const float pull = 0.5f * deviation * deviation * as_reciprocal(width2) * in_spray;
+
+    // On parts the patch is a beam from the nozzle, so no drop enters a shadow or passes a sheet.
+    AsVec3 across = as_vec3(1, 0, 0), up = as_vec3(0, 1, 0);
+    if (flight->parts.count > 0) {
+        const AsVec3 along = as_normalize(as_sub(parcel->position, nozzle));
+        across = as_square_to(along);
+        up = as_cross(along, across);
+    }
     const AsPatch patch = {
         nozzle,
         parcel->position,
         cell,
         2.0f * deviation,
         as_scale(off_axis, -pull),
-        as_mix(as_bits_of(parcel->position.x) ^ as_mix(as_bits_of(parcel->position.y)))};
+        as_mix(as_bits_of(parcel->position.x) ^ as_mix(as_bits_of(parcel->position.y))),
+        across,
+        up};
     return patch;
 }
 
 // Drop 0 stays in the middle, and the others cover a disc as a sunflower's seeds do.
-AS_INLINE AsVec3 as_drop_offset(const AsPatch *patch, AsVec3 across, AsVec3 up, uint32_t drops,
-                                uint32_t drop) {
+AS_INLINE AsVec3 as_drop_offset(const AsPatch *patch, uint32_t drops, uint32_t drop) {
     const float place = as_index_to_float(drop) - as_index_to_float(patch->bits & 1023) / 1024;
     const float radius =
         patch->radius * as_sqrt(as_max(place, 0.0f) * as_reciprocal(as_index_to_float(drops - 1)));
     const float turn =
         0.381966f * as_index_to_float(drop) + as_index_to_float(patch->bits >> 10 & 4095) / 4096;
     const AsVec3 inwards = as_scale(patch->inwards, as_min(as_index_to_float(drop), 1.0f));
-    return as_add_scaled(as_add_scaled(inwards, across, radius * as_cos_turns(turn)), up,
-                         radius * as_sin_turns(turn));
+    return as_add_scaled(as_add_scaled(inwards, patch->across, radius * as_cos_turns(turn)),
+                         patch->up, radius * as_sin_turns(turn));
 }
 
 // AS_NOWHERE off the paper and on the stencil, which may be NULL.
@@ -83,10 +93,8 @@ AS_INLINE uint32_t as_open_texel(const AsFlight *flight, const uint8_t *stencil,
 // It gets there in two steps, and bounces back from one that is blocked. Just staying would leave
 // a line of specks along every edge.
 AS_INLINE AsDrop as_drop_on_paper(const AsFlight *flight, const uint8_t *stencil,
-                                  const AsPatch *patch, uint32_t drops, uint32_t drop) {
-    AsVec3 step =
-        as_scale(as_drop_offset(patch, as_vec3(1, 0, 0), as_vec3(0, 1, 0), drops, drop), 0.5f);
-    step.z = 0.0f;
+                                  const AsPatch *patch, AsVec3 offset) {
+    const AsVec3 step = as_vec3(0.5f * offset.x, 0.5f * offset.y, 0.0f);
     const AsVec3 first = as_add(patch->middle, step);
     const uint32_t first_texel = as_open_texel(flight, stencil, first);
     const bool bounces = first_texel == AS_NOWHERE;
@@ -98,12 +106,8 @@ AS_INLINE AsDrop as_drop_on_paper(const AsFlight *flight, const uint8_t *stencil
     return landed;
 }
 
-// On parts the patch is a beam from the nozzle, so that no drop enters a shadow or passes a sheet.
-AS_INLINE AsVec3 as_drop_ray(const AsPatch *patch, uint32_t drops, uint32_t drop) {
-    const AsVec3 sight = as_sub(patch->middle, patch->nozzle);
-    const AsVec3 along = as_normalize(sight);
-    const AsVec3 across = as_square_to(along);
-    return as_add(sight, as_drop_offset(patch, across, as_cross(along, across), drops, drop));
+AS_INLINE AsVec3 as_drop_ray(const AsPatch *patch, AsVec3 offset) {
+    return as_add(as_sub(patch->middle, patch->nozzle), offset);
 }
 
 // The surface that a patch lies on.

@@ -120,9 +120,10 @@ AS_INLINE AsDrag as_stokes_drag(const AsAtmosphere *atmosphere, const AsNozzle *
     return drag;
 }
 
+// An estimate, for which a rough power will do.
 AS_INLINE float as_midway_reynolds(AsDrag stokes, float h) {
-    return stokes.reynolds *
-           as_reciprocal(1.0f + 0.5f * h * stokes.rate * as_drag_factor(stokes.reynolds));
+    const float factor = 1.0f + 0.15f * as_rough_pow(stokes.reynolds, 0.687f);
+    return stokes.reynolds * as_reciprocal(1.0f + 0.5f * h * stokes.rate * factor);
 }
 
 // The drag half way through a sub-step.

@@ -4,7 +4,7 @@
 
 #include "sim/geometry/touch.h"
 
-#define AS_FARTHEST_SIGHT 1.25f // in lengths of the ray
+#define AS_FARTHEST_SIGHT 1.1f // in lengths of the ray
 
 // How far along the ray the triangle lies, or infinity. `eye` is in the triangle's frame.
 AS_INLINE float as_sight_of(const AsTriangle *triangle, float skin, AsVec3 eye, AsVec3 ray) {

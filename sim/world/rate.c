@@ -31,15 +31,15 @@ static double live_rate(const AsSimDef *def, const AsCanDef *can, AsLife life) {
 
 static AsVec3 drop_position(const AsTrial *trial, const AsPatch *patch, uint32_t drop) {
     const AsFlight *flight = &trial->flight;
+    const AsVec3 offset = as_drop_offset(patch, trial->paint.drops, drop);
     if (flight->parts.count == 0) {
-        return as_drop_on_paper(flight, NULL, patch, trial->paint.drops, drop).position;
+        return as_drop_on_paper(flight, NULL, patch, offset).position;
     }
-    const AsVec3 middle_ray = as_drop_ray(patch, trial->paint.drops, 0);
-    const AsVec3 ray = as_drop_ray(patch, trial->paint.drops, drop);
-    const AsGround ground = as_ground_of(&flight->parts, patch,
-                                         as_first_sight(&flight->parts, patch->nozzle, middle_ray));
-    return as_drop_on_part(flight, patch, ground, ray,
-                           as_first_sight(&flight->parts, patch->nozzle, ray))
+    const AsVec3 ray = as_drop_ray(patch, offset);
+    const AsTouch sight = as_first_sight(&flight->parts, patch->nozzle, ray);
+    const AsTouch middle =
+        as_first_sight(&flight->parts, patch->nozzle, as_sub(patch->middle, patch->nozzle));
+    return as_drop_on_part(flight, patch, as_ground_of(&flight->parts, patch, middle), ray, sight)
         .position;
 }
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # usage: vectorised.sh GCC FLAG...
-# Fails unless gcc reports that it vectorised every `omp simd` loop in sim/flight/cpu. A loop falls back
+# Fails unless gcc reports that it vectorised every `omp simd` loop in sim/. A loop falls back
 # to scalar code without a word, at a fifth of the speed, and every other test still passes.
 set -euo pipefail
 
@@ -8,7 +8,7 @@ set -euo pipefail
 # would pad the count: loops without the pragma, and the remainders of those with it.
 only_marked=(-fno-tree-vectorize --param=vect-epilogues-nomask=0)
 
-mapfile -t sources < <(grep --files-with-matches '^#pragma omp simd' sim/flight/cpu/*.c)
+mapfile -t sources < <(grep --files-with-matches '^#pragma omp simd' sim/flight/cpu/*.c sim/film/*.c)
 ((${#sources[@]} > 0))
 status=0
 for source in "${sources[@]}"; do

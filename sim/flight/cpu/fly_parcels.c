@@ -188,7 +188,7 @@ AS_INLINE AsSurface land(const AsTileConstants *c, const AsParcel *parcel, uint3
     if (patch.radius > AS_LEAST_PATCH) {
         AS_FOR_SIMD(as_spread)(c, patch, worker);
     } else {
-        as_bin_hits(c, landing.cell, c->paint.drops, worker);
+        as_bin_hits(c, &landing.cell, 1, c->paint.drops, worker);
     }
     return landing.surface;
 }

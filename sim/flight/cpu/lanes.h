@@ -5,8 +5,10 @@
 
 #define AS_LANES_PER_VECTOR 16 // of the widest instruction set
 
-typedef float AsFloatLanes[AS_CPU_TILE_SIZE] __attribute__((aligned(64)));
-typedef uint32_t AsWordLanes[AS_CPU_TILE_SIZE] __attribute__((aligned(64)));
+// The padding keeps one lane's fields out of one set of the cache, which holds only eight lines.
+#define AS_PADDED_LANES (AS_CPU_TILE_SIZE + AS_LANES_PER_VECTOR)
+typedef float AsFloatLanes[AS_PADDED_LANES] __attribute__((aligned(64)));
+typedef uint32_t AsWordLanes[AS_PADDED_LANES] __attribute__((aligned(64)));
 
 typedef struct AsVec3Lanes {
     AsFloatLanes x, y, z;

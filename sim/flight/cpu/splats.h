@@ -19,20 +19,25 @@ typedef struct AsSplatBins {
     uint32_t *layers;
     AsSplatLock *locks; // one for each bin, shared by the threads
     int counts[AS_SPLAT_BINS];
-    AsSplat splats[AS_SPLAT_BINS][AS_SPLATS_PER_BIN]; // their pixels count from the first layer
+    // Their pixels count from the first layer. The padding spreads the bins over the cache's sets.
+    AsSplat splats[AS_SPLAT_BINS][AS_SPLATS_PER_BIN + 8];
 } AsSplatBins;
 
 void as_start_bins(AsSplatBins *bins, uint32_t *layers, AsSplatLock *locks);
 void as_empty_bin(AsSplatBins *bins, uint32_t bin);
 
-AS_INLINE void as_bin_splat(AsSplatBins *bins, const uint32_t *layer, AsSplat splat) {
-    if (splat.pixel == AS_NOWHERE) {
-        return;
-    }
-    splat.pixel += (uint32_t)(layer - bins->layers);
+AS_INLINE void as_bin_sum(AsSplatBins *bins, AsSplat splat) {
     const uint32_t bin = splat.pixel / AS_PIXELS_PER_STRIPE % AS_SPLAT_BINS;
-    bins->splats[bin][bins->counts[bin]++] = splat;
-    if (bins->counts[bin] == AS_SPLATS_PER_BIN) {
+    const int count = bins->counts[bin];
+    bins->splats[bin][count] = splat;
+    bins->counts[bin] = count + 1;
+    if (count + 1 == AS_SPLATS_PER_BIN) {
         as_empty_bin(bins, bin);
+    }
+}
+
+AS_INLINE void as_bin_splat(AsSplatBins *bins, const uint32_t *layer, AsSplat splat) {
+    if (splat.pixel != AS_NOWHERE) {
+        as_bin_sum(bins, (AsSplat){splat.pixel + (uint32_t)(layer - bins->layers), splat.weight});
     }
 }

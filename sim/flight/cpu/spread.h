@@ -8,9 +8,11 @@
 void AS_FOR_SIMD(as_spread)(const AsTileConstants *restrict c, AsPatch patch,
                             AsWorker *restrict worker);
 
-AS_INLINE void as_bin_hits(const AsTileConstants *c, uint32_t cell, uint32_t hits,
-                           AsWorker *worker) {
-    const AsFreshPaint *fresh = &c->flight.fresh;
-    as_bin_splat(&worker->hits, fresh->hits,
-                 (AsSplat){as_flag_hit(fresh, c->batch.paint, cell), hits});
+AS_INLINE void as_bin_hits(const AsTileConstants *c, const uint32_t *cells, uint32_t count,
+                           uint32_t hits_each, AsWorker *worker) {
+    const AsFreshPaint fresh = c->flight.fresh; // copies, as a byte's store could change anything
+    const uint32_t paint = c->batch.paint;
+    for (uint32_t i = 0; i < count; i++) {
+        as_bin_sum(&worker->hits, (AsSplat){as_flag_hit(&fresh, paint, cells[i]), hits_each});
+    }
 }

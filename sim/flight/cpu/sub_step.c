@@ -99,11 +99,11 @@ AS_INLINE bool advance_lane(const AsTileConstants *c, AsParcelLanes *lanes, cons
                as_get_vec3(&stages->air_velocity, lane), drag, stages->h[lane],
                as_gap_to_wall(&c->flight, before.position).height);
 
-    const bool flew = before.time_left > 0.0f;
-    const float time_left = flew ? after.time_left : before.time_left;
-    as_set_vec3(&lanes->position, lane, as_choose(flew, after.position, before.position));
-    as_set_vec3(&lanes->velocity, lane, as_choose(flew, after.velocity, before.velocity));
-    lanes->diameter2[lane] = flew ? after.diameter2 : before.diameter2;
+    // An idle lane takes a step of no length, which leaves the rest as it is.
+    const float time_left = before.time_left > 0.0f ? after.time_left : before.time_left;
+    as_set_vec3(&lanes->position, lane, after.position);
+    as_set_vec3(&lanes->velocity, lane, after.velocity);
+    lanes->diameter2[lane] = after.diameter2;
     lanes->time_left[lane] = time_left;
     lanes->origin.x[lane] = after.origin.x;
     lanes->origin.y[lane] = after.origin.y;

@@ -25,14 +25,15 @@ static __device__ __forceinline__ void spread_together(const AsFlight &flight, u
     for (unsigned rest = __ballot_sync(all_lanes, own.radius > AS_LEAST_PATCH); rest != 0;
          rest &= rest - 1) {
         const AsPatch patch = record_of_lane(own, __ffs(rest) - 1);
+        const AsVec3 offset = as_drop_offset(&patch, drops, number);
         AsDrop drop;
         if constexpr (among_parts) {
-            const AsVec3 ray = as_drop_ray(&patch, drops, number);
+            const AsVec3 ray = as_drop_ray(&patch, offset);
             const AsTouch sight = as_first_sight(&flight.parts, patch.nozzle, ray);
             const AsGround ground = as_ground_of(&flight.parts, &patch, record_of_lane(sight, 0));
             drop = as_drop_on_part(&flight, &patch, ground, ray, sight);
         } else {
-            drop = as_drop_on_paper(&flight, flight.stencil, &patch, drops, number);
+            drop = as_drop_on_paper(&flight, flight.stencil, &patch, offset);
         }
         if (lane_number() < drops) {
             as_count_hits(&flight.fresh, paint, drop.cell, 1);
