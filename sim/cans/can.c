@@ -274,17 +274,19 @@ uint64_t as_can_slots(const AsCan *can) {
     return airborne > room ? airborne : room;
 }
 
-// Parcels from before an edit were born at another rate.
+// Those from before an edit may have been born at another rate, or to a longer youth.
 uint64_t as_can_young_slots(const AsCan *can) {
-    uint64_t earlier = 0;
+    uint64_t alike = 0, others = 0;
     for (size_t k = 0; k < can->load_count; k++) {
         const AsPaintLoad *load = &can->loads[k];
-        for (size_t i = 0; load->rate != can->def.rate && i < load->cohort_count; i++) {
-            earlier += load->cohorts[i].ring == AS_MAIN_RING ? load->cohorts[i].alive : 0;
+        uint64_t *young = load->rate == can->def.rate ? &alike : &others;
+        for (size_t i = 0; i < load->cohort_count; i++) {
+            *young += load->cohorts[i].ring == AS_MAIN_RING ? load->cohorts[i].alive : 0;
         }
     }
-    const double births = ceil(can->def.rate * AS_MIST_FRAMES / AS_FRAMES_PER_SECOND) + 2;
-    return smaller(earlier + (uint64_t)births, as_can_slots(can));
+    const double youth_s = (double)as_youth_in_frames(can->life.max_age_s) / AS_FRAMES_PER_SECOND;
+    const uint64_t births = (uint64_t)ceil(can->def.rate * youth_s) + 2;
+    return smaller(others + births + (alike > births ? alike : 0), as_can_slots(can));
 }
 
 double as_can_next_birth_s(const AsCan *can, double until_s) {

@@ -32,9 +32,16 @@ typedef struct AsPaintLoad {
     size_t cohort_count, cohort_room;
 } AsPaintLoad;
 
-// Rounded up. A cohort is gone once it has flown for more frames than this.
+// Rounded up, from the float that a batch holds. A cohort is gone once it has flown for more frames
+// than this.
 static inline uint64_t as_life_in_frames(double max_age_s) {
-    return (uint64_t)ceil(max_age_s * AS_FRAMES_PER_SECOND * (1 - 1e-7));
+    return (uint64_t)ceil((double)(float)max_age_s * AS_FRAMES_PER_SECOND * (1 - 1e-7));
+}
+
+// For how many frames parcels are young. A few more than the least put a flight of the mist in the
+// frame in which its oldest expire.
+static inline uint64_t as_youth_in_frames(double max_age_s) {
+    return AS_MIST_FRAMES + as_life_in_frames(max_age_s) % AS_MIST_FRAMES;
 }
 
 bool as_load_append(AsPaintLoad *load, AsCohort cohort, AsError *error);

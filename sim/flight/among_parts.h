@@ -27,12 +27,12 @@ AS_INLINE AsGap as_gap_at(const AsFlight *flight, AsVec3 point) {
 
 // Tells whether the triangles must be searched.
 AS_INLINE bool as_sub_step_among_parts(const AsFlight *flight, const AsNozzle *nozzle,
-                                       AsParcel *parcel, AsStep *step) {
+                                       AsParcel *parcel, float longest, AsStep *step) {
     const AsAtmosphere *atmosphere = &flight->atmosphere;
     const AsVec3 from = parcel->position;
     const AsGap first_gap = as_gap_at(flight, from);
-    const float h = as_sub_step_length_near(nozzle, parcel, first_gap);
-    const AsVec3 middle = as_middle_near(parcel, first_gap, h);
+    const float h = as_sub_step_length_near(nozzle, parcel, first_gap, longest);
+    const AsVec3 middle = as_middle_near(atmosphere, nozzle, parcel, first_gap, h);
     const AsGap gap = as_gap_at(flight, middle);
     const AsAir air = as_air_near(atmosphere, nozzle, parcel, middle, gap, h);
     const AsVec3 air_velocity = as_gusty_air_near(atmosphere, nozzle, parcel, air, gap.normal, h);

@@ -6,16 +6,19 @@
 #include "sim/geometry/view.h"
 
 // A part may curve away, or end, so moving along it counts as approaching it too.
-AS_INLINE float as_sub_step_length_near(const AsNozzle *nozzle, const AsParcel *parcel, AsGap gap) {
+AS_INLINE float as_sub_step_length_near(const AsNozzle *nozzle, const AsParcel *parcel, AsGap gap,
+                                        float longest) {
     const float closing =
         as_max(fabsf(as_dot(parcel->velocity, gap.normal)), 0.4f * as_length(parcel->velocity));
-    return as_sub_step_length_over(nozzle, parcel, gap.height, closing);
+    return as_sub_step_length_over(nozzle, parcel, gap.height, closing, longest);
 }
 
-// A step that reaches the surface ends there, so its middle is no more than half way down.
-AS_INLINE AsVec3 as_middle_near(const AsParcel *parcel, AsGap gap, float h) {
+AS_INLINE AsVec3 as_middle_near(const AsAtmosphere *atmosphere, const AsNozzle *nozzle,
+                                const AsParcel *parcel, AsGap gap, float h) {
     const AsVec3 half = as_scale(parcel->velocity, 0.5f * h);
-    const float lift = as_max(-0.5f * gap.height - as_dot(half, gap.normal), 0.0f);
+    const float straight = gap.height + as_dot(half, gap.normal);
+    const float lift =
+        as_midway_height(atmosphere, nozzle, parcel, gap.height, straight, h) - straight;
     return as_add_scaled(as_add(parcel->position, half), gap.normal, lift);
 }
 

@@ -75,11 +75,12 @@ AS_INLINE AsPatch as_patch_of(const AsFlight *flight, const AsPaint *paint, AsVe
 // Drop 0 stays in the middle, and the others cover a disc as a sunflower's seeds do.
 AS_INLINE AsVec3 as_drop_offset(const AsPatch *patch, uint32_t drops, uint32_t drop) {
     const float place = as_index_to_float(drop) - as_index_to_float(patch->bits & 1023) / 1024;
+    const float moves = as_index_to_float((drop + AS_MOST_DROPS - 1) / AS_MOST_DROPS); // 0 or 1
     const float radius =
-        patch->radius * as_sqrt(as_max(place, 0.0f) * as_reciprocal(as_index_to_float(drops - 1)));
+        moves * patch->radius * as_sqrt(fabsf(place) * as_reciprocal(as_index_to_float(drops - 1)));
     const float turn =
         0.381966f * as_index_to_float(drop) + as_index_to_float(patch->bits >> 10 & 4095) / 4096;
-    const AsVec3 inwards = as_scale(patch->inwards, as_min(as_index_to_float(drop), 1.0f));
+    const AsVec3 inwards = as_scale(patch->inwards, moves);
     return as_add_scaled(as_add_scaled(inwards, patch->across, radius * as_cos_turns(turn)),
                          patch->up, radius * as_sin_turns(turn));
 }

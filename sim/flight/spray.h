@@ -13,7 +13,7 @@ typedef struct AsParcel {
     AsVec3 position, velocity;
     AsVec3 gust; // unit variance
     float diameter2;
-    float time_left; // in this frame; negative once it has landed with that much to spare
+    float time_left; // in this flight; negative once it has landed with that much to spare
     uint32_t noise;
 
     AsVec3 origin, axis; // of its can's jet at its birth; the origin drifts with the wind
@@ -36,7 +36,7 @@ AS_INLINE void as_set_birth_size(const AsNozzle *nozzle, uint32_t size_class, As
 // parcel that has nearly stopped there is still turned at the rate that the jet arrives. The
 // three factors are ours: docs/model.md compares the result with much shorter steps.
 AS_INLINE float as_sub_step_length_over(const AsNozzle *nozzle, const AsParcel *parcel,
-                                        float height, float closing_speed) {
+                                        float height, float closing_speed, float longest) {
     const AsVec3 from_origin = as_sub(parcel->position, parcel->origin);
     const float distance = as_max(as_length(from_origin), nozzle->jet.nearest);
     const float in_jet =
@@ -48,11 +48,25 @@ AS_INLINE float as_sub_step_length_over(const AsNozzle *nozzle, const AsParcel *
         as_max(closing_speed * q, nozzle->jet.strength * AS_JET_SHARPNESS + 1e-20f);
     const float depth = 0.7f * height + 0.3f * AS_WALL_LAYER * distance;
     const float at_wall = depth * q * as_reciprocal(approach);
-    return as_min(as_max(as_min(in_jet, at_wall), AS_SHORTEST_SUB_STEP), parcel->time_left);
+    return as_min(as_clamp(as_min(in_jet, at_wall), AS_SHORTEST_SUB_STEP, longest),
+                  parcel->time_left);
 }
 
-AS_INLINE float as_sub_step_length(const AsNozzle *nozzle, const AsParcel *parcel) {
-    return as_sub_step_length_over(nozzle, parcel, parcel->position.z, fabsf(parcel->velocity.z));
+AS_INLINE float as_sub_step_length(const AsNozzle *nozzle, const AsParcel *parcel, float longest) {
+    return as_sub_step_length_over(nozzle, parcel, parcel->position.z, fabsf(parcel->velocity.z),
+                                   longest);
+}
+
+// Near a surface the air slows, and so does a parcel that follows it within a step of this length.
+// Its middle is then higher than a straight line has it. A step that reaches the surface ends
+// there, so its middle is no more than half way down.
+AS_INLINE float as_midway_height(const AsAtmosphere *atmosphere, const AsNozzle *nozzle,
+                                 const AsParcel *parcel, float start, float straight, float h) {
+    const float lag =
+        h + 16.0f * atmosphere->stokes_time * nozzle->solvent_density * parcel->diameter2;
+    const float descent = start - straight;
+    const float kept = start * lag * as_reciprocal(start * lag + as_max(h * descent, 1e-30f));
+    return as_max(start - kept * descent, 0.5f * start);
 }
 
 // The mean air, wind included, at the middle of a sub-step. Taken at its start, it would carry
@@ -60,8 +74,8 @@ AS_INLINE float as_sub_step_length(const AsNozzle *nozzle, const AsParcel *parce
 AS_INLINE AsAir as_air_ahead(const AsAtmosphere *atmosphere, const AsNozzle *nozzle,
                              const AsParcel *parcel, float h) {
     const AsVec3 middle = as_add_scaled(parcel->position, parcel->velocity, 0.5f * h);
-    // A step that reaches the wall ends there, so its middle is half way down.
-    const float height = as_max(middle.z, 0.5f * parcel->position.z);
+    const float height =
+        as_midway_height(atmosphere, nozzle, parcel, parcel->position.z, middle.z, h);
     const AsVec3 from_origin = as_vec3(
         middle.x - parcel->origin.x - atmosphere->wind_x * (0.5f * h),
         middle.y - parcel->origin.y - atmosphere->wind_y * (0.5f * h), height - parcel->origin.z);
@@ -105,33 +119,30 @@ typedef struct AsDrag {
     float reynolds;
 } AsDrag;
 
-// In creeping flow, with the Reynolds number that the parcel would have if nothing slowed it.
+// In creeping flow, with the Reynolds number half way through the sub-step. That is an estimate,
+// for which a rough power will do.
 AS_INLINE AsDrag as_stokes_drag(const AsAtmosphere *atmosphere, const AsNozzle *nozzle,
                                 const AsParcel *parcel, AsVec3 air_velocity, float h) {
     const float diameter = as_sqrt(parcel->diameter2);
     const float mass = nozzle->solvent_density * parcel->diameter2 * diameter + parcel->core_mass;
     const float stokes_rate = parcel->diameter2 * as_reciprocal(atmosphere->stokes_time * mass *
                                                                 (diameter + AS_SLIP_LENGTH_UM));
+    const float per_speed = atmosphere->reynolds * diameter;
+    const AsVec3 slip = as_sub(parcel->velocity, air_velocity);
+    const float factor =
+        1.0f + 0.15f * as_rough_pow(per_speed * per_speed * as_dot(slip, slip), 0.687f / 2);
     // Without gravity's share, the slip of a steady fall would seem to die away.
-    const AsVec3 undragged = as_add_scaled(parcel->velocity, atmosphere->gravity, 0.5f * h);
-    const float reynolds =
-        atmosphere->reynolds * diameter * as_length(as_sub(air_velocity, undragged));
-    const AsDrag drag = {stokes_rate, reynolds};
+    const float undragged = as_length(as_add_scaled(slip, atmosphere->gravity, 0.5f * h));
+    const AsDrag drag = {stokes_rate, per_speed * undragged *
+                                          as_reciprocal(1.0f + 0.5f * h * stokes_rate * factor)};
     return drag;
-}
-
-// An estimate, for which a rough power will do.
-AS_INLINE float as_midway_reynolds(AsDrag stokes, float h) {
-    const float factor = 1.0f + 0.15f * as_rough_pow(stokes.reynolds, 0.687f);
-    return stokes.reynolds * as_reciprocal(1.0f + 0.5f * h * stokes.rate * factor);
 }
 
 // The drag half way through a sub-step.
 AS_INLINE AsDrag as_drag_ahead(const AsAtmosphere *atmosphere, const AsNozzle *nozzle,
                                const AsParcel *parcel, AsVec3 air_velocity, float h) {
-    const AsDrag stokes = as_stokes_drag(atmosphere, nozzle, parcel, air_velocity, h);
-    const float reynolds = as_midway_reynolds(stokes, h);
-    const AsDrag drag = {stokes.rate * as_drag_factor(reynolds), reynolds};
+    AsDrag drag = as_stokes_drag(atmosphere, nozzle, parcel, air_velocity, h);
+    drag.rate *= as_drag_factor(drag.reynolds);
     return drag;
 }
 
@@ -165,7 +176,7 @@ AS_INLINE void as_sub_step_by(const AsAtmosphere *atmosphere, const AsNozzle *no
     as_advance(atmosphere, nozzle, parcel, air_velocity, drag, h, parcel->position.z);
 }
 
-AS_INLINE void as_sub_step(const AsAtmosphere *atmosphere, const AsNozzle *nozzle,
-                           AsParcel *parcel) {
-    as_sub_step_by(atmosphere, nozzle, parcel, as_sub_step_length(nozzle, parcel));
+AS_INLINE void as_sub_step(const AsAtmosphere *atmosphere, const AsNozzle *nozzle, AsParcel *parcel,
+                           float longest) {
+    as_sub_step_by(atmosphere, nozzle, parcel, as_sub_step_length(nozzle, parcel, longest));
 }

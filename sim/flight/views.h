@@ -51,7 +51,8 @@ typedef struct AsBatch {
     uint32_t frames_flown;  // 0 in the frame of its birth
     uint32_t frames_behind; // that have passed since it was stored, without this one
     AsErrand errand;
-    float fade; // its mist's share of the paint's weight
+    float longest_step; // of a parcel, s
+    float fade;         // its mist's share of the paint's weight
     AsRandomKey key;
     float first_age, age_step; // at the end of this frame; the steps are for each index
     float max_age;

@@ -9,7 +9,7 @@
 // How far along the ray the triangle lies, or infinity. `eye` is in the triangle's frame.
 AS_INLINE float as_sight_of(const AsTriangle *triangle, float skin, AsVec3 eye, AsVec3 ray) {
     const float rise = as_dot(ray, as_cross(triangle->x_axis, triangle->y_axis));
-    const float share = -eye.z * as_finite_reciprocal(rise);
+    const float share = -eye.z * as_reciprocal(rise); // NaN is never nearer than anything
     const AsVec3 inside =
         as_inside_edges(triangle, skin,
                         as_vec3(eye.x + share * as_dot(ray, triangle->x_axis),

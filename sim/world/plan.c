@@ -11,6 +11,8 @@
 // stores them in each. The bits are the same either way.
 #define POINT_FRAMES 3
 
+#define STEPS_IN_AN_AGE 8
+
 static bool is_newborn(const AsSim *sim, const AsCohort *cohort) {
     return cohort->birth_frame == sim->frames_done;
 }
@@ -79,6 +81,15 @@ static int compare_starts(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
+// Drying and the jet's decay go by age, so mist takes sub-steps of a small share of that. They
+// divide its flight evenly, with a little to spare for rounding.
+static float longest_step_of(const AsBatch *batch) {
+    const uint32_t frames = batch->frames_behind + 1;
+    const uint32_t age = batch->frames_flown + 1;
+    const uint32_t steps = (STEPS_IN_AN_AGE * frames + age - 1) / age;
+    return 1.001f * as_frames_to_seconds(frames) / (float)(steps < frames ? steps : frames);
+}
+
 AsBatch as_batch_at(const AsSim *sim, const AsCohort *cohort, uint64_t frame) {
     const uint64_t frames_flown = frame - cohort->birth_frame;
     AsBatch batch = cohort->batch;
@@ -86,6 +97,7 @@ AsBatch as_batch_at(const AsSim *sim, const AsCohort *cohort, uint64_t frame) {
     batch.frames_flown = (uint32_t)frames_flown;
     batch.frames_behind = (uint32_t)(frame - cohort->stored_frame);
     batch.first_age = (float)(cohort->birth_age + (double)frames_flown / AS_FRAMES_PER_SECOND);
+    batch.longest_step = longest_step_of(&batch);
     return batch;
 }
 
@@ -171,8 +183,8 @@ static bool lay_out(AsSim *sim, AsParticlePass pass, bool draws, AsError *error)
     for (uint32_t i = 0; i < plan->batch_count; i++) {
         AsCohort *cohort = plan->cohorts[i];
         AsBatch batch = as_batch_at(sim, cohort, sim->frames_done);
-        const bool is_mist =
-            pass == AS_PASS_FLY_PARCELS && batch.frames_flown + 1 >= AS_MIST_FRAMES;
+        const bool is_mist = pass == AS_PASS_FLY_PARCELS &&
+                             batch.frames_flown + 1 >= as_youth_in_frames(batch.max_age);
         const bool placed = takes_slots(sim, cohort, pass);
         const int ring = placed && is_mist ? AS_MIST_RING : cohort->ring;
         const uint64_t start =

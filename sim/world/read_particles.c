@@ -44,7 +44,7 @@ static AsParcel parcel_now(const AsSim *sim, const AsNozzle *nozzle, const AsCoh
     }
     uint32_t cell = AS_NOWHERE;
     while (rests && parcel.time_left > 0.0f) {
-        as_sub_step_alone(&scratch->flight, nozzle, &parcel, &cell);
+        as_sub_step_alone(&scratch->flight, nozzle, &parcel, batch.longest_step, &cell);
     }
     return parcel;
 }

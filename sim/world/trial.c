@@ -109,7 +109,7 @@ AsFate as_trial_fly(const AsTrial *trial, uint32_t number) {
         parcel.time_left = as_exp2((float)span / SPANS_PER_DOUBLING) - age;
         age += parcel.time_left;
         for (; parcel.time_left > 0.0f && steps < MOST_SUB_STEPS; steps++) {
-            as_sub_step_alone(&trial->flight, &trial->paint.nozzle, &parcel, &cell);
+            as_sub_step_alone(&trial->flight, &trial->paint.nozzle, &parcel, INFINITY, &cell);
         }
         if (parcel.time_left < 0.0f) {
             return (AsFate){span > 0 ? (span - 1) / SPANS_PER_DOUBLING + 1 : 0,

@@ -135,8 +135,8 @@ template <bool plain_steps> static __global__ void fly_plainly(PortScene scene, 
     parcel.core_mass = scene.nozzle.core_density * parcel.core2 * as_sqrt(parcel.core2);
     parcel.time_left = as_flight_time(age, 1.0f, AS_FRAME_S);
     while (parcel.time_left > 0.0f) {
-        const float h =
-            plain_steps ? plain_step_length(parcel) : as_sub_step_length(&scene.nozzle, &parcel);
+        const float h = plain_steps ? plain_step_length(parcel)
+                                    : as_sub_step_length(&scene.nozzle, &parcel, AS_FRAME_S);
         as_sub_step_by(&scene.atmosphere, &scene.nozzle, &parcel, h);
     }
 

@@ -2,9 +2,11 @@
 
 A painting is summed up as coarse maps of its film and colour, and its main figures. The release
 painted each scene with SEEDS seeds. paintings.npz holds the mean of each measure, and its noise:
-the standard deviation between seeds. This makes that file again:
+the standard deviation between seeds. It also holds the limit that the release tends to: its painting
+with sub-steps a quarter as long, at FINER times the rate. A program with less grain or less error in
+its steps lies between the two. This makes that file again:
 
-    python3 tests/e2e/released_paintings.py AEROSOL_SIM_BUILT_FROM_6d98cc4
+    python3 tests/e2e/released_paintings.py AEROSOL_SIM_OF_6d98cc4 THE_SAME_WITH_SHORTER_SUB_STEPS
 """
 
 import json
@@ -22,6 +24,7 @@ from PIL import Image
 FOLDER = REPOSITORY / "tests/data/format-1"
 STORE = FOLDER / "paintings.npz"
 SEEDS = 16
+FINER = 16
 TEXELS, CELL_TEXELS = 160, 5
 
 # The cans' rates. They set the grain and not the amount of paint, so they may be low, for speed.
@@ -47,9 +50,10 @@ def coarse(texels: Any) -> Any:
     return whole_cells.reshape(rows, CELL_TEXELS, columns, CELL_TEXELS, -1).mean(axis=(1, 3))
 
 
-def paint(program: Program, scene: str, *args: str, folder: Path = FOLDER) -> dict[str, Any]:
+def paint(program: Program, scene: str, *args: str, folder: Path = FOLDER,
+          finer: int = 1) -> dict[str, Any]:
     """The measures of a scene's painting, by name."""
-    rates = [f"--set=can.{can}.rate={rate}" for can, rate in RATES[scene].items()]
+    rates = [f"--set=can.{can}.rate={finer * rate}" for can, rate in RATES[scene].items()]
     length = "--headless" if rates else "--frames=300"  # the others never end
     stats = json.loads(program.run(
         "--config", folder / scene, *rates, length, "--backend=cpu", "--threads=1",
@@ -60,7 +64,7 @@ def paint(program: Program, scene: str, *args: str, folder: Path = FOLDER) -> di
     measures = {"film": film, "mean film": film.mean(),
                 "colour": colour, "mean colour": colour.mean(axis=(0, 1))}
     for name, can in stats["cans"].items():
-        measures[f"particles of {name}"] = can["particles"]["emitted"]
+        measures[f"particles of {name}"] = can["particles"]["emitted"] / (finer if rates else 1)
         measures[f"efficiency of {name}"] = can["transfer_efficiency"] or 0
     for name, part in (stats["parts"] or {}).items():
         measures[f"solids on {name}"] = part["solids_mm3"]
@@ -68,11 +72,11 @@ def paint(program: Program, scene: str, *args: str, folder: Path = FOLDER) -> di
     return {name: np.asarray(value, dtype=float) for name, value in measures.items()}
 
 
-def load(scene: str) -> dict[str, tuple[Any, Any]]:
-    """The mean of each measure, and its noise."""
+def load(scene: str) -> dict[str, tuple[Any, ...]]:
+    """The mean of each measure, its noise, and its limit."""
     with np.load(STORE) as store:
         names = [key.split("|")[1] for key in store if key.startswith(f"{scene}|")]
-        return {name: (store[f"{scene}|{name}|mean"], store[f"{scene}|{name}|noise"])
+        return {name: tuple(store[f"{scene}|{name}|{kind}"] for kind in ("mean", "noise", "limit"))
                 for name in names}
 
 
@@ -86,13 +90,16 @@ def noise_of(values: Any) -> Any:
     return np.maximum(around.max(axis=(-2, -1)), noise.max() / 10)
 
 
-def store(release: Path) -> None:
+def store(release: Path, refined: Path) -> None:
     arrays = {}
     with tempfile.TemporaryDirectory() as scratch:
         program = Program(release.resolve(), Path(scratch), dict(os.environ))
         for scene in RATES:
             runs = [paint(program, scene, f"--seed={100 + i}") for i in range(SEEDS)]
+            limit = paint(Program(refined.resolve(), Path(scratch), dict(os.environ)), scene,
+                          finer=FINER)
             for name in runs[0]:
+                arrays[f"{scene}|{name}|limit"] = limit[name].astype(np.float32)
                 values = np.array([run[name] for run in runs])
                 arrays[f"{scene}|{name}|mean"] = values.mean(axis=0).astype(np.float32)
                 arrays[f"{scene}|{name}|noise"] = noise_of(values).astype(np.float16)
@@ -100,4 +107,4 @@ def store(release: Path) -> None:
 
 
 if __name__ == "__main__":
-    store(Path(sys.argv[1]))
+    store(Path(sys.argv[1]), Path(sys.argv[2]))

@@ -66,7 +66,7 @@ TEST(bad_numbers_of_either_model) {
         {"paper", "size", &def.paper.width, 0},
         {"paper", "size", &def.paper.height, -1},
         {"can", "position", &can->position.x, INFINITY},
-        {"can", "rate", &can->rate, -1},
+        {"can", "rate", &can->rate, -2},
         {"can", "rate", &can->rate, 1.01 * AS_MAX_RATE},
         {"can", "start_s", &can->start_s, -1},
         {"can", "stop_s", &can->stop_s, -1},

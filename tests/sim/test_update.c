@@ -174,6 +174,7 @@ TEST(a_stencil_masks_what_would_have_landed_there_and_can_be_taken_off) {
         AsSimDef def = small_scene(models[m]);
         def.gravity = (AsVector){0};
         def.record_hits = true;
+        def.air.turbulence = 0; // so that each parcel's paint stays on its own texel
         AsCanDef can = can_at(models[m], 0, 20000);
         can.stop_s = 0.2;
         AsSim *bare = scene_create(def, &can, 1);

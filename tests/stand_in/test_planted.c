@@ -32,8 +32,15 @@ static bool skip_waiting(const AsDevice *device, AsError *error) {
     return true;
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the driver's signature
+static bool skip_timing(const AsStopwatch *watch, int from, int to, double *sum_s, AsError *error) {
+    (void)watch, (void)from, (void)to, (void)sum_s, (void)error;
+    return true;
+}
+
 static void missing_synchronise(AsSim *sim) {
     alter_driver(sim)->wait = skip_waiting;
+    altered.add_time = skip_timing; // or the stopwatch would be caught first
 }
 
 static void unrelated_buffer_touched_early(AsSim *sim) {

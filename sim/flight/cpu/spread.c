@@ -67,12 +67,16 @@ AS_INLINE void look_at(const AsPartsView *parts, uint32_t number, AsVec3 eye, Ra
     const AsTriangle triangle = parts->triangles[number];
     const float skin = parts->parts[triangle.part].skin;
     const AsVec3 local_eye = as_in_triangle_frame(&triangle, eye);
+    float shares[RAYS];
 #pragma omp simd
     for (uint32_t lane = 0; lane < RAYS; lane++) {
-        const float share = as_sight_of(&triangle, skin, local_eye, ray_of(rays, lane));
-        const uint32_t nearer = share < rays->shares[lane] ? ~0U : 0;
+        shares[lane] = as_sight_of(&triangle, skin, local_eye, ray_of(rays, lane));
+    }
+#pragma omp simd
+    for (uint32_t lane = 0; lane < RAYS; lane++) {
+        const uint32_t nearer = -(uint32_t)(shares[lane] < rays->shares[lane]);
         rays->triangles[lane] = (number & nearer) | (rays->triangles[lane] & ~nearer);
-        rays->shares[lane] = as_min(share, rays->shares[lane]);
+        rays->shares[lane] = as_min(shares[lane], rays->shares[lane]);
     }
 }
 

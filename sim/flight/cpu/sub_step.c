@@ -41,7 +41,8 @@ typedef struct Suspects {
 AS_INLINE void length_lane(const AsTileConstants *c, const AsParcelLanes *lanes, Stages *stages,
                            int lane) {
     const AsParcel parcel = as_get_parcel(lanes, lane);
-    stages->h[lane] = as_max(as_sub_step_length(&c->paint.nozzle, &parcel), 0.0f);
+    stages->h[lane] =
+        as_max(as_sub_step_length(&c->paint.nozzle, &parcel, c->batch.longest_step), 0.0f);
 }
 
 AS_INLINE void set_air(Stages *stages, int lane, AsAir air) {
@@ -82,11 +83,6 @@ AS_INLINE void stokes_lane(const AsTileConstants *c, const AsParcelLanes *lanes,
                                        as_get_vec3(&stages->air_velocity, lane), stages->h[lane]);
     stages->drag_rate[lane] = drag.rate;
     stages->reynolds[lane] = drag.reynolds;
-}
-
-AS_INLINE void reynolds_lane(Stages *stages, int lane) {
-    const AsDrag stokes = {stages->drag_rate[lane], stages->reynolds[lane]};
-    stages->reynolds[lane] = as_midway_reynolds(stokes, stages->h[lane]);
 }
 
 // Tells whether the lane flies on.
@@ -215,9 +211,11 @@ AS_INLINE void middle_lane(const AsTileConstants *c, const AsParcelLanes *lanes,
                            Stages *stages, AsVec3Lanes *middles, int lane) {
     const AsParcel parcel = as_get_parcel(lanes, lane);
     const AsGap gap = get_gap(gaps, lane);
-    const float h = as_max(as_sub_step_length_near(&c->paint.nozzle, &parcel, gap), 0.0f);
+    const float h = as_max(
+        as_sub_step_length_near(&c->paint.nozzle, &parcel, gap, c->batch.longest_step), 0.0f);
     stages->h[lane] = h;
-    as_set_vec3(middles, lane, as_middle_near(&parcel, gap, h));
+    as_set_vec3(middles, lane,
+                as_middle_near(&c->flight.atmosphere, &c->paint.nozzle, &parcel, gap, h));
 }
 
 AS_INLINE void air_near_lane(const AsTileConstants *c, const AsParcelLanes *lanes, const Gaps *gaps,
@@ -352,10 +350,6 @@ int AS_FOR_SIMD(as_sub_step_lanes)(const AsTileConstants *restrict c, AsParcelLa
 #pragma omp simd
     for (int lane = 0; lane < padded; lane++) {
         stokes_lane(c, lanes, &stages, lane);
-    }
-#pragma omp simd
-    for (int lane = 0; lane < padded; lane++) {
-        reynolds_lane(&stages, lane);
     }
 #pragma omp simd
     for (int lane = 0; lane < padded; lane++) {

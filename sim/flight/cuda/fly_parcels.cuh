@@ -112,12 +112,12 @@ struct Suspense {
     uint32_t cell = AS_NOWHERE; // where it has landed
 };
 
-static __device__ __forceinline__ void fly_to_wall(const AsFlight &flight, const AsNozzle *nozzle,
+static __device__ __forceinline__ void fly_to_wall(const AsFlight &flight, const ParcelDesk &desk,
                                                    int until_flying, AsParcel &parcel,
                                                    AsTally &tally) {
     do {
         if (parcel.time_left > 0.0f) {
-            as_sub_step(&flight.atmosphere, nozzle, &parcel);
+            as_sub_step(&flight.atmosphere, &desk.paint.nozzle, &parcel, desk.batch.longest_step);
             tally.sub_steps++;
         }
     } while (lanes_with(parcel.time_left > 0.0f) > until_flying);
@@ -126,12 +126,13 @@ static __device__ __forceinline__ void fly_to_wall(const AsFlight &flight, const
 // Searching the triangles costs many sub-steps, and few steps need it. A lane that does waits, also
 // while others are refilled, until there are enough for a search.
 static __device__ __forceinline__ void fly_among_parts(const AsFlight &flight,
-                                                       const AsNozzle *nozzle, int until_busy,
+                                                       const ParcelDesk &desk, int until_busy,
                                                        AsParcel &parcel, Suspense &suspense,
                                                        AsTally &tally) {
     for (;;) {
         if (parcel.time_left > 0.0f && !suspense.waiting) {
-            suspense.waiting = as_sub_step_among_parts(&flight, nozzle, &parcel, &suspense.step);
+            suspense.waiting = as_sub_step_among_parts(&flight, &desk.paint.nozzle, &parcel,
+                                                       desk.batch.longest_step, &suspense.step);
             tally.sub_steps++;
         }
         const unsigned askers = __ballot_sync(all_lanes, suspense.waiting);
@@ -260,9 +261,9 @@ __launch_bounds__(threads_per_block,
 
         const int until_flying = next < tile.end ? refill_at : 0;
         if constexpr (among_parts) {
-            fly_among_parts(flight, nozzle, until_flying, parcel, suspense, tally);
+            fly_among_parts(flight, desk, until_flying, parcel, suspense, tally);
         } else {
-            fly_to_wall(flight, nozzle, until_flying, parcel, tally);
+            fly_to_wall(flight, desk, until_flying, parcel, tally);
         }
 
         send_off(desk, outgoing);

@@ -106,7 +106,7 @@ def test_bad_config_is_explained(program: Program, text: str | bytes, message: s
 def test_empty_can_with_a_long_foreign_name_sprays(program: Program) -> None:
     name = "赤.é" + "x" * 80
     program.write("config.ini", f"[can.{name}]\n")
-    assert program.stats("--frames", "6")["cans"][name]["particles"]["emitted"] == 10000
+    assert program.stats("--frames", "6")["cans"][name]["particles"]["emitted"] == 30000
 
 
 def test_defaults_follow_the_model_wherever_it_stands(program: Program) -> None:

@@ -16,8 +16,12 @@ def differences(painting: dict[str, Any], scene: str) -> set[str]:
     """The measures that differ from the release's by more than noise."""
     expected = released.load(scene)
     assert set(painting) == set(expected)
-    return {name for name, (mean, noise) in expected.items()
-            if not np.all(np.abs(painting[name] - mean) <= STANDARD_DEVIATIONS * noise)}
+    found = set()
+    for name, (mean, noise, limit) in expected.items():
+        nearest = np.clip(painting[name], np.minimum(mean, limit), np.maximum(mean, limit))
+        if not np.all(np.abs(painting[name] - nearest) <= STANDARD_DEVIATIONS * noise):
+            found.add(name)
+    return found
 
 
 @pytest.mark.parametrize("scene", released.RATES)

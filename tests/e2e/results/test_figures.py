@@ -17,6 +17,8 @@ position = 0.03 -0.02 0.25
 rate = 2e5
 stop_s = 0.2
 """
+# As many parcels in so short a time that the paint of each lands whole, where its hit is.
+UNSPREAD = ["can.a.rate=2e8", "can.a.stop_s=2e-4"]
 
 
 @pytest.fixture(autouse=True)
@@ -81,7 +83,7 @@ def test_noise_and_error_are_the_scatter_between_seeds(program: Program) -> None
 
 
 def test_width_of_a_spot_is_that_of_its_hits(program: Program) -> None:
-    stats, hits = stats_and_hits(program)
+    stats, hits = stats_and_hits(program, *UNSPREAD)
     pattern = stats["pattern"]
     assert [pattern["width_x_cm"], pattern["width_y_cm"]] == pytest.approx(
         [span_cm(hits[:, 0]), span_cm(hits[:, 1])], rel=0.005)
@@ -132,7 +134,7 @@ def test_sizes(program: Program) -> None:
 
 
 @pytest.mark.parametrize("pairs", [
-    ["can.a.rate=3000"], ["can.a.rate=2e4", "film.target_um=4", "film.gauge_mm=10"],
+    ["can.a.rate=3000"], ["can.a.rate=2e4", "film.target_um=1", "film.gauge_mm=10"],
     ["can.a.rate=2000", "film.gauge_mm=400"]])
 def test_the_rate_advised_does(program: Program, pairs: list[str]) -> None:
     quick = settings(*pairs, "simulation.max_age_s=0.2")
@@ -180,13 +182,14 @@ def test_figures_that_do_not_exist_are_null(program: Program) -> None:
 
 
 def test_waste_is_what_a_panel_of_the_rectangles_size_would_miss(program: Program) -> None:
-    program.write("config.ini", "[paper]\nresolution = 200\n[can.a]\nstop_s = 0.3\n")
+    program.write("config.ini", "[paper]\nresolution = 200\n"
+                  "[can.a]\nrate = 3e8\nstop_s = 3e-4\n")  # too dense to be spread
     whole = program.stats("--headless")
     inset = program.stats("--headless", "--set", "film.size=0.05 0.04")["paint"]
     panel = program.stats("--headless", "--set", "paper.size=0.05 0.04")["paint"]
-    assert whole["paint"]["wasted_g"] == pytest.approx(0.24 * (1 - whole["transfer_efficiency"]))
+    assert whole["paint"]["wasted_g"] == pytest.approx(2.4e-4 * (1 - whole["transfer_efficiency"]))
     assert whole["paint"]["outside_g"] == 0
-    assert inset["outside_g"] > 0.05
+    assert inset["outside_g"] > 5e-5
     assert inset["wasted_g"] + inset["outside_g"] == pytest.approx(panel["wasted_g"], rel=1e-3)
 
 

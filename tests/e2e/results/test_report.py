@@ -17,6 +17,7 @@ size = 0.4 0.2
 resolution = 80
 [film]
 target_um = 3
+tolerance_percent = 5
 [can.{name}]
 color = #ff0000
 position = 0.1 0.03 0.2

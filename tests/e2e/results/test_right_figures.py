@@ -38,7 +38,7 @@ def test_an_even_film_reads_even_at_a_low_rate(program: Program, surface: str) -
     program.write("plate.obj", plate(0.2))
     part = "[part.p]\nmesh = plate.obj\nfilm_size = 0.15 0.15 1\nfilm_facing = 0 0 1\n"
     program.write("config.ini", PANEL + part * (surface == "part"))
-    stats = run(program, "can.a.rate=5e4", f"paper.enabled={surface == 'paper'}")
+    stats = run(program, "can.a.rate=1.5e4", f"paper.enabled={surface == 'paper'}")
     gauge = stats["gauge"] or stats["parts"]["p"]["gauge"]
     sampled, noise = gauge["sampled"], gauge["noise_um"]
     assert sampled["spec"]["within"] < 0.85 and gauge["spec"]["within"] > 0.98
