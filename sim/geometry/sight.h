@@ -14,7 +14,8 @@ AS_INLINE float as_sight_of(const AsTriangle *triangle, float skin, AsVec3 eye, 
         as_inside_edges(triangle, skin,
                         as_vec3(eye.x + share * as_dot(ray, triangle->x_axis),
                                 eye.y + share * as_dot(ray, triangle->y_axis), 0));
-    return as_min(as_min(inside.x, inside.y), as_min(inside.z, share)) >= 0.0f ? share : INFINITY;
+    const float least = as_min(as_min(inside.x, inside.y), as_min(inside.z, share));
+    return least >= 0.0f ? share : INFINITY;
 }
 
 AS_INLINE AsTouch as_first_sight(const AsPartsView *view, AsVec3 eye, AsVec3 ray) {

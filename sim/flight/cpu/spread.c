@@ -63,20 +63,24 @@ AS_INLINE void aim(const AsPatch *patch, const Drops *drops, uint32_t count, Ray
     }
 }
 
-AS_INLINE void look_at(const AsPartsView *parts, uint32_t number, AsVec3 eye, Rays *rays) {
+AS_INLINE void sight_lane(const AsTriangle *triangle, float skin, const AsVec3 *eye,
+                          uint32_t number, Rays *rays, uint32_t lane) {
+    const float share =
+        as_sight_of(triangle, skin, as_vec3(eye->x, eye->y, eye->z), ray_of(rays, lane));
+    const uint32_t nearer = -(uint32_t)(share < rays->shares[lane]);
+    rays->triangles[lane] = (number & nearer) | (rays->triangles[lane] & ~nearer);
+    rays->shares[lane] = as_min(share, rays->shares[lane]);
+}
+
+// Inlined, gcc would reuse the first ray from the walk, and leave this loop scalar.
+__attribute__((noinline)) static void look_at(const AsPartsView *parts, uint32_t number, AsVec3 eye,
+                                              Rays *rays) {
     const AsTriangle triangle = parts->triangles[number];
     const float skin = parts->parts[triangle.part].skin;
     const AsVec3 local_eye = as_in_triangle_frame(&triangle, eye);
-    float shares[RAYS];
 #pragma omp simd
     for (uint32_t lane = 0; lane < RAYS; lane++) {
-        shares[lane] = as_sight_of(&triangle, skin, local_eye, ray_of(rays, lane));
-    }
-#pragma omp simd
-    for (uint32_t lane = 0; lane < RAYS; lane++) {
-        const uint32_t nearer = -(uint32_t)(shares[lane] < rays->shares[lane]);
-        rays->triangles[lane] = (number & nearer) | (rays->triangles[lane] & ~nearer);
-        rays->shares[lane] = as_min(shares[lane], rays->shares[lane]);
+        sight_lane(&triangle, skin, &local_eye, number, rays, lane);
     }
 }
 
