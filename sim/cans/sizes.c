@@ -44,6 +44,14 @@ double as_sizes_edge_um(const AsSizes *sizes, int edge) {
     return fmin(fmax(edge_um, sizes->smallest_um), sizes->largest_um);
 }
 
+// How far through a bin this share of its volume lies, if that slopes as its neighbours suggest.
+static double place_in_bin(const double *volumes, int bin, double share) {
+    const bool is_inner =
+        bin > 0 && bin + 1 < AS_SIZE_BINS && volumes[bin - 1] * volumes[bin + 1] > 0;
+    const double slope = is_inner ? (volumes[bin + 1] - volumes[bin - 1]) / (2 * volumes[bin]) : 0;
+    return share + fmax(fmin(slope, 2), -2) / 2 * share * (1 - share);
+}
+
 double as_sizes_percentile_um(const AsSizes *sizes, bool landed, double share) {
     const double *volumes = landed ? sizes->landed_mm3 : sizes->emitted_mm3;
     double wanted = 0;
@@ -55,7 +63,8 @@ double as_sizes_percentile_um(const AsSizes *sizes, bool landed, double share) {
         if (volumes[bin] > 0) {
             const double low = as_sizes_edge_um(sizes, bin);
             const double high = as_sizes_edge_um(sizes, bin + 1);
-            diameter_um = low * pow(high / low, fmin(wanted / volumes[bin], 1));
+            diameter_um =
+                low * pow(high / low, place_in_bin(volumes, bin, fmin(wanted / volumes[bin], 1)));
             wanted -= volumes[bin];
         }
     }

@@ -62,10 +62,10 @@ AS_INLINE float as_sub_step_length(const AsNozzle *nozzle, const AsParcel *parce
 // there, so its middle is no more than half way down.
 AS_INLINE float as_midway_height(const AsAtmosphere *atmosphere, const AsNozzle *nozzle,
                                  const AsParcel *parcel, float start, float straight, float h) {
-    const float lag =
-        h + 16.0f * atmosphere->stokes_time * nozzle->solvent_density * parcel->diameter2;
+    const float lag = 12.0f * atmosphere->stokes_time * nozzle->solvent_density * parcel->diameter2;
     const float descent = start - straight;
-    const float kept = start * lag * as_reciprocal(start * lag + as_max(h * descent, 1e-30f));
+    const float inertia = start * (h * h + lag * lag);
+    const float kept = inertia * as_reciprocal(inertia + as_max(h * h * descent, 1e-30f));
     return as_max(start - kept * descent, 0.5f * start);
 }
 

@@ -239,7 +239,9 @@ bool as_plan_pass(AsSim *sim, AsParticlePass pass, bool draws, AsError *error) {
         as_ring_rewind(&sim->pool.rings[AS_MIST_RING], census.tails[AS_MIST_RING],
                        census.alive + census.newborn);
     }
-    sim->plan.tile_size = tile_size_for(&sim->device, census.slots + census.newborn);
+    // Among parts, a large tile of young parcels would outlast all the others.
+    sim->plan.tile_size = tile_size_for(
+        &sim->device, sim->parts.count > 0 ? census.young / 4 : census.slots + census.newborn);
     list_cohorts(sim, pass);
     return lay_out(sim, pass, draws, error);
 }

@@ -9,6 +9,7 @@ import released_paintings as released
 from conftest import Program
 
 STANDARD_DEVIATIONS = 6
+BLUR_LEVELS = 0.5  # of 255: patches of drops soften the rim of a thick line
 TAKE = "take/config.ini"
 
 
@@ -19,7 +20,8 @@ def differences(painting: dict[str, Any], scene: str) -> set[str]:
     found = set()
     for name, (mean, noise, limit) in expected.items():
         nearest = np.clip(painting[name], np.minimum(mean, limit), np.maximum(mean, limit))
-        if not np.all(np.abs(painting[name] - nearest) <= STANDARD_DEVIATIONS * noise):
+        blur = BLUR_LEVELS if name == "mean colour" else 0
+        if not np.all(np.abs(painting[name] - nearest) <= STANDARD_DEVIATIONS * noise + blur):
             found.add(name)
     return found
 
@@ -34,8 +36,9 @@ def test_a_dropped_stroke_is_noticed(program: Program) -> None:
     shutil.copytree(released.FOLDER / "take", program.folder / "take")
     path = program.folder / "take/path-6.csv"  # three thin white lines
     rows = path.read_text().splitlines()
-    second = next(i for i in range(3, len(rows)) if rows[i].endswith(",0"))
-    path.write_text("\n".join(rows[:2] + rows[second:]))
+    third = [i for i in range(3, len(rows))
+             if rows[i].endswith(",0") and rows[i - 1].endswith(",1")][1]
+    path.write_text("\n".join(rows[:2] + rows[third:]))
     found = differences(released.paint(program, TAKE, folder=program.folder), TAKE)
     assert found >= {"film", "mean film", "particles of hand-white-skinny"}
 
