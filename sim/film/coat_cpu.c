@@ -10,6 +10,11 @@ typedef struct Coats {
     float gains[LANES];
 } Coats;
 
+typedef struct Span {
+    uint32_t number, plane_count;
+    uint16_t planes[AS_MAX_CANS + 1];
+} Span;
+
 AS_INLINE AsMixture get_coat(const Coats *coats, uint32_t lane) {
     return (AsMixture){
         as_vec3(coats->weight[0][lane], coats->weight[1][lane], coats->weight[2][lane]),
@@ -53,8 +58,19 @@ AS_INLINE void take_hits(const AsCoating *coating, AsModel model, uint32_t plane
     memset(hits, 0, LANES * sizeof *hits);
 }
 
-AS_INLINE void coat_span(const AsCoating *coating, AsModel model, uint32_t span) {
-    const uint32_t first = span * LANES;
+// Lists the planes that have hits in a span, and lowers their flags.
+static void list_planes(const AsFreshPaint *fresh, Span *span) {
+    uint8_t *flags = fresh->flags + (size_t)span->number * fresh->planes;
+    span->plane_count = 0;
+    for (uint32_t plane = 0; plane < fresh->planes; plane++) {
+        span->planes[span->plane_count] = (uint16_t)plane;
+        span->plane_count += flags[plane];
+    }
+    memset(flags, 0, fresh->planes);
+}
+
+AS_INLINE void coat_span(const AsCoating *coating, AsModel model, const Span *span) {
+    const uint32_t first = span->number * LANES;
     Coats coats = {0};
     for (uint32_t lane = 0; lane < LANES; lane++) {
         coats.gains[lane] = coating->cells > 0 ? as_gain_of(coating, first + lane) : 1.0f;
@@ -62,17 +78,13 @@ AS_INLINE void coat_span(const AsCoating *coating, AsModel model, uint32_t span)
     for (uint32_t lane = 0; coating->waiting && lane < LANES; lane++) {
         set_coat(&coats, lane, as_begin_coat(coating, first + lane));
     }
-    uint8_t *flags = coating->fresh.flags + (size_t)span * coating->fresh.planes;
-    for (uint32_t plane = 0; plane < coating->fresh.planes; plane++) {
-        if (flags[plane]) {
-            flags[plane] = 0;
-            take_hits(coating, model, plane, first, &coats);
-        }
+    for (uint32_t i = 0; i < span->plane_count; i++) {
+        take_hits(coating, model, span->planes[i], first, &coats);
     }
     for (uint32_t lane = 0; coating->waiting && lane < LANES; lane++) {
         as_end_coat(coating, first + lane, get_coat(&coats, lane));
     }
-    as_flag_for_next_group(coating, span);
+    as_flag_for_next_group(coating, span->number);
     if (!coating->more_groups) {
         AsCoating of_span = *coating;
         of_span.reflectances += first;
@@ -84,38 +96,40 @@ AS_INLINE void coat_span(const AsCoating *coating, AsModel model, uint32_t span)
     }
 }
 
-// Asks for a span's hits and film, which then arrive while the one before is coated.
-AS_INLINE void read_ahead(const AsCoating *coating, uint32_t span) {
-    const uint32_t first = span * LANES;
+// Finds the first span from this one on that has hits, and asks for them and for its film. They
+// then arrive while the span before is coated.
+static void find_span(const AsCoating *coating, uint32_t from, uint32_t end, Span *span) {
+    const AsFreshPaint *fresh = &coating->fresh;
+    const uint8_t *flag = memchr(fresh->flags + (size_t)from * fresh->planes, 1,
+                                 (size_t)(end - from) * fresh->planes);
+    span->number = flag ? (uint32_t)(flag - fresh->flags) / fresh->planes : end;
+    if (!flag) {
+        return;
+    }
+    list_planes(fresh, span);
+    const uint32_t first = span->number * LANES;
     for (uint32_t lane = 0; lane < LANES; lane += 4) {
         __builtin_prefetch(&coating->film_um[first + lane]);
         __builtin_prefetch(&coating->reflectances[first + lane]);
+        __builtin_prefetch(&coating->swatches[first + lane]);
     }
-    for (uint32_t plane = 0; plane < coating->fresh.planes; plane++) {
-        if (coating->fresh.flags[(size_t)span * coating->fresh.planes + plane]) {
-            __builtin_prefetch(as_plane_of_hits(&coating->fresh, plane) + first);
-            __builtin_prefetch(as_plane_of_hits(&coating->fresh, plane) + first + LANES - 1);
-        }
+    for (uint32_t i = 0; i < span->plane_count; i++) {
+        const uint32_t *hits = as_plane_of_hits(fresh, span->planes[i]) + first;
+        __builtin_prefetch(hits);
+        __builtin_prefetch(hits + LANES / 2);
+        __builtin_prefetch(hits + LANES - 1);
     }
-}
-
-static uint32_t next_flagged(const AsFreshPaint *fresh, uint32_t span, uint32_t end_span) {
-    const uint8_t *flag = memchr(fresh->flags + (size_t)span * fresh->planes, 1,
-                                 (size_t)(end_span - span) * fresh->planes);
-    return flag ? (uint32_t)(flag - fresh->flags) / fresh->planes : end_span;
 }
 
 void AS_FOR_SIMD(as_coat_spans)(const AsCoating *coating, uint32_t first_span, uint32_t end_span) {
-    for (uint32_t span = next_flagged(&coating->fresh, first_span, end_span); span < end_span;) {
-        const uint32_t next = next_flagged(&coating->fresh, span + 1, end_span);
-        if (next < end_span) {
-            read_ahead(coating, next);
-        }
+    Span spans[2];
+    find_span(coating, first_span, end_span, &spans[0]);
+    for (int turn = 0; spans[turn].number < end_span; turn = !turn) {
+        find_span(coating, spans[turn].number + 1, end_span, &spans[!turn]);
         if (coating->model == AS_MODEL_SPRAY) { // a copy for each, so that neither branches
-            coat_span(coating, AS_MODEL_SPRAY, span);
+            coat_span(coating, AS_MODEL_SPRAY, &spans[turn]);
         } else {
-            coat_span(coating, AS_MODEL_CLASSIC, span);
+            coat_span(coating, AS_MODEL_CLASSIC, &spans[turn]);
         }
-        span = next;
     }
 }

@@ -3,6 +3,14 @@
 
 #include "sim/flight/among_parts.h"
 
+// For so many frames since a batch was stored. Mist slows as its jet spreads, and at its full speed
+// would be drawn with gaps and rings.
+AS_INLINE float as_coasting_time(const AsBatch *batch, uint32_t frames) {
+    const float stored_age = as_index_to_float(batch->frames_flown - batch->frames_behind) + 1e-6f;
+    return as_frames_to_seconds(frames) * stored_age *
+           as_reciprocal(stored_age + 0.6f * as_index_to_float(frames));
+}
+
 AS_INLINE AsVec3 as_coasted_to_wall(AsVec3 position, AsVec3 velocity, float seconds) {
     const AsVec3 ahead = as_add_scaled(position, velocity, seconds);
     return as_vec3(ahead.x, ahead.y, as_max(ahead.z, 0.0f));

@@ -27,7 +27,7 @@ AS_INLINE void as_draw_slot(const AsFlight *flight, const AsBatch *batch, uint32
         velocity = as_velocity_of(flight->pool.motions[batch->from + slot]);
         diameter = as_sqrt(as_float_of(place.w));
         splat = as_coasting_splat(flight, as_is_among_parts(flight), weight, as_position_of(place),
-                                  velocity, as_frames_to_seconds(batch->frames_behind));
+                                  velocity, as_coasting_time(batch, batch->frames_behind));
     }
     const float value = view->coloring == AS_COLOR_BY_SPEED ? as_length(velocity) : diameter;
     const uint32_t layer =

@@ -250,7 +250,7 @@ AS_INLINE void coast_lane(const AsTileConstants *c, bool among_parts, uint64_t f
         as_coasting_splat(&c->flight, among_parts, c->paint.mist_weight * c->batch.fade,
                           as_position_of((AsQuad){place->x, place->y, place->z, place->w}),
                           as_velocity_of((AsQuad){motion->x, motion->y, motion->z, motion->w}),
-                          as_frames_to_seconds(c->batch.frames_behind + 1));
+                          as_coasting_time(&c->batch, c->batch.frames_behind + 1));
     records->pixels[lane] = splat.pixel;
     records->weights[lane] = splat.weight;
 }

@@ -12,6 +12,9 @@ void as_empty_bin(AsSplatBins *bins, uint32_t bin) {
     if (count == 0) {
         return;
     }
+    for (int i = 0; i < count; i++) { // so that the lock is not held while memory is waited for
+        __builtin_prefetch(&bins->layers[splats[i].pixel], 1);
+    }
     omp_set_lock(&bins->locks[bin].lock);
     for (int i = 0; i < count; i++) {
         bins->layers[splats[i].pixel] += splats[i].weight;

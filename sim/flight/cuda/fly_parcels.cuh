@@ -155,7 +155,7 @@ template <bool among_parts>
 static __device__ __forceinline__ void coast(const AsFlight &flight, const ParcelDesk &desk,
                                              AsTile tile) {
     constexpr uint32_t at_once = among_parts ? 1 : 4;
-    const float seconds = as_frames_to_seconds(desk.batch.frames_behind + 1);
+    const float seconds = as_coasting_time(&desk.batch, desk.batch.frames_behind + 1);
     for (uint32_t first = tile.begin + lane_number(); first < tile.end;
          first += at_once * warp_size) {
         AsQuad places[at_once], motions[at_once];
