@@ -1,13 +1,12 @@
 // Every can's stream looks as it would alone, and alike at any rate and picture size: a particle
 // hides an area in inverse proportion to its can's `abundance`. Weights must be whole numbers, so
-// each layer has its own unit: its faintest particle weighs `reference_weight` at the camera's
+// each layer has its own unit: its faintest particle weighs `reference_weight_of` at the camera's
 // target.
 #include "render/mist.h"
 
 #include "render/shading/light.h"
 #include "sim/base/color.h"
 
-static const float reference_weight = 16.0f;
 static const double opaque_thickness = 8.0;
 static const double sprayed_area_per_s = 0.09; // m2; far more than real paint, so that it shows
 static const double classic_paper_share = 0.2; // of the paper that one can's particles would hide
@@ -17,6 +16,11 @@ static const double density_over_heat_map = 0.2;
 static const float spray_self_shadow = 0.6f;
 
 _Static_assert(AS_MIST_SCALE_STEPS == AS_MAX_MIST_LAYERS, "each step of a ramp has a layer");
+
+// Spray needs the finer steps to fade out in; classic particles crowd more into one pixel.
+static float reference_weight_of(const AsMistPlan *plan) {
+    return plan->model == AS_MODEL_SPRAY ? 64.0f : 16.0f;
+}
 
 int as_mist_layers_needed(const AsSim *sim) {
     const int can_count = as_sim_info(sim).can_count;
@@ -100,7 +104,7 @@ static AsMistStyle style_of(void *context, AsColor color, double rate) {
         plan->coloring == AS_COLOR_BY_PAINT ? as_palette_nearest(&plan->palette, color) : 0;
     const double units =
         thickness_of(plan, abundance_of(plan, color, rate)) / least_thickness(plan, layer);
-    return (AsMistStyle){layer, reference_weight * (float)units * plan->reference_depth *
+    return (AsMistStyle){layer, reference_weight_of(plan) * (float)units * plan->reference_depth *
                                     plan->reference_depth};
 }
 
@@ -141,7 +145,7 @@ AsMistView as_mist_view(AsMistPlan *plan, const AsLens *lens, float paper_size,
     plan->stream_cells = stream_area(plan, lens, paper_size) * cells_per_metre * cells_per_metre;
     for (int layer = 0; layer < cells->layer_count; layer++) {
         cells->layers[layer].thickness_per_unit =
-            (float)(plan->density * least_thickness(plan, layer) / reference_weight);
+            (float)(plan->density * least_thickness(plan, layer) / reference_weight_of(plan));
     }
 
     AsMistView view = {.near_depth = 0.01f * lens->target_depth,

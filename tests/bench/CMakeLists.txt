@@ -4,6 +4,7 @@ pkg_check_modules(BENCH_LIBRARIES REQUIRED IMPORTED_TARGET jansson cglm)
 # portable ones in this program.
 add_library(bench_scalar OBJECT ${PROJECT_SOURCE_DIR}/sim/flight/cpu/fly_parcels.c
                                 ${PROJECT_SOURCE_DIR}/sim/flight/cpu/sub_step.c
+                                ${PROJECT_SOURCE_DIR}/sim/flight/cpu/spread.c
                                 ${PROJECT_SOURCE_DIR}/render/cans_cpu.c
                                 ${PROJECT_SOURCE_DIR}/render/compose_cpu.c)
 target_compile_definitions(bench_scalar PRIVATE AS_SIMD_NAME=portable)

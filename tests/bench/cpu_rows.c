@@ -44,6 +44,7 @@ static void bench_default(const Machine *machine, Report *report) {
     as_scene_destroy(scene);
     report_hardware(report, "CPU back end", timing.info.device);
     report_figure(report, "CPU, default config, frame", timing.median_ms, "ms", UNTARGETED);
+    report_stages(report, "CPU, default config", &timing);
     report_figure(report, "CPU, default config, start-up to the first frame", timing.first_frame_s,
                   "s", (Target){AT_MOST, 0.3});
 }
@@ -62,6 +63,7 @@ static void bench_simd(const Machine *machine, Report *report) {
                   UNTARGETED);
     report_figure(report, "CPU, one core, SIMD", simd.sub_steps_per_s / 1e6, "M sub-steps/s",
                   UNTARGETED);
+    report_stages(report, "CPU, one core, SIMD", &simd);
     report_figure(report, "CPU, SIMD against scalar C", scalar.median_ms / simd.median_ms, "x",
                   simd.info.simd == AS_SIMD_AVX512 ? (Target){AT_LEAST, 5} : UNTARGETED);
 }

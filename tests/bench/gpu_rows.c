@@ -101,8 +101,8 @@ static void bench_classic_update(const Machine *machine, Report *report) {
                   UNTARGETED);
     report_figure(report, "Classic, update alone", 1e-6 * particles / update_ms, "G updates/s",
                   UNTARGETED);
-    report_figure(report, "Classic, update against copy bandwidth", 100 * copy_ms / update_ms, "%",
-                  (Target){AT_LEAST, 90});
+    report_figure(report, "Classic, update against a copy of the particles", copy_ms / update_ms,
+                  "x", (Target){AT_LEAST, 1.2});
     report_figure(report, "Classic, update against the textbook kernel", textbook_ms / update_ms,
                   "x", (Target){AT_LEAST, 3});
 }

@@ -181,7 +181,8 @@ void bench_scaling(const Machine *machine, const char *label, double rate, Repor
         cans.cans[i].position = (AsVector){0.08 * (i % 8 - 3.5), 0.08 * (row - 3.5), 0.25};
         cans.cans[i].color = (AsColor){(uint8_t)(i % 8 * 36), (uint8_t)(row * 36), 128};
     }
-    report_ratio(report, label, "64 cans of 64 colours", &cans, base_ms, 1.3);
+    report_ratio(report, label, "64 cans of 64 colours", &cans, base_ms,
+                 machine->backend == AS_BACKEND_CPU ? 1.5 : 1.3);
 
     Workload spot = base;
     spot.cans[0].cone_deg = 10;

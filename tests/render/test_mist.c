@@ -62,6 +62,52 @@ TEST(drawing_again_gives_the_picture_of_the_step) {
     stage_close(&stage);
 }
 
+// The wind draws the mist out into an even band along x, which is older the farther it is.
+static Stage open_band(void) {
+    AsCanDef can = scene_still_can(AS_MODEL_SPRAY, 2e5);
+    can.position = (AsVector){-0.5, 0, 0.2};
+    can.direction = (AsVector){1, 0, 0};
+    can.cone_deg = 180;
+    can.speed = 20;
+    can.diameter_um = 70;
+    AsSimDef def = scene_calm(AS_MODEL_SPRAY);
+    def.max_age_s = 1;
+    def.air.wind.x = 1;
+    def.paper.width = def.paper.height = 4;
+    def.paper.color = (AsColor){0, 0, 0};
+    def.cans = &can;
+    def.can_count = 1;
+    Stage stage = stage_open(&def, face_on_camera(), 200, 200);
+    stage_style(&stage, (AsViewStyle){.hides_cans = true});
+    return stage;
+}
+
+static double red_round(AsPicture picture, int column) {
+    double sum = 0;
+    for (int i = 0; i < 4 * 10; i++) {
+        sum += color_at(picture, column + i % 4, 95 + i / 4).r;
+    }
+    return sum / 40;
+}
+
+TEST(old_mist_fades_away_without_an_edge) {
+    Stage stage = open_band();
+    stage_step(&stage, 70);
+    const double thick = red_round(stage.picture, 70);
+    assert_between(thick, 80, 255);
+    for (int column = 70; column < 180; column += 4) {
+        assert_close(red_round(stage.picture, column + 4), red_round(stage.picture, column),
+                     0.12 * thick);
+    }
+    assert_between(red_round(stage.picture, 180), 0, 0.02 * thick);
+
+    uint32_t *stepped = copy_pixels(stage.picture);
+    stage_draw(&stage); // resting mist is drawn in the same places by both passes
+    assert_int_equal(count_differences(stage.picture, stepped, 1), 0);
+    free(stepped);
+    stage_close(&stage);
+}
+
 TEST(one_classic_particle_is_plain_to_see_where_it_is) {
     AsCanDef can = as_can_def_default(AS_MODEL_CLASSIC);
     can.position = (AsVector){-0.5, 0.251, 1};
@@ -189,6 +235,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_mist_looks_alike_at_any_rate_and_size),
         cmocka_unit_test(drawing_again_gives_the_picture_of_the_step),
+        cmocka_unit_test(old_mist_fades_away_without_an_edge),
         cmocka_unit_test(one_classic_particle_is_plain_to_see_where_it_is),
         cmocka_unit_test(idle_cans_give_up_their_layers),
         cmocka_unit_test(with_more_colours_than_layers_each_gets_a_near_one),

@@ -1,4 +1,6 @@
 // The GPU against the CPU, and counts that only a GPU reaches in a test.
+#include "sim/device/memory.h"
+#include "sim/device_view.h"
 #include "tests/sim/busy_scene.h"
 #include "tests/support/backend.h"
 #include "tests/support/check.h"
@@ -114,11 +116,52 @@ TEST(more_than_2_to_the_32_hits_are_all_counted) {
     as_sim_destroy(sim);
 }
 
+static AsMistStyle heavy_style(void *context, AsColor color, double rate) {
+    (void)context, (void)color, (void)rate;
+    return (AsMistStyle){0, 9.0f}; // which its depth makes 100 to 225
+}
+
+// Only so dense a cloud is gathered in shared memory, whose bytes then overflow again and again.
+TEST(a_dense_cloud_adds_the_same_to_the_mist_whether_it_moves_or_not) {
+    enum {
+        WIDTH = 1000,
+        HEIGHT = 700
+    };
+    AsCanDef can = scene_still_can(AS_MODEL_CLASSIC, 0);
+    scene_puff(&can, 7e7);
+    can.radius = 0.05;
+    AsSim *sim = scene_create(scene_calm(AS_MODEL_CLASSIC), &can, 1);
+    const AsVector origin = as_sim_origin(sim);
+    const float depth = (float)origin.z;
+    AsMistView view = {
+        .to_pixel = {{1400, 0, 450, 450 * depth}, {0, 1400, 400, 400 * depth}, {0, 0, 1, depth}},
+        .width = WIDTH,
+        .height = HEIGHT,
+        .style = heavy_style};
+    static uint32_t sums[2][WIDTH * HEIGHT];
+    for (int pass = 0; pass < 2; pass++) {
+        AsDevice *device = as_sim_device(sim);
+        AsBuffer layer;
+        AsError error;
+        assert_ok(as_buffer_create(device, &layer, AS_BUFFER_RESIDENT, sizeof sums[0], &error),
+                  &error);
+        view.layers = layer.device;
+        assert_ok((pass == 0 ? as_sim_step_drawing : as_sim_draw)(sim, &view, &error) &&
+                      as_buffer_read(device, &layer, 0, layer.bytes, sums[pass], &error),
+                  &error);
+        as_buffer_destroy(device, &layer);
+    }
+    assert_between(sums[0][400 * WIDTH + 450], 1e4, 1e6);
+    assert_memory_equal(sums[0], sums[1], sizeof sums[0]);
+    as_sim_destroy(sim);
+}
+
 int main(int argc, char **argv) {
     test_choose_backend(argc, argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_same_particles_are_in_the_same_places_early_on),
         cmocka_unit_test(counts_film_and_colors_agree_at_the_end),
+        cmocka_unit_test(a_dense_cloud_adds_the_same_to_the_mist_whether_it_moves_or_not),
         cmocka_unit_test(more_than_2_to_the_32_hits_are_all_counted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
