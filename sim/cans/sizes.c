@@ -44,12 +44,13 @@ double as_sizes_edge_um(const AsSizes *sizes, int edge) {
     return fmin(fmax(edge_um, sizes->smallest_um), sizes->largest_um);
 }
 
-// How far through a bin this share of its volume lies, if that slopes as its neighbours suggest.
+// How far through a bin this share of its volume lies, if that slopes as both neighbours suggest.
+// The gentler of their slopes keeps a table's steps from spilling over.
 static double place_in_bin(const double *volumes, int bin, double share) {
-    const bool is_inner =
-        bin > 0 && bin + 1 < AS_SIZE_BINS && volumes[bin - 1] * volumes[bin + 1] > 0;
-    const double slope = is_inner ? (volumes[bin + 1] - volumes[bin - 1]) / (2 * volumes[bin]) : 0;
-    return share + fmax(fmin(slope, 2), -2) / 2 * share * (1 - share);
+    const double before = bin > 0 ? 1 - volumes[bin - 1] / volumes[bin] : 0;
+    const double after = bin + 1 < AS_SIZE_BINS ? volumes[bin + 1] / volumes[bin] - 1 : 0;
+    const double slope = fmax(fmin(before, after), 0) + fmin(fmax(before, after), 0);
+    return share + slope / 2 * share * (1 - share);
 }
 
 double as_sizes_percentile_um(const AsSizes *sizes, bool landed, double share) {

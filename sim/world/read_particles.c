@@ -60,10 +60,7 @@ static AsParticle particle_in(const AsSim *sim, const AsPaintLoad *load, const A
         index = as_tag_index(((const AsQuad *)scratch->motions)[slot].w);
         particle.diameter_um = sqrt((double)parcel.diameter2);
     } else {
-        const AsBatch batch = as_batch_at(sim, cohort, sim->frames_done);
-        point = as_caught_up(
-            &scratch->flight, &batch,
-            as_point_of(scratch->places[slot], ((const AsPair *)scratch->motions)[slot]));
+        point = as_point_of(scratch->places[slot], ((const AsPair *)scratch->motions)[slot]);
         index = scratch->indices[slot];
     }
     const double frames_since = (double)(sim->frames_done - 1 - cohort->birth_frame);
@@ -99,6 +96,9 @@ static bool visit_cohort(const AsSim *sim, int can, const AsPaintLoad *load, con
 }
 
 bool as_sim_particles(AsSim *sim, AsParticleVisitor *visit, void *context, AsError *error) {
+    if (!as_pack_points(sim, error)) { // which brings them up to date
+        return false;
+    }
     const size_t room = sim->pool.largest_batch;
     Scratch scratch = {calloc(room, sizeof(AsQuad)), calloc(room, sizeof(AsQuad)),
                        calloc(room, sizeof(uint32_t)), calloc(room, sizeof(AsParticle)),

@@ -55,7 +55,7 @@ void as_destroy_cans(AsSim *sim);
 AsFlight as_flight_of(const AsSim *sim);
 AsCoating as_coating_of(const AsSim *sim);
 
-// Closes up the empty slots of classic particles.
+// Closes up the empty slots of classic particles, and stores those that rest.
 bool as_pack_points(AsSim *sim, AsError *error);
 
 // Gives back the room that an edit needed only for a while.

@@ -76,7 +76,7 @@ double ref_stokes_time(const RefScene *scene, const RefParcel *parcel);
 // Drag, gravity and evaporation over one step through air of one velocity.
 void ref_relax(const RefScene *scene, RefParcel *parcel, Vec air, double step);
 
-// Flies in the jet, with sub-steps `refinement` times shorter than the model's rule, until the
+// Flies in the jet, with sub-steps `refinement` times shorter than its own rule, until the
 // parcel sticks (true) or reaches the age.
 bool ref_fly(const RefScene *scene, RefParcel *parcel, double age, double refinement,
              RefRandom *random);

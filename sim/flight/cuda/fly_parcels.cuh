@@ -29,6 +29,7 @@ struct ParcelDesk {
     uint32_t *layer;
     AsTally *total;
     uint32_t sizes[AS_SIZE_BINS]; // emitted in the lower half of a word, landed in the upper
+    uint32_t gaps[AS_GAP_BINS];
     AsBatch batch;
     AsPaint paint;
 };
@@ -40,6 +41,9 @@ static __device__ __forceinline__ void set_up(ParcelDesk &desk, const AsFlight &
     copy_by_words(desk.paint, flight.paints[batch.paint]);
     for (unsigned bin = lane_number(); bin < AS_SIZE_BINS; bin += warp_size) {
         desk.sizes[bin] = 0;
+    }
+    if (lane_number() < AS_GAP_BINS) {
+        desk.gaps[lane_number()] = 0;
     }
     __syncwarp();
     if (lane_number() == 0) {
@@ -74,6 +78,9 @@ static __device__ __forceinline__ void hand_in_counts(const ParcelDesk &desk,
         if (counts / one_landed != 0) {
             atomicAdd(&total->landed[bin], counts / one_landed);
         }
+    }
+    if (lane_number() < AS_GAP_BINS && desk.gaps[lane_number()] != 0) {
+        atomicAdd(&total->gaps[lane_number()], desk.gaps[lane_number()]);
     }
 }
 
@@ -290,7 +297,7 @@ __launch_bounds__(threads_per_block,
             tally.expired++;
         }
         if constexpr (spreads) {
-            spread_together<among_parts>(flight, batch->paint, desk.paint.drops, patch);
+            spread_together<among_parts>(flight, batch->paint, desk.paint.drops, patch, desk.gaps);
         }
         idle = idle || done;
     }
