@@ -9,7 +9,7 @@
 AS_INLINE float as_sub_step_length_near(const AsNozzle *nozzle, const AsParcel *parcel, AsGap gap,
                                         float longest) {
     const float closing =
-        as_max(fabsf(as_dot(parcel->velocity, gap.normal)), 0.4f * as_length(parcel->velocity));
+        as_max(fabsf(as_dot(parcel->velocity, gap.normal)), 0.7f * as_length(parcel->velocity));
     return as_sub_step_length_over(nozzle, parcel, gap.height, closing, longest);
 }
 
