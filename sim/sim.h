@@ -164,7 +164,8 @@ typedef struct AsPartDef {
     double largest_cell; // that a cell_size of 0 may stand for, unless this is 0 too
 } AsPartDef;
 
-// A rate of AS_AUTO is what two cores fly at 60 fps, or more if this goal needs it, up to 3e7.
+// A rate of AS_AUTO is what two cores fly at 60 fps, or more if this goal needs it: up to 3e7,
+// and to what max_particles has room for.
 typedef struct AsNoiseGoal {
     double noise_um;   // the standard deviation of a reading between seeds; 0 is no goal
     double film_um;    // where the film is this thick

@@ -44,13 +44,14 @@ double as_sizes_edge_um(const AsSizes *sizes, int edge) {
     return fmin(fmax(edge_um, sizes->smallest_um), sizes->largest_um);
 }
 
-// How far through a bin this share of its volume lies, if that slopes as both neighbours suggest.
-// The gentler of their slopes keeps a table's steps from spilling over.
+// How far through a bin this share of its volume lies. It slopes where both neighbours agree on
+// that, as they do on a smooth curve and not at a table's steps.
 static double place_in_bin(const double *volumes, int bin, double share) {
     const double before = bin > 0 ? 1 - volumes[bin - 1] / volumes[bin] : 0;
     const double after = bin + 1 < AS_SIZE_BINS ? volumes[bin + 1] / volumes[bin] - 1 : 0;
-    const double slope = fmax(fmin(before, after), 0) + fmin(fmax(before, after), 0);
-    return share + slope / 2 * share * (1 - share);
+    const double slope = (before + after) / 2;
+    const bool is_smooth = fabs(before - after) < fabs(slope) / 2 && fabs(slope) < 1;
+    return share + (is_smooth ? slope / 2 * share * (1 - share) : 0);
 }
 
 double as_sizes_percentile_um(const AsSizes *sizes, bool landed, double share) {

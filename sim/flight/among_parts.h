@@ -20,9 +20,10 @@ AS_INLINE AsGap as_gap_to_wall(const AsFlight *flight, AsVec3 point) {
     return gap;
 }
 
-AS_INLINE AsGap as_gap_at(const AsFlight *flight, AsVec3 point) {
+// `sample` is set if there are parts.
+AS_INLINE AsGap as_gap_at(const AsFlight *flight, AsVec3 point, AsMapSample *sample) {
     const AsGap gap = as_gap_to_wall(flight, point);
-    return flight->parts.count > 0 ? as_gap_with_parts(&flight->parts, point, gap) : gap;
+    return flight->parts.count > 0 ? as_gap_with_parts(&flight->parts, point, gap, sample) : gap;
 }
 
 // Tells whether the triangles must be searched.
@@ -30,10 +31,11 @@ AS_INLINE bool as_sub_step_among_parts(const AsFlight *flight, const AsNozzle *n
                                        AsParcel *parcel, float longest, AsStep *step) {
     const AsAtmosphere *atmosphere = &flight->atmosphere;
     const AsVec3 from = parcel->position;
-    const AsGap first_gap = as_gap_at(flight, from);
+    AsMapSample sample = {{0, 0, 0}, 0, {0, 0, 0}, 0};
+    const AsGap first_gap = as_gap_at(flight, from, &sample);
     const float h = as_sub_step_length_near(nozzle, parcel, first_gap, longest);
     const AsVec3 middle = as_middle_near(atmosphere, nozzle, parcel, first_gap, h);
-    const AsGap gap = as_gap_at(flight, middle);
+    const AsGap gap = as_gap_at(flight, middle, &sample);
     const AsAir air = as_air_near(atmosphere, nozzle, parcel, middle, gap, h);
     const AsVec3 air_velocity = as_gusty_air_near(atmosphere, nozzle, parcel, air, gap.normal, h);
     const AsDrag drag = as_drag_ahead(atmosphere, nozzle, parcel, air_velocity, h);
@@ -43,7 +45,7 @@ AS_INLINE bool as_sub_step_among_parts(const AsFlight *flight, const AsNozzle *n
     step->drift = as_drift_of(air_velocity, gap.normal, drag.rate, h);
     as_advance(atmosphere, nozzle, parcel, air_velocity, drag, h,
                as_gap_to_wall(flight, from).height);
-    return as_may_touch(&flight->parts, from, parcel->position, gap.normal);
+    return as_may_touch(&flight->parts, sample, from, parcel->position, gap.normal);
 }
 
 // Moves `to` out from the triangle to where the parcel would be if the air had followed it. False

@@ -27,7 +27,8 @@ AS_INLINE AsSplat as_coasting_splat(const AsFlight *flight, bool among_parts, fl
     if (!among_parts) {
         return as_splat_of(&flight->splat, weight, as_coasted_to_wall(position, velocity, seconds));
     }
-    position = as_coasted_near(position, velocity, as_gap_at(flight, position), seconds);
+    AsMapSample unused;
+    position = as_coasted_near(position, velocity, as_gap_at(flight, position, &unused), seconds);
     return as_hidden_by_parts(&flight->splat, as_splat_of(&flight->splat, weight, position),
                               position);
 }

@@ -118,8 +118,9 @@ AS_INLINE AsGap as_gap_with_plane(const AsMap *map, AsMapSample sample, AsVec3 p
     return nearest;
 }
 
-// The nearer of `gap` and the gap to the parts.
-AS_INLINE AsGap as_gap_with_parts(const AsPartsView *view, AsVec3 point, AsGap gap) {
+// The nearer of `gap` and the gap to the parts. `sample` is set to the nearest part's node.
+AS_INLINE AsGap as_gap_with_parts(const AsPartsView *view, AsVec3 point, AsGap gap,
+                                  AsMapSample *sample) {
     const AsMapCell cell = as_map_cell(view, point);
     AsMapNode node = view->map_nodes[cell.number];
     if (as_is_shared(node)) {
@@ -127,7 +128,8 @@ AS_INLINE AsGap as_gap_with_parts(const AsPartsView *view, AsVec3 point, AsGap g
         gap = as_gap_with_plane(&view->map, as_sample_of(cell, both[0]), point, gap);
         node = both[1];
     }
-    return as_gap_with_plane(&view->map, as_sample_of(cell, node), point, gap);
+    *sample = as_sample_of(cell, node);
+    return as_gap_with_plane(&view->map, *sample, point, gap);
 }
 
 // No surface is nearer than this to a node with this distance. The map is not exact, least of all
@@ -170,13 +172,11 @@ AS_INLINE bool as_is_finite_place(AsVec3 place) {
     return fabsf(place.x + place.y + place.z) < INFINITY;
 }
 
-// False where the map rules a touch out.
-AS_INLINE bool as_may_touch(const AsPartsView *view, AsVec3 from, AsVec3 to, AsVec3 normal) {
-    if (view->count == 0 || as_into_bounds(&view->map, from, to) < 0.0f) {
-        return false;
-    }
-    const AsMapSample middle = as_map_sample(view, as_scale(as_add(from, to), 0.5f));
-    if (as_past_empty_ball(&view->map, middle, from, to) < 0.0f) {
+// False where the map rules a touch out. `middle` is a sample from near the path's middle.
+AS_INLINE bool as_may_touch(const AsPartsView *view, AsMapSample middle, AsVec3 from, AsVec3 to,
+                            AsVec3 normal) {
+    if (view->count == 0 || as_into_bounds(&view->map, from, to) < 0.0f ||
+        as_past_empty_ball(&view->map, middle, from, to) < 0.0f) {
         return false;
     }
     const AsMapSample outer = as_map_sample(view, as_outer_place(middle, from, to, normal));

@@ -63,6 +63,15 @@ static double noise_share_in(const AsTrial *trial, double gauge) {
     return as_noise_share(&gaps, false, gauge);
 }
 
+// So that none is refused, even if none lands.
+static double most_rate(const AsCanDef *can, AsLife life) {
+    const double life_s = (double)(as_life_in_frames(life.max_age_s) + 2) / AS_FRAMES_PER_SECOND;
+    const double stay_s = fmin(life_s, last_spray_s(can) - can->start_s);
+    return can->max_particles > 0 && stay_s > 0
+               ? fmin((double)can->max_particles / stay_s, MOST_RATE)
+               : MOST_RATE;
+}
+
 // Up to two digits.
 static double rounded_up(double rate) {
     const double unit = pow(10, floor(log10(rate)) - 1);
@@ -82,13 +91,14 @@ bool as_rate_for(const AsSim *sim, const AsSimDef *def, int can, AsLife life, do
         *rate = as_can_def_default(AS_MODEL_CLASSIC).rate;
         return true;
     }
-    *rate = rounded_up(live_rate(def, &def->cans[can], life));
+    const double most = most_rate(&tried, life);
+    *rate = fmin(rounded_up(live_rate(def, &def->cans[can], life)), most);
     const AsNoiseGoal goal = def->noise_goal;
     tried.rate = 1;
     const double reading_um_s = 1e-3 * as_parcel_load(def, &tried).solids_mm3 / pow(goal.gauge, 2);
     const double unspread =
         goal.noise_um > 0 ? MARGIN * reading_um_s * goal.film_um / pow(goal.noise_um, 2) : 0;
-    for (uint32_t drops = 0; *rate < fmin(unspread, MOST_RATE);) {
+    for (uint32_t drops = 0; *rate < fmin(unspread, most);) {
         tried.rate = *rate;
         if (as_paint_of(def, &tried).drops == drops) {
             break;
@@ -102,7 +112,7 @@ bool as_rate_for(const AsSim *sim, const AsSimDef *def, int can, AsLife life, do
         if (!done) {
             return false;
         }
-        *rate = fmax(*rate, rounded_up(fmin(share * unspread, MOST_RATE)));
+        *rate = fmax(*rate, fmin(rounded_up(share * unspread), most));
     }
     return true;
 }

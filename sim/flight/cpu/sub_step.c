@@ -273,7 +273,7 @@ AS_INLINE void suspect_lane(const AsMap *map, const AsParcelLanes *lanes, const 
                 as_outer_place(middle, from, to, as_get_vec3(&gaps->normal, lane)));
 }
 
-// as_may_touch, with the sample that the step took for its middle. Returns how many it lists.
+// as_may_touch. Returns how many it lists.
 static int find_suspects(const AsPartsView *restrict parts, const AsParcelLanes *restrict lanes,
                          const Gaps *restrict gaps, const Starts *restrict starts,
                          Suspects *restrict suspects, int count) {

@@ -74,7 +74,7 @@ def test_automatic_rate_goes_by_the_scene_alone(program: Program) -> None:
     assert rates(program, scene) > rates(program, PANEL)
     assert rates(program, scene, "--set=can.a.rate=123") == [123]
     assert rates(program, scene, "--set=film.tolerance_percent=0.01",
-                 "--set=can.a.max_particles=10") == [3e7]
+                 "--set=can.a.stop_s=0.001") == [3e7]
 
 
 def test_cans_that_spray_together_share_the_live_rate(program: Program) -> None:
@@ -82,6 +82,14 @@ def test_cans_that_spray_together_share_the_live_rate(program: Program) -> None:
     assert rates(program, "[can.a]\nstop_s = 1\n[can.b]\nstart_s = 1\n") == [3e5, 3e5]
     assert rates(program, "[can.a]\n" + PART) == [1e5]
     assert rates(program, "[can.a]\nmax_age_s = 19\n") == [3e4]
+
+
+@pytest.mark.parametrize("life", ["0.26", "1"])
+def test_automatic_rate_keeps_within_max_particles(program: Program, life: str) -> None:
+    stats = run(program, "[can.a]\nposition = 0 0 20\nmax_particles = 3000\nstop_s = 2\n",
+                f"can.a.max_age_s={life}")
+    assert stats["particles"]["refused"] == 0
+    assert stats["cans"]["a"]["rate"] * float(life) > 2500
 
 
 def test_stages_add_up_to_the_frames(program: Program) -> None:

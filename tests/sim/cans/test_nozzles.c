@@ -67,7 +67,7 @@ TEST(counts_by_size_agree_with_the_hits_and_the_curve) {
     def.record_hits = true;
     AsCanDef can = as_can_def_default(AS_MODEL_SPRAY);
     can.evaporation = 0;
-    can.rate = 1e6;
+    can.rate = 4e6;
     can.stop_s = 0.05;
     AsSim *sim = scene_create(def, &can, 1);
     const Hits hits = scene_finish_with_hits(sim);

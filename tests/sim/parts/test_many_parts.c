@@ -102,11 +102,11 @@ TEST(gaps_are_those_of_a_loop_over_each_parts_own_map) {
         float cell = 0;
         for (int part = 0; part < PARTS; part++) {
             const AsPartsView own = as_parts_host_view(&alone[part]);
-            const AsGap nearer = as_gap_with_parts(&own, point, expected);
+            const AsGap nearer = as_gap_with_parts(&own, point, expected, &(AsMapSample){0});
             cell = nearer.height < expected.height ? own.parts->map_cell : cell;
             expected = nearer;
         }
-        const AsGap gap = as_gap_with_parts(&view, point, none);
+        const AsGap gap = as_gap_with_parts(&view, point, none, &(AsMapSample){0});
         assert_close(gap.height / cell, expected.height / cell, 1);
         other_heights += fabsf(gap.height - expected.height) > 0.2f * cell;
         other_normals += as_dot(gap.normal, expected.normal) < 0.5f;
@@ -142,8 +142,10 @@ TEST(touches_are_those_of_a_loop_over_all_triangles_and_the_map_rules_none_out) 
         assert_int_equal(touch.triangle, expected.triangle);
         assert_close(touch.share, expected.share, 0);
 
-        const AsGap gap = as_gap_with_parts(&view, from, (AsGap){{0, 0, 1}, INFINITY});
-        const bool may_touch = as_may_touch(&view, from, to, gap.normal);
+        AsMapSample middle;
+        const AsGap gap = as_gap_with_parts(&view, as_scale(as_add(from, to), 0.5f),
+                                            (AsGap){{0, 0, 1}, INFINITY}, &middle);
+        const bool may_touch = as_may_touch(&view, middle, from, to, gap.normal);
         assert_true(may_touch || touch.triangle == AS_NOWHERE);
         touches += touch.triangle != AS_NOWHERE;
         ruled_out += !may_touch;
