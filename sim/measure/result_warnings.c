@@ -10,7 +10,7 @@
 #define MOST_NOISE_IN_TOLERANCE (1.0 / 3)
 #define LEAST_TOLERANCE 0.01 // that the noise is held to
 #define MOST_EFFICIENCY_ERROR 0.01
-#define MARGIN 1.1 // so that the rate advised does not fall just short
+#define MARGIN 1.25 // so that the rate advised does not fall short: a noisy run misjudges its noise
 #define CANS_NAMED 3
 #define LEAST_EFFICIENCY 0.02
 
