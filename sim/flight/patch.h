@@ -5,8 +5,7 @@
 // there and the way back, so an even film stays even right up to an edge (docs/model.md).
 #pragma once
 
-#include "sim/flight/parcels.h"
-#include "sim/geometry/cells.h"
+#include "sim/flight/among_parts.h"
 #include "sim/geometry/sight.h"
 
 #define AS_LEAST_PATCH 1e-4f // m; a smaller radius is not worth the work
@@ -115,7 +114,14 @@ AS_INLINE AsVec3 as_drop_ray(const AsPatch *patch, AsVec3 offset) {
 typedef struct AsGround {
     AsVec3 normal;
     uint32_t part; // AS_NOWHERE if the nozzle cannot see the patch's middle, or only edge on
+    float room;    // at the middle; infinite if nothing stands near
 } AsGround;
+
+// How far the nearest surface is from a place this high above the ground: less near a wall.
+AS_INLINE float as_room_above(const AsFlight *flight, AsVec3 place, AsVec3 normal, float height) {
+    AsMapSample unused;
+    return as_gap_at(flight, as_add_scaled(place, normal, height), &unused).height;
+}
 
 AS_INLINE AsVec3 as_normal_towards(const AsTriangle *triangle, AsVec3 ray) {
     const AsVec3 normal = as_cross(triangle->x_axis, triangle->y_axis);
@@ -128,8 +134,9 @@ AS_INLINE bool as_is_edge_on(AsVec3 normal, AsVec3 ray) {
 }
 
 // From the sight along the ray of drop 0.
-AS_INLINE AsGround as_ground_of(const AsPartsView *parts, const AsPatch *patch, AsTouch sight) {
-    AsGround ground = {as_vec3(0, 0, 0), AS_NOWHERE};
+AS_INLINE AsGround as_ground_of(const AsFlight *flight, const AsPatch *patch, AsTouch sight) {
+    const AsPartsView *parts = &flight->parts;
+    AsGround ground = {as_vec3(0, 0, 0), AS_NOWHERE, INFINITY};
     if (sight.triangle != AS_NOWHERE) {
         const AsTriangle triangle = parts->triangles[sight.triangle];
         const AsVec3 ray = as_sub(patch->middle, patch->nozzle);
@@ -138,9 +145,24 @@ AS_INLINE AsGround as_ground_of(const AsPartsView *parts, const AsPatch *patch, 
         if (as_cell_at(parts, &triangle, seen, patch->nozzle) == patch->cell &&
             !as_is_edge_on(ground.normal, ray)) {
             ground.part = triangle.part;
+            if (as_room_above(flight, seen, ground.normal, 3.2f * patch->radius) <
+                2.9f * patch->radius) {
+                ground.room = as_room_above(flight, seen, ground.normal, 2.0f * patch->radius);
+            }
         }
     }
     return ground;
+}
+
+// Film thins steeply into an inside corner, and long ways would fill that in.
+AS_INLINE bool as_has_room(const AsFlight *flight, const AsPatch *patch, AsGround ground,
+                           AsVec3 ray, AsVec3 seen, AsVec3 normal) {
+    if (ground.room == INFINITY) {
+        return true;
+    }
+    const float room =
+        as_min(ground.room, as_room_above(flight, seen, normal, 2.0f * patch->radius));
+    return as_length(as_sub(ray, as_sub(patch->middle, patch->nozzle))) < 0.55f * room;
 }
 
 // The surface may bend by 25 degrees on the way. More is an edge, or a step to another surface.
@@ -157,7 +179,7 @@ AS_INLINE AsDrop as_drop_on_part(const AsFlight *flight, const AsPatch *patch, A
     const float rise = as_dot(way, as_add(normal, ground.normal));
     if (triangle->part == ground.part && as_dot(normal, ground.normal) > 0.9f &&
         rise * rise < 0.04f * as_dot(way, way) && !as_is_edge_on(normal, ray) &&
-        seen.z > -flight->wall_depth) {
+        seen.z > -flight->wall_depth && as_has_room(flight, patch, ground, ray, seen, normal)) {
         drop.position = seen;
         drop.cell = as_cell_at(&flight->parts, triangle, seen, patch->nozzle);
     }

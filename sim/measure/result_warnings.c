@@ -63,9 +63,10 @@ static void advise_rates(char *text, size_t size, const AsScene *scene, const As
     int named = 0;
     for (int i = 0; i < scene->def.can_count; i++) {
         if (as_sim_can_totals(sim, i).particles.emitted > 0 && named++ < CANS_NAMED) {
-            text_append(text, size, "%s%.3g for can %.60s", named > 1 ? ", " : "",
+            text_append(text, size, "%s%.3g for can %.60s%s", named > 1 ? ", " : "",
                         fmin(factor * as_sim_can_state(sim, i).rate, AS_MAX_RATE),
-                        scene->cans[i].name);
+                        scene->cans[i].name,
+                        scene->def.cans[i].max_particles ? ", with max_particles to match" : "");
         }
     }
     text_append(text, size, "%s", named > CANS_NAMED ? ", and so on" : "");

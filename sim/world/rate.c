@@ -11,6 +11,8 @@
 #define TRIAL_PARCELS 1024
 #define MARGIN 1.2 // for the trial's own noise, and for readings smaller than the gauge
 
+#define STENCIL_MARGIN 2 // a trial does not see the stencil, whose bars hold drops together
+
 static double last_spray_s(const AsCanDef *can) {
     return can->path_rows > 0 ? fmin(can->stop_s, can->path[can->path_rows - 1].time_s)
                               : can->stop_s;
@@ -39,8 +41,7 @@ static AsVec3 drop_position(const AsTrial *trial, const AsPatch *patch, uint32_t
     const AsTouch sight = as_first_sight(&flight->parts, patch->nozzle, ray);
     const AsTouch middle =
         as_first_sight(&flight->parts, patch->nozzle, as_sub(patch->middle, patch->nozzle));
-    return as_drop_on_part(flight, patch, as_ground_of(&flight->parts, patch, middle), ray, sight)
-        .position;
+    return as_drop_on_part(flight, patch, as_ground_of(flight, patch, middle), ray, sight).position;
 }
 
 static double noise_share_in(const AsTrial *trial, double gauge) {
@@ -106,7 +107,9 @@ bool as_rate_for(const AsSim *sim, const AsSimDef *def, int can, AsLife life, do
         AsTrial trial;
         const bool done = as_trial_start(&trial, sim, &tried, error);
         const bool is_unspread = !done || (goal.behind_parts && def->part_count > 0);
-        const double share = is_unspread ? 1 : noise_share_in(&trial, goal.gauge);
+        const double open_share = is_unspread ? 1 : noise_share_in(&trial, goal.gauge);
+        const double share =
+            fmin(open_share * (def->paper.stencil.blocked ? STENCIL_MARGIN : 1), 1);
         drops = trial.paint.drops;
         as_trial_end(&trial);
         if (!done) {

@@ -200,6 +200,29 @@ TEST(a_shadow_stays_as_sharp_as_it_is) {
     }
 }
 
+TEST(the_thin_film_in_an_inside_corner_is_not_filled_in) {
+    Soup soup = {0};
+    soup_add_rectangle(&soup, (AsVector){-0.03, -0.03, 0}, (AsVector){0.04, 0, 0},
+                       (AsVector){0, 0.06, 0});
+    soup_add_rectangle(&soup, (AsVector){0.01, -0.03, 0}, (AsVector){0, 0, 0.03},
+                       (AsVector){0, 0.06, 0});
+    AsPartDef bracket = soup_part(&soup);
+    AsCanDef can = as_can_def_default(AS_MODEL_SPRAY);
+    can.position.z = 0.2;
+    can.flow_g_s = 3.5;
+    const Tally whole = tally_on(&bracket, 1, can, WHOLE_RATE, 2e5);
+    const Tally spread = tally_on(&bracket, 1, can, SPREAD_RATE, 2e5);
+    double in_whole = 0, in_spread = 0;
+    for (int i = 29; i >= 25; i--) { // from the corner
+        in_whole += whole.by_x[i];
+        in_spread += spread.by_x[i];
+        print_message("%d mm: %.3f\n", 30 - i, in_spread / in_whole);
+        assert_relative(in_spread, in_whole, 0.06);
+    }
+    mesh_discard(&bracket);
+    soup_discard(&soup);
+}
+
 int main(int argc, char **argv) {
     test_choose_backend(argc, argv);
     const struct CMUnitTest tests[] = {
@@ -208,6 +231,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(paint_is_full_up_to_a_stencil_and_none_gets_under_it),
         cmocka_unit_test(no_drop_goes_round_an_edge_or_through_a_sheet),
         cmocka_unit_test(a_shadow_stays_as_sharp_as_it_is),
+        cmocka_unit_test(the_thin_film_in_an_inside_corner_is_not_filled_in),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

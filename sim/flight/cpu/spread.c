@@ -115,7 +115,7 @@ AS_INLINE void drop_on_parts(const AsTileConstants *c, const AsPatch *patch, Dro
     aim(patch, drops, c->paint.drops, &rays);
     look(&c->flight.parts, patch->nozzle, &rays);
     const AsGround ground =
-        as_ground_of(&c->flight.parts, patch, (AsTouch){rays.shares[0], rays.triangles[0]});
+        as_ground_of(&c->flight, patch, (AsTouch){rays.shares[0], rays.triangles[0]});
     for (uint32_t lane = 0; lane < c->paint.drops; lane++) {
         const AsTouch sight = {rays.shares[lane], rays.triangles[lane]};
         set_drop(drops, lane,

@@ -38,8 +38,7 @@ static __device__ __forceinline__ void spread_together(const AsFlight &flight, u
         if constexpr (among_parts) {
             const AsVec3 ray = as_drop_ray(&patch, offset);
             const AsTouch sight = as_first_sight(&flight.parts, patch.nozzle, ray);
-            const AsGround ground =
-                as_ground_of(&flight.parts, &patch, record_of_lane(sight, leader));
+            const AsGround ground = as_ground_of(&flight, &patch, record_of_lane(sight, leader));
             drop = as_drop_on_part(&flight, &patch, ground, ray, sight);
         } else {
             drop = as_drop_on_paper(&flight, flight.stencil, &patch, offset);
