@@ -17,9 +17,9 @@ static const float spray_self_shadow = 0.6f;
 
 _Static_assert(AS_MIST_SCALE_STEPS == AS_MAX_MIST_LAYERS, "each step of a ramp has a layer");
 
-// Spray needs the finer steps to fade out in; classic particles crowd more into one pixel.
+// Spray needs the finer steps to fade out in; a dense classic cloud is summed in bytes.
 static float reference_weight_of(const AsMistPlan *plan) {
-    return plan->model == AS_MODEL_SPRAY ? 64.0f : 16.0f;
+    return plan->model == AS_MODEL_SPRAY ? 64.0f : 8.0f;
 }
 
 int as_mist_layers_needed(const AsSim *sim) {

@@ -9,7 +9,7 @@
 
 // A GPU stores classic particles in one frame of this many. A CPU is bound by arithmetic, and
 // stores them in each. The bits are the same either way.
-#define POINT_FRAMES 3
+#define POINT_FRAMES 4
 
 #define STEPS_IN_AN_AGE 8
 

@@ -135,7 +135,7 @@ static void bench_tutorial(const Machine *machine, Report *report) {
 
 static void bench_classic_drawn(const Machine *machine, Report *report) {
     Timing drawn = {0};
-    const double particles = highest_live_load(machine, time_classic, 1e9 * machine->scale,
+    const double particles = highest_live_load(machine, time_classic, 1.1e9 * machine->scale,
                                                most_that_fit(CLASSIC_BYTES), &drawn);
     require(particles > 0, "some count holds 60 fps");
     report_figure(report, "Classic, simulated and drawn at 60 fps", particles, "particles",
