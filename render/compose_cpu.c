@@ -103,6 +103,12 @@ static void draw_void(const AsFrameView *restrict view, Span *restrict span) {
 static void fetch_quads(const AsPaperView *restrict paper, const int *restrict firsts,
                         uint32_t upper[restrict SPAN][2], uint32_t lower[restrict SPAN][2]) {
     const uint32_t *below = paper->swatches + as_quad_below(paper);
+    // Seen at a slant, a row of pixels crosses many rows of texels, which no processor foresees.
+    const int last = paper->columns * paper->rows - 1;
+    for (int i = 0; i < SPAN; i += 4) {
+        __builtin_prefetch(paper->swatches + smaller(firsts[i] + 3 * paper->columns, last));
+        __builtin_prefetch(paper->swatches + smaller(firsts[i] + 4 * paper->columns, last));
+    }
 #pragma GCC unroll 4
     for (int i = 0; i < SPAN; i++) {
         if (as_quad_right(paper)) {

@@ -9,6 +9,7 @@
 // A fan's thrust is shared among as many jets as fit side by side, and a jet spreads this wide.
 #define NARROWEST_JET_DEG 20
 
+#define THIN_RATE 5e5
 #define FULLY_SPREAD_RATE 6e6
 // Of the scatter that gusts give, as a standard deviation. It is a sixth of the variance.
 #define PATCH_SHARE 0.42
@@ -115,13 +116,13 @@ double as_hiding_scattering(double opaque) {
     return thick;
 }
 
-static uint32_t most_drops(const AsSimDef *scene) {
-    return scene->part_count > 0 ? AS_MOST_DROPS_ON_PARTS : AS_MOST_DROPS;
-}
-
-// Dense sprays have little noise to lose, so each doubling of the rate halves their drops.
+// A thin spray needs most drops to lose its grain. Dense ones have little noise to lose, so each
+// doubling of the rate halves their drops.
 static uint32_t drops_of(const AsSimDef *scene, const AsCanDef *can) {
-    uint32_t drops = most_drops(scene);
+    if (scene->part_count == 0 && can->rate <= THIN_RATE) {
+        return AS_MOST_DROPS;
+    }
+    uint32_t drops = AS_USUAL_DROPS;
     for (double rate = can->rate; drops > 1 && rate > FULLY_SPREAD_RATE; rate /= 2) {
         drops /= 2;
     }
@@ -138,8 +139,8 @@ AsPaint as_paint_of(const AsSimDef *scene, const AsCanDef *can) {
         .first_size_bin = (float)(AS_SIZE_BINS_PER_OCTAVE * log2((double)nozzle.smallest)),
         .size_bins_per_class = AS_SIZE_BINS_PER_OCTAVE * nozzle.octaves_per_class,
         .drops = drops_of(scene, can),
-        .patch_share =
-            (float)(PATCH_SHARE * pow(drops_of(scene, can) / (double)most_drops(scene), 0.25))};
+        .patch_share = (float)(PATCH_SHARE *
+                               pow(fmin(drops_of(scene, can) / (double)AS_USUAL_DROPS, 1), 0.25))};
 }
 
 AsPigment as_pigment_of(const AsSimDef *scene, const AsCanDef *can, double texel_size) {

@@ -13,7 +13,7 @@
 #define AS_LARGEST_BATCH 262144U
 
 #define AS_MOST_DROPS 32
-#define AS_MOST_DROPS_ON_PARTS 16
+#define AS_USUAL_DROPS 16 // and the most on parts
 
 // How one load of paint flies and is drawn. Its AsPigment says how it coats.
 typedef struct AsPaint {

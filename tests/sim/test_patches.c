@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 #define SIDE 200 // texels
-#define SPREAD_RATE 2e6
+#define SPREAD_RATE 3e5
 #define WHOLE_RATE 1e9 // too dense to be spread
 
 static AsSimDef paper_of(double width) {

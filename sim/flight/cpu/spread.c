@@ -1,6 +1,6 @@
 #include "sim/flight/cpu/spread.h"
 
-#define RAYS AS_MOST_DROPS_ON_PARTS
+#define RAYS AS_USUAL_DROPS
 
 // Offsets at first, and then places.
 typedef struct Drops {
@@ -41,8 +41,9 @@ AS_INLINE void drop_on_paper(const AsTileConstants *c, const AsPatch *patch, Dro
         }
         return;
     }
+    const uint32_t lanes = (uint32_t)as_whole_vectors((int)c->paint.drops);
 #pragma omp simd
-    for (uint32_t lane = 0; lane < AS_MOST_DROPS; lane++) {
+    for (uint32_t lane = 0; lane < lanes; lane++) {
         paper_lane(c, NULL, patch, drops, lane);
     }
 }
@@ -126,7 +127,7 @@ AS_INLINE void drop_on_parts(const AsTileConstants *c, const AsPatch *patch, Dro
 void AS_FOR_SIMD(as_spread)(const AsTileConstants *restrict c, AsPatch patch,
                             AsWorker *restrict worker) {
     const uint32_t count = c->paint.drops;
-    const uint32_t lanes = c->flight.parts.count > 0 ? RAYS : AS_MOST_DROPS;
+    const uint32_t lanes = (uint32_t)as_whole_vectors((int)count);
     Drops drops;
 #pragma omp simd
     for (uint32_t lane = 0; lane < lanes; lane++) {
