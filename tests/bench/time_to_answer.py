@@ -16,7 +16,7 @@ import numpy as np
 
 SEEDS = 4
 GUN = Path("assets/gun.ini").resolve()
-SPOT = "[simulation]\nmax_age_s = 1\n[window]\nsize = 1920 1080\n[can.a]\n"
+SPOT = "[simulation]\nmax_age_s = 1\n[window]\nsize = 1920 1080\n[can.a]\nrate = 1e6\n"
 
 
 def write_sheet(file: Path, cuts: int) -> None:
@@ -72,11 +72,10 @@ def main() -> None:
             compare(f"A part of {2 * cuts * cuts} triangles, s µm², by the stated noise",
                     [min(seconds * noise ** 2 for seconds, noise in own) for own in zip(*runs)])
         (folder / "spot.ini").write_text(SPOT)
-        for rate, flags in (("1e6", []), ("1e6", ["--draw"]), ("4e6", ["--draw"])):
-            times = [[run(program, folder / "spot.ini", "--frames=120", f"--set=can.a.rate={rate}",
-                          *flags)[0] for program in programs] for _ in range(3)]
-            compare(f"2 s of a can at {rate} parcels/s, {'drawn' if flags else 'not drawn'}, s",
-                    list(np.min(times, axis=0)))
+        for name, flags in (("drawn", ["--draw"]), ("not drawn", [])):
+            times = [[run(program, folder / "spot.ini", "--frames=300", *flags)[0]
+                      for program in programs] for _ in range(3)]
+            compare(f"5 s of a can at 1e6 parcels/s, {name}, s", list(np.min(times, axis=0)))
 
 
 if __name__ == "__main__":
