@@ -2,9 +2,9 @@
 
 A painting is summed up as coarse maps of its film and colour, and its main figures. The release
 painted each scene with SEEDS seeds. paintings.npz holds the mean of each measure, and its noise:
-the standard deviation between seeds. It also holds the limit that the release tends to: its painting
-with sub-steps a quarter as long, at FINER times the rate. A program with less grain or less error in
-its steps lies between the two. This makes that file again:
+the standard deviation between seeds. It also holds the limit that the release tends to: its
+painting with sub-steps a quarter as long, at FINER times the rate. A program with less grain or
+less error in its steps lies between the two. This makes that file again:
 
     python3 tests/e2e/released_paintings.py AEROSOL_SIM_OF_6d98cc4 THE_SAME_WITH_SHORTER_SUB_STEPS
 """
