@@ -123,7 +123,7 @@ static uint32_t drops_of(const AsSimDef *scene, const AsCanDef *can) {
         return AS_MOST_DROPS;
     }
     uint32_t drops = AS_USUAL_DROPS;
-    for (double rate = can->rate; drops > 1 && rate > FULLY_SPREAD_RATE; rate /= 2) {
+    while (drops > 1 && can->rate * drops > FULLY_SPREAD_RATE * AS_USUAL_DROPS) {
         drops /= 2;
     }
     return drops;

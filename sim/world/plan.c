@@ -171,6 +171,20 @@ static bool takes_slots(const AsSim *sim, const AsCohort *cohort, AsParticlePass
                                        : pass == AS_PASS_PACK_POINTS || is_newborn(sim, cohort);
 }
 
+// That it is in after the pass.
+static int ring_for(const AsCohort *cohort, const AsBatch *batch, AsParticlePass pass) {
+    const bool turns_mist = pass == AS_PASS_FLY_PARCELS && batch->errand == AS_FLY &&
+                            batch->frames_flown + 1 >= as_youth_in_frames(batch->max_age);
+    return turns_mist ? AS_MIST_RING : cohort->ring;
+}
+
+// Resting mist that is not drawn needs none.
+static uint32_t tiles_for(const AsPlan *plan, const AsBatch *batch, AsParticlePass pass,
+                          bool drawn) {
+    const bool is_idle = pass == AS_PASS_FLY_PARCELS && batch->errand == AS_REST && !drawn;
+    return is_idle ? 0 : (batch->count + plan->tile_size - 1) / plan->tile_size;
+}
+
 static bool lay_out(AsSim *sim, AsParticlePass pass, bool draws, AsError *error) {
     AsPlan *plan = &sim->plan;
     AsBatch *batches = plan->batches.host;
@@ -183,10 +197,8 @@ static bool lay_out(AsSim *sim, AsParticlePass pass, bool draws, AsError *error)
     for (uint32_t i = 0; i < plan->batch_count; i++) {
         AsCohort *cohort = plan->cohorts[i];
         AsBatch batch = as_batch_at(sim, cohort, sim->frames_done);
-        const bool is_mist = pass == AS_PASS_FLY_PARCELS &&
-                             batch.frames_flown + 1 >= as_youth_in_frames(batch.max_age);
         const bool placed = takes_slots(sim, cohort, pass);
-        const int ring = placed && is_mist ? AS_MIST_RING : cohort->ring;
+        const int ring = ring_for(cohort, &batch, pass);
         const uint64_t start =
             placed ? as_ring_take(&sim->pool.rings[ring], cohort->alive) : cohort->start;
         const uint32_t first_paint = paints ? batch.paint - batch.paint % sim->paper.planes : 0;
@@ -212,8 +224,7 @@ static bool lay_out(AsSim *sim, AsParticlePass pass, bool draws, AsError *error)
         batch.fade = fade_of(sim, &batch, pass);
         batch.first_tile = tiles;
         batches[i] = batch;
-        const bool is_idle = moves && batch.errand == AS_REST && (!draws || cohort->undone);
-        tiles += is_idle ? 0 : (batch.count + plan->tile_size - 1) / plan->tile_size;
+        tiles += tiles_for(plan, &batch, pass, draws && !cohort->undone);
         launch->end_batch = i + 1;
         launch->tiles = tiles - launch->first_tile;
     }

@@ -85,7 +85,8 @@ static Stage open_band(void) {
 static double red_round(AsPicture picture, int column) {
     double sum = 0;
     for (int i = 0; i < 4 * 10; i++) {
-        sum += color_at(picture, column + i % 4, 95 + i / 4).r;
+        const int row = 95 + i / 4;
+        sum += color_at(picture, column + i % 4, row).r;
     }
     return sum / 40;
 }
