@@ -129,7 +129,7 @@ typedef struct AsCanDef {
 typedef struct AsAirDef {
     double density;   // kg/m3
     double viscosity; // Pa s
-    AsVector wind;    // m/s; only its part along the wall acts
+    AsVector wind;    // m/s, far from any surface
     bool jet;
     double turbulence; // share of the jet's local speed
 } AsAirDef;

@@ -1,5 +1,4 @@
-// The air that a can drags along: a round jet that the wall turns aside (docs/model.md).
-// Positions are in the model's frame, where z points away from the wall.
+// The air that a can drags along: a round jet that a surface turns aside (docs/model.md).
 #pragma once
 
 #include "sim/base/maths.h"
@@ -20,27 +19,43 @@ typedef struct AsAir {
     float inverse_distance; // from the origin
 } AsAir;
 
-// The last two are the parts of `from_origin` and `axis` along the surface's normal.
-AS_INLINE AsAir as_jet_air(AsJet jet, AsVec3 axis, AsVec3 from_origin, float height,
-                           float radius_up, float axis_up) {
-    const float a = 1.0f + AS_JET_SHARPNESS;
+// A point, as the jet sees it.
+typedef struct AsJetPlace {
+    AsVec3 axis, from_origin;
+    float inverse_distance, cosine, inverse_q, phi;
+} AsJetPlace;
+
+AS_INLINE AsJetPlace as_place_in_jet(AsJet jet, AsVec3 axis, AsVec3 from_origin) {
     const float distance2 = as_max(as_dot(from_origin, from_origin), jet.nearest * jet.nearest);
     const float inverse_distance = as_rsqrt(distance2);
-    const float along = as_dot(from_origin, axis);
-    const float cosine = along * inverse_distance;
-    const float inverse_q = inverse_distance * as_reciprocal(a - cosine);
-    const float phi = jet.strength * (0.5f * AS_JET_SHARPNESS) * inverse_q;
+    const float cosine = as_dot(from_origin, axis) * inverse_distance;
+    const float inverse_q = inverse_distance * as_reciprocal(1.0f + AS_JET_SHARPNESS - cosine);
+    const AsJetPlace place = {
+        axis,   from_origin, inverse_distance,
+        cosine, inverse_q,   jet.strength * (0.5f * AS_JET_SHARPNESS) * inverse_q};
+    return place;
+}
 
-    const float inverse_layer = inverse_distance * (1.0f / AS_WALL_LAYER);
+// Landau and Squire's jet, with nothing in its way.
+AS_INLINE AsVec3 as_free_jet(AsJetPlace at) {
+    const float radial = ((1.0f + AS_JET_SHARPNESS) * at.cosine - 1.0f) * at.inverse_q;
+    return as_scale(as_add_scaled(at.axis, at.from_origin, radial), at.phi);
+}
+
+// The last two are the parts of `from_origin` and `axis` along the surface's normal.
+AS_INLINE AsAir as_turned_jet(AsJetPlace at, float height, float radius_up, float axis_up) {
+    const float a = 1.0f + AS_JET_SHARPNESS;
+    const float inverse_layer = at.inverse_distance * (1.0f / AS_WALL_LAYER);
     const float near_wall = as_exp(-height * inverse_layer);
     const float wall_factor = 1.0f - near_wall;
     const float slope = near_wall * inverse_layer;
     const float slope_along_radius = slope * (radius_up - height);
-    const float slope_along_axis = slope * (axis_up - height * cosine * inverse_distance);
+    const float slope_along_axis = slope * (axis_up - height * at.cosine * at.inverse_distance);
 
-    const float axial = phi * (wall_factor + slope_along_radius);
-    const float radial = phi * (wall_factor * (a * cosine - 1.0f) * inverse_q - slope_along_axis);
-    const AsAir air = {as_add_scaled(as_scale(axis, axial), from_origin, radial), 2.0f * phi,
-                       wall_factor, inverse_distance};
+    const float axial = at.phi * (wall_factor + slope_along_radius);
+    const float radial =
+        at.phi * (wall_factor * (a * at.cosine - 1.0f) * at.inverse_q - slope_along_axis);
+    const AsAir air = {as_add_scaled(as_scale(at.axis, axial), at.from_origin, radial),
+                       2.0f * at.phi, wall_factor, at.inverse_distance};
     return air;
 }

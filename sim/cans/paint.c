@@ -165,11 +165,15 @@ AsPigment as_pigment_of(const AsSimDef *scene, const AsCanDef *can, double texel
 }
 
 AsAtmosphere as_atmosphere_of(const AsSimDef *scene, const AsBasis *model_basis) {
-    const AsVec3 wind = as_narrow(as_direction_in(model_basis, scene->air.wind));
+    AsVec3 wind = as_narrow(as_direction_in(model_basis, scene->air.wind));
+    wind.z = fabsf(wind.z) > 1e-6f * as_length(wind) ? wind.z : 0.0f; // rounding, on a slanted wall
+    const AsPaperDef *paper = &scene->paper;
     return (AsAtmosphere){
         .gravity = as_narrow(as_direction_in(model_basis, scene->gravity)),
-        .wind_x = wind.x,
-        .wind_y = wind.y,
+        .wind = wind,
+        .drift = {wind.x, wind.y, paper->enabled ? as_max(wind.z, 0.0f) : wind.z},
+        .wall = {as_narrow(as_point_in(model_basis, paper->center)),
+                 AS_REACH_PER_DIAGONAL * (float)hypot(paper->width, paper->height)},
         .turbulence = (float)scene->air.turbulence,
         .stokes_time = (float)(1e-12 / (18 * scene->air.viscosity)),
         .reynolds = (float)(1e-6 * scene->air.density / scene->air.viscosity),

@@ -15,28 +15,20 @@ typedef struct AsStep {
     bool deflected;
 } AsStep;
 
-AS_INLINE AsGap as_gap_to_wall(const AsFlight *flight, AsVec3 point) {
-    const AsGap gap = {as_vec3(0, 0, 1), point.z + flight->wall_depth};
-    return gap;
-}
-
-// `sample` is set if there are parts.
-AS_INLINE AsGap as_gap_at(const AsFlight *flight, AsVec3 point, AsMapSample *sample) {
-    const AsGap gap = as_gap_to_wall(flight, point);
-    return flight->parts.count > 0 ? as_gap_with_parts(&flight->parts, point, gap, sample) : gap;
-}
-
 // Tells whether the triangles must be searched.
 AS_INLINE bool as_sub_step_among_parts(const AsFlight *flight, const AsNozzle *nozzle,
                                        AsParcel *parcel, float longest, AsStep *step) {
     const AsAtmosphere *atmosphere = &flight->atmosphere;
     const AsVec3 from = parcel->position;
     AsMapSample sample = {{0, 0, 0}, 0, {0, 0, 0}, 0};
-    const AsGap first_gap = as_gap_at(flight, from, &sample);
+    const AsGap first_gap = as_gap_at(&flight->parts, flight->wall_depth, from, &sample);
     const float h = as_sub_step_length_near(nozzle, parcel, first_gap, longest);
     const AsVec3 middle = as_middle_near(atmosphere, nozzle, parcel, first_gap, h);
-    const AsGap gap = as_gap_at(flight, middle, &sample);
-    const AsAir air = as_air_near(atmosphere, nozzle, parcel, middle, gap, h);
+    const AsGap gap = as_gap_at(&flight->parts, flight->wall_depth, middle, &sample);
+    AsAir air = as_air_near(atmosphere, nozzle, parcel, middle, gap, as_no_correction(), h);
+    if (as_is_windy(atmosphere)) {
+        air.velocity = as_add(air.velocity, as_wind_at(atmosphere, &flight->parts, middle, gap));
+    }
     const AsVec3 air_velocity = as_gusty_air_near(atmosphere, nozzle, parcel, air, gap.normal, h);
     const AsDrag drag = as_drag_ahead(atmosphere, nozzle, parcel, air_velocity, h);
     step->from = from;
@@ -44,7 +36,7 @@ AS_INLINE bool as_sub_step_among_parts(const AsFlight *flight, const AsNozzle *n
     step->time_left = parcel->time_left;
     step->drift = as_drift_of(air_velocity, gap.normal, drag.rate, h);
     as_advance(atmosphere, nozzle, parcel, air_velocity, drag, h,
-               as_gap_to_wall(flight, from).height);
+               as_gap_to_wall(flight->wall_depth, from).height);
     return as_may_touch(&flight->parts, sample, from, parcel->position, gap.normal);
 }
 

@@ -28,7 +28,9 @@ AS_INLINE AsSplat as_coasting_splat(const AsFlight *flight, bool among_parts, fl
         return as_splat_of(&flight->splat, weight, as_coasted_to_wall(position, velocity, seconds));
     }
     AsMapSample unused;
-    position = as_coasted_near(position, velocity, as_gap_at(flight, position, &unused), seconds);
+    position =
+        as_coasted_near(position, velocity,
+                        as_gap_at(&flight->parts, flight->wall_depth, position, &unused), seconds);
     return as_hidden_by_parts(&flight->splat, as_splat_of(&flight->splat, weight, position),
                               position);
 }

@@ -10,7 +10,8 @@ AS_INLINE float as_sub_step_length_near(const AsNozzle *nozzle, const AsParcel *
                                         float longest) {
     const float closing =
         as_max(fabsf(as_dot(parcel->velocity, gap.normal)), 0.7f * as_length(parcel->velocity));
-    return as_sub_step_length_over(nozzle, parcel, gap.height, closing, longest);
+    return as_sub_step_length_over(nozzle, parcel, gap.height, as_feature_size(gap), closing,
+                                   longest);
 }
 
 AS_INLINE AsVec3 as_middle_near(const AsAtmosphere *atmosphere, const AsNozzle *nozzle,
@@ -24,12 +25,12 @@ AS_INLINE AsVec3 as_middle_near(const AsAtmosphere *atmosphere, const AsNozzle *
 
 // The mean air at a step's middle, where the gap is `gap`.
 AS_INLINE AsAir as_air_near(const AsAtmosphere *atmosphere, const AsNozzle *nozzle,
-                            const AsParcel *parcel, AsVec3 middle, AsGap gap, float h) {
-    const AsVec3 wind = as_vec3(atmosphere->wind_x, atmosphere->wind_y, 0.0f);
-    const AsVec3 from_origin = as_add_scaled(as_sub(middle, parcel->origin), wind, -0.5f * h);
-    const AsAirPlace place = {from_origin, parcel->axis, gap.height,
-                              as_dot(from_origin, gap.normal), as_dot(parcel->axis, gap.normal)};
-    return as_air_at(atmosphere, nozzle->jet, place);
+                            const AsParcel *parcel, AsVec3 middle, AsGap gap, AsCorrection solved,
+                            float h) {
+    const AsVec3 from_origin =
+        as_sub(middle, as_add_scaled(parcel->origin, atmosphere->drift, 0.5f * h));
+    return as_air_near_surface(as_place_in_jet(nozzle->jet, parcel->axis, from_origin), gap,
+                               solved);
 }
 
 AS_INLINE AsVec3 as_gusty_air_near(const AsAtmosphere *atmosphere, const AsNozzle *nozzle,

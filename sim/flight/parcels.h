@@ -81,8 +81,7 @@ AS_INLINE AsParcel as_parcel_identity(const AsFlight *flight, const AsBatch *bat
     parcel.axis = as_normalize(
         as_add_scaled(batch->direction, batch->direction_step, as_index_to_float(index)));
     parcel.origin = as_add_scaled(parcel.position, parcel.axis, -nozzle->origin_distance);
-    parcel.origin.x += flight->atmosphere.wind_x * drifted;
-    parcel.origin.y += flight->atmosphere.wind_y * drifted;
+    parcel.origin = as_add_scaled(parcel.origin, flight->atmosphere.drift, drifted);
     return parcel;
 }
 

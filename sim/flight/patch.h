@@ -43,8 +43,8 @@ AS_INLINE AsPatch as_patch_of(const AsFlight *flight, const AsPaint *paint, AsVe
 
     const float width2 =
         scatter * scatter + 0.36f * paint->nozzle.cone_versine * distance * distance + 1e-20f;
-    const AsVec3 wind = as_vec3(flight->atmosphere.wind_x, flight->atmosphere.wind_y, 0.0f);
-    const AsVec3 from_origin = as_add_scaled(as_sub(parcel->position, nozzle), wind, -age);
+    const AsVec3 from_origin =
+        as_add_scaled(as_sub(parcel->position, nozzle), flight->atmosphere.drift, -age);
     const AsVec3 off_axis =
         as_add_scaled(from_origin, parcel->axis, -as_dot(from_origin, parcel->axis));
     // Overspray far from the axis thins out slowly, and needs less.
@@ -120,7 +120,9 @@ typedef struct AsGround {
 // How far the nearest surface is from a place this high above the ground: less near a wall.
 AS_INLINE float as_room_above(const AsFlight *flight, AsVec3 place, AsVec3 normal, float height) {
     AsMapSample unused;
-    return as_gap_at(flight, as_add_scaled(place, normal, height), &unused).height;
+    return as_gap_at(&flight->parts, flight->wall_depth, as_add_scaled(place, normal, height),
+                     &unused)
+        .height;
 }
 
 AS_INLINE AsVec3 as_normal_towards(const AsTriangle *triangle, AsVec3 ray) {

@@ -36,7 +36,8 @@ AS_INLINE void as_set_birth_size(const AsNozzle *nozzle, uint32_t size_class, As
 // parcel that has nearly stopped there is still turned at the rate that the jet arrives. The
 // three factors are ours: docs/model.md compares the result with much shorter steps.
 AS_INLINE float as_sub_step_length_over(const AsNozzle *nozzle, const AsParcel *parcel,
-                                        float height, float closing_speed, float longest) {
+                                        float height, float feature_size, float closing_speed,
+                                        float longest) {
     const AsVec3 from_origin = as_sub(parcel->position, parcel->origin);
     const float distance = as_max(as_length(from_origin), nozzle->jet.nearest);
     const float in_jet =
@@ -46,15 +47,16 @@ AS_INLINE float as_sub_step_length_over(const AsNozzle *nozzle, const AsParcel *
     const float q = (1.0f + AS_JET_SHARPNESS) * distance - as_dot(from_origin, parcel->axis);
     const float approach =
         as_max(closing_speed * q, nozzle->jet.strength * AS_JET_SHARPNESS + 1e-20f);
-    const float depth = 0.7f * height + 0.3f * AS_WALL_LAYER * distance;
+    const float depth =
+        0.7f * height + as_min(0.3f * AS_WALL_LAYER * distance, 0.15f * feature_size);
     const float at_wall = depth * q * as_reciprocal(approach);
     return as_min(as_clamp(as_min(in_jet, at_wall), AS_SHORTEST_SUB_STEP, longest),
                   parcel->time_left);
 }
 
 AS_INLINE float as_sub_step_length(const AsNozzle *nozzle, const AsParcel *parcel, float longest) {
-    return as_sub_step_length_over(nozzle, parcel, parcel->position.z, fabsf(parcel->velocity.z),
-                                   longest);
+    return as_sub_step_length_over(nozzle, parcel, parcel->position.z, INFINITY,
+                                   fabsf(parcel->velocity.z), longest);
 }
 
 // Near a surface the air slows, and so does a parcel that follows it within a step of this length.
@@ -77,10 +79,10 @@ AS_INLINE AsAir as_air_ahead(const AsAtmosphere *atmosphere, const AsNozzle *noz
     const float height =
         as_midway_height(atmosphere, nozzle, parcel, parcel->position.z, middle.z, h);
     const AsVec3 from_origin = as_vec3(
-        middle.x - parcel->origin.x - atmosphere->wind_x * (0.5f * h),
-        middle.y - parcel->origin.y - atmosphere->wind_y * (0.5f * h), height - parcel->origin.z);
-    const AsAirPlace place = {from_origin, parcel->axis, height, from_origin.z, parcel->axis.z};
-    return as_air_at(atmosphere, nozzle->jet, place);
+        middle.x - parcel->origin.x - atmosphere->wind.x * (0.5f * h),
+        middle.y - parcel->origin.y - atmosphere->wind.y * (0.5f * h), height - parcel->origin.z);
+    return as_air_over_wall(atmosphere, as_place_in_jet(nozzle->jet, parcel->axis, from_origin),
+                            height);
 }
 
 // Moves the parcel's gust on, and returns the speed that scales it.
@@ -164,8 +166,7 @@ AS_INLINE void as_advance(const AsAtmosphere *atmosphere, const AsNozzle *nozzle
     parcel->position = as_add_scaled(parcel->position, path, flown);
     parcel->diameter2 = as_max(parcel->diameter2 - flown * shrinkage, parcel->core2);
     parcel->time_left = clear ? time_left : -time_left - 1e-20f;
-    parcel->origin.x += atmosphere->wind_x * h;
-    parcel->origin.y += atmosphere->wind_y * h;
+    parcel->origin = as_add_scaled(parcel->origin, atmosphere->drift, h);
 }
 
 AS_INLINE void as_sub_step_by(const AsAtmosphere *atmosphere, const AsNozzle *nozzle,

@@ -159,6 +159,8 @@ typedef struct AsFlight {
     AsSplatView splat;
 } AsFlight;
 
+// Or else the bare wall is all there is, with the wind along it, which takes less work.
 AS_INLINE bool as_is_among_parts(const AsFlight *flight) {
-    return flight->parts.count > 0 || flight->wall_depth > 0.0f;
+    return flight->parts.count > 0 || flight->wall_depth > 0.0f ||
+           flight->atmosphere.wind.z != 0.0f;
 }

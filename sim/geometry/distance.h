@@ -70,6 +70,25 @@ AS_INLINE const AsMapNode *as_shared_nodes(const AsPartsView *view, AsMapNode no
     return view->map_nodes + (as_bits_of(node.away.x) - AS_SHARED_BITS);
 }
 
+// A node's direction has bits to spare. The lowest byte of its y tells how slender the nearest
+// surface is, and that of its z is the part's number plus 1.
+AS_INLINE uint32_t as_feature_of(AsVec3 away) {
+    return (as_bits_of(away.y) & 255U) | (as_bits_of(away.z) & 255U) << 8;
+}
+
+#define AS_WIDEST_FEATURE_BITS 0x44800000U // of 1024.0f
+#define AS_FEATURE_STEP_BITS 0x00100000U   // an eighth of an octave
+
+// The radius of a rod, or half the width of a strip; 1024 m for what is not slender.
+AS_INLINE float as_feature_size(AsGap gap) {
+    return as_float_of(AS_WIDEST_FEATURE_BITS - (gap.feature & 255U) * AS_FEATURE_STEP_BITS);
+}
+
+// AS_NOWHERE for the wall.
+AS_INLINE uint32_t as_part_at(AsGap gap) {
+    return (gap.feature >> 8) - 1;
+}
+
 typedef struct AsMapSample {
     AsVec3 away;
     float distance;
@@ -114,7 +133,8 @@ AS_INLINE AsGap as_gap_with_plane(const AsMap *map, AsMapSample sample, AsVec3 p
     const float height = height2 * inverse_height;
     const bool nearer = height < gap.height;
     const AsGap nearest = {as_choose(nearer, as_scale(from_surface, inverse_height), gap.normal),
-                           nearer ? height : gap.height};
+                           nearer ? height : gap.height,
+                           nearer ? as_feature_of(sample.away) : gap.feature};
     return nearest;
 }
 
@@ -130,6 +150,19 @@ AS_INLINE AsGap as_gap_with_parts(const AsPartsView *view, AsVec3 point, AsGap g
     }
     *sample = as_sample_of(cell, node);
     return as_gap_with_plane(&view->map, *sample, point, gap);
+}
+
+// The wall is the plane z = -wall_depth.
+AS_INLINE AsGap as_gap_to_wall(float wall_depth, AsVec3 point) {
+    const AsGap gap = {as_vec3(0, 0, 1), point.z + wall_depth, 0};
+    return gap;
+}
+
+// To the wall or a part. `sample` is set if there are parts.
+AS_INLINE AsGap as_gap_at(const AsPartsView *view, float wall_depth, AsVec3 point,
+                          AsMapSample *sample) {
+    const AsGap gap = as_gap_to_wall(wall_depth, point);
+    return view->count > 0 ? as_gap_with_parts(view, point, gap, sample) : gap;
 }
 
 // No surface is nearer than this to a node with this distance. The map is not exact, least of all

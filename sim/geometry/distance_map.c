@@ -112,7 +112,7 @@ static uint32_t nearest_triangle(const AsMeshes *meshes, AsVec3 point, float wid
     return nearest.triangle;
 }
 
-static AsMapNode node_at(const Survey *survey, AsVec3 point, uint32_t nearest) {
+static AsMapNode plane_at(const Survey *survey, AsVec3 point, uint32_t nearest) {
     const AsTriangle *triangle = &survey->meshes->triangles[nearest];
     const AsVec3 normal = as_cross(triangle->x_axis, triangle->y_axis);
     const AsVec3 offset = from_triangle(triangle, as_in_triangle_frame(triangle, point));
@@ -123,6 +123,12 @@ static AsMapNode node_at(const Survey *survey, AsVec3 point, uint32_t nearest) {
     AsVec3 away = as_add_scaled(as_scale(normal, offset.z), triangle->x_axis, offset.x);
     away = as_add_scaled(away, triangle->y_axis, offset.y);
     return (AsMapNode){as_scale(away, 1 / distance), distance};
+}
+
+static AsMapNode node_at(const Survey *survey, AsVec3 point, uint32_t nearest) {
+    AsMapNode node = plane_at(survey, point, nearest);
+    node.away.z = as_with_spare_byte(node.away.z, survey->meshes->triangles[nearest].part + 1U);
+    return node;
 }
 
 // How many coarse cells of this width cover a part and its margin, along each axis.
@@ -378,7 +384,7 @@ bool as_mesh_add_distance_map(AsMeshes *meshes, const AsSimDef *scene, const AsP
     add_block(meshes, (AsMapCell){map->low, map->per_metre, 0}, map->size);
     for (; add_level(&survey, map->depth); map->depth++) {
         if (survey.first == survey.end) {
-            return true;
+            return as_mesh_add_features(meshes, parts, threads, map);
         }
         meshes->map_split_count = survey.first;
     }

@@ -38,6 +38,14 @@ bool as_mesh_join_boxes(AsMeshes *meshes, AsPart *parts, uint32_t count);
 bool as_mesh_add_distance_map(AsMeshes *meshes, const AsSimDef *scene, const AsPart *parts,
                               int threads, AsMap *map);
 
+// Part of adding the map: tells each node how slender its surface is.
+bool as_mesh_add_features(AsMeshes *meshes, const AsPart *parts, int threads, const AsMap *map);
+
+// The nudge keeps a zero from becoming a subnormal number, which is slow.
+static inline float as_with_spare_byte(float direction, uint32_t byte) {
+    return as_float_of(as_with_low_byte(as_bits_of(direction + 1e-12f), byte));
+}
+
 static inline uint32_t as_mesh_triangle_count(const AsMeshWork *work) {
     return (uint32_t)(work->meshes->triangle_count - work->first_triangle);
 }

@@ -10,6 +10,7 @@
 typedef struct AsGap {
     AsVec3 normal; // away from the surface
     float height;
+    uint32_t feature; // 0 for the wall; see distance.h
 } AsGap;
 
 // In its own plane its corners are (0, 0), (length, 0) and (apex_x, apex_y). The first two end its

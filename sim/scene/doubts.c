@@ -19,11 +19,6 @@ static void check_wind(Warnings *warnings, const AsSimDef *def) {
                      "tear it apart",
                      speed, STRONGEST_WIND);
     }
-    const double across =
-        fabs(as_vector_dot(def->air.wind, def->paper.normal)) / as_vector_length(def->paper.normal);
-    if (def->paper.enabled && across > ROUNDING) {
-        warnings_add(warnings, "the %.3g m/s of wind into or out of the wall is ignored", across);
-    }
 }
 
 static double angle_deg(AsVector direction, AsVector normal) {

@@ -64,7 +64,7 @@ static const Setting air[] = {
     {IN_SCENE("viscosity", VALUE_REAL, def.air.viscosity), FROM(1e-6, 1e-3), SPRAY, .unit = "Pa s",
      .help = "Dynamic viscosity of the air"},
     {IN_SCENE("wind", VALUE_VECTOR, def.air.wind), FROM(-100, 100), SPRAY, .unit = "m/s",
-     .help = "Only its part along the wall acts"},
+     .help = "Far from any surface; it turns aside at each"},
     {IN_SCENE("jet", VALUE_SWITCH, def.air.jet), SPRAY,
      .help = "Whether a can drags a jet of air along"},
     {IN_SCENE("turbulence", VALUE_REAL, def.air.turbulence), FROM(0, 1), SPRAY,

@@ -32,8 +32,8 @@ static Vec product_air(const RefScene *scene, Vec position) {
     const Vec origin = ref_jet_origin(scene);
     const AsJet jet = {.strength = (float)(vec_distance(origin, scene->nozzle) * scene->speed)};
     const AsVec3 from_origin = narrowed(vec_along(position, -1, origin));
-    return widened(as_jet_air(jet, narrowed(scene->axis), from_origin, (float)position.z,
-                              from_origin.z, (float)scene->axis.z)
+    return widened(as_turned_jet(as_place_in_jet(jet, narrowed(scene->axis), from_origin),
+                                 (float)position.z, from_origin.z, (float)scene->axis.z)
                        .velocity);
 }
 

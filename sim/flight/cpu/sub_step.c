@@ -23,6 +23,7 @@ typedef struct Samples {
 typedef struct Gaps {
     AsVec3Lanes normal;
     AsFloatLanes height;
+    AsWordLanes feature;
     Samples samples;
 } Gaps;
 
@@ -93,7 +94,7 @@ AS_INLINE bool advance_lane(const AsTileConstants *c, AsParcelLanes *lanes, cons
     AsParcel after = before;
     as_advance(&c->flight.atmosphere, &c->paint.nozzle, &after,
                as_get_vec3(&stages->air_velocity, lane), drag, stages->h[lane],
-               as_gap_to_wall(&c->flight, before.position).height);
+               as_gap_to_wall(c->flight.wall_depth, before.position).height);
 
     // An idle lane takes a step of no length, which leaves the rest as it is.
     const float time_left = before.time_left > 0.0f ? after.time_left : before.time_left;
@@ -101,18 +102,18 @@ AS_INLINE bool advance_lane(const AsTileConstants *c, AsParcelLanes *lanes, cons
     as_set_vec3(&lanes->velocity, lane, after.velocity);
     lanes->diameter2[lane] = after.diameter2;
     lanes->time_left[lane] = time_left;
-    lanes->origin.x[lane] = after.origin.x;
-    lanes->origin.y[lane] = after.origin.y;
+    as_set_vec3(&lanes->origin, lane, after.origin);
     return time_left > 0.0f;
 }
 
 AS_INLINE AsGap get_gap(const Gaps *gaps, int lane) {
-    return (AsGap){as_get_vec3(&gaps->normal, lane), gaps->height[lane]};
+    return (AsGap){as_get_vec3(&gaps->normal, lane), gaps->height[lane], gaps->feature[lane]};
 }
 
 AS_INLINE void set_gap(Gaps *gaps, int lane, AsGap gap) {
     as_set_vec3(&gaps->normal, lane, gap.normal);
     gaps->height[lane] = gap.height;
+    gaps->feature[lane] = gap.feature;
 }
 
 AS_INLINE AsMapCell get_cell(const Samples *samples, int lane) {
@@ -192,7 +193,7 @@ AS_INLINE void settle_shared(const AsPartsView *parts, const AsVec3Lanes *points
 static void find_gaps(const AsFlight *restrict flight, AsVec3Lanes *restrict points,
                       Gaps *restrict gaps, int padded) {
     for (int lane = 0; lane < padded; lane++) {
-        set_gap(gaps, lane, as_gap_to_wall(flight, as_get_vec3(points, lane)));
+        set_gap(gaps, lane, as_gap_to_wall(flight->wall_depth, as_get_vec3(points, lane)));
     }
     if (flight->parts.count > 0) {
         sample_map(&flight->parts, points, &gaps->samples, padded);
@@ -223,7 +224,18 @@ AS_INLINE void air_near_lane(const AsTileConstants *c, const AsParcelLanes *lane
     const AsParcel parcel = as_get_parcel(lanes, lane);
     set_air(stages, lane,
             as_air_near(&c->flight.atmosphere, &c->paint.nozzle, &parcel,
-                        as_get_vec3(middles, lane), get_gap(gaps, lane), stages->h[lane]));
+                        as_get_vec3(middles, lane), get_gap(gaps, lane), as_no_correction(),
+                        stages->h[lane]));
+}
+
+static void add_wind(const AsFlight *flight, const Gaps *gaps, const AsVec3Lanes *middles,
+                     Stages *stages, int padded) {
+    for (int lane = 0; lane < padded; lane++) {
+        const AsVec3 wind = as_wind_at(&flight->atmosphere, &flight->parts,
+                                       as_get_vec3(middles, lane), get_gap(gaps, lane));
+        as_set_vec3(&stages->air_velocity, lane,
+                    as_add(as_get_vec3(&stages->air_velocity, lane), wind));
+    }
 }
 
 AS_INLINE void find_air_over_wall(const AsTileConstants *c, AsParcelLanes *lanes, Stages *stages,
@@ -254,6 +266,9 @@ AS_INLINE void find_air_among_parts(const AsTileConstants *c, AsParcelLanes *lan
 #pragma omp simd
     for (int lane = 0; lane < padded; lane++) {
         air_near_lane(c, lanes, gaps, stages, &middles, lane);
+    }
+    if (as_is_windy(&c->flight.atmosphere)) {
+        add_wind(&c->flight, gaps, &middles, stages, padded);
     }
 #pragma omp simd
     for (int lane = 0; lane < padded; lane++) {

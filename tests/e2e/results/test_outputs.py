@@ -129,7 +129,6 @@ def test_screenshot_needs_no_display_and_drawing_changes_nothing(program: Progra
 @pytest.mark.parametrize("setting, warning", [
     ("can.red.max_particles=1", "particles were refused"),
     ("air.wind=0.6 0 0", "a wind of 0.6 m/s is over 0.5 m/s"),
-    ("air.wind=0 0 -0.2", "0.2 m/s of wind into or out of the wall"),
     ("can.red.direction=2 0 -1", "can red sprays 63 degrees from head-on"),
     ("can.red.diameter_um=701", "100 % of its paint in droplets outside 1 to 700 µm"),
     ("film.size=0.5 0.1", "rectangle reaches past the paper"),

@@ -92,7 +92,7 @@ TEST(each_part_has_cells_as_small_as_it_would_have_alone) {
 // The cells lie differently, so the planes differ a little, and more where three parts are nearest.
 TEST(gaps_are_those_of_a_loop_over_each_parts_own_map) {
     const AsPartsView view = as_parts_host_view(&together);
-    const AsGap none = {{0, 0, 1}, INFINITY};
+    const AsGap none = {{0, 0, 1}, INFINITY, 0};
     int other_heights = 0;
     int other_normals = 0;
     seed = 3;
@@ -144,7 +144,7 @@ TEST(touches_are_those_of_a_loop_over_all_triangles_and_the_map_rules_none_out) 
 
         AsMapSample middle;
         const AsGap gap = as_gap_with_parts(&view, as_scale(as_add(from, to), 0.5f),
-                                            (AsGap){{0, 0, 1}, INFINITY}, &middle);
+                                            (AsGap){{0, 0, 1}, INFINITY, 0}, &middle);
         const bool may_touch = as_may_touch(&view, middle, from, to, gap.normal);
         assert_true(may_touch || touch.triangle == AS_NOWHERE);
         touches += touch.triangle != AS_NOWHERE;
