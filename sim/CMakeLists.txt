@@ -1,10 +1,11 @@
 # aerosol_host is all of the library but its kernels and the CUDA runtime, which tests can replace.
 file(GLOB sources CONFIGURE_DEPENDS
-     base/*.c def/*.c device/*.c geometry/*.c air/*.c film/*.c flight/*.c cans/*.c world/*.c)
-list(FILTER sources EXCLUDE REGEX "coat_cpu")
+     base/*.c def/*.c device/*.c geometry/*.c geometry/map/*.c air/*.c film/*.c
+     flight/*.c cans/*.c world/*.c)
+list(FILTER sources EXCLUDE REGEX "coat_cpu|solve_cpu")
 add_library(aerosol_host STATIC ${sources} flight/cpu/passes.c flight/cpu/splats.c)
 aerosol_simd_sources(aerosol_host flight/cpu/fly_parcels.c flight/cpu/fly_points.c
-                     flight/cpu/spread.c flight/cpu/sub_step.c film/coat_cpu.c)
+                     flight/cpu/spread.c flight/cpu/sub_step.c film/coat_cpu.c air/solve_cpu.c)
 target_link_libraries(aerosol_host PUBLIC OpenMP::OpenMP_C m)
 
 add_library(aerosol INTERFACE)
@@ -13,7 +14,7 @@ target_link_libraries(aerosol INTERFACE aerosol_host)
 if(AEROSOL_HAS_CUDA)
   target_sources(aerosol_host PRIVATE device/cuda/driver.c device/cuda/find.c device/cuda/memory.c)
   target_link_libraries(aerosol_host PRIVATE cuda_headers)
-  add_library(aerosol_kernels STATIC film/passes.cu flight/cuda/passes.cu)
+  add_library(aerosol_kernels STATIC air/passes.cu film/passes.cu flight/cuda/passes.cu)
   target_link_libraries(aerosol_kernels PUBLIC cuda_runtime)
   target_link_libraries(aerosol INTERFACE aerosol_kernels)
 endif()

@@ -126,12 +126,19 @@ typedef struct AsCanDef {
     double max_age_s; // in place of the scene's, which AS_AUTO keeps
 } AsCanDef;
 
+typedef enum AsAirModel {
+    AS_AIR_AUTO,  // the closed form for a scene with only paper, and solved air for one with parts
+    AS_AIR_JET,   // the closed form: right on a flat wall
+    AS_AIR_SOLVED // worked out on a grid round each can that sprays
+} AsAirModel;
+
 typedef struct AsAirDef {
     double density;   // kg/m3
     double viscosity; // Pa s
     AsVector wind;    // m/s, far from any surface
     bool jet;
     double turbulence; // share of the jet's local speed
+    AsAirModel model;
 } AsAirDef;
 
 // Stretched over the paper. Parcels that land where it is not 0 count as masked.
@@ -241,6 +248,7 @@ typedef struct AsCanState {
 // The parts of a frame. The last three are a renderer's.
 typedef enum AsStage {
     AS_STAGE_PLAN,    // emits, lists the batches and sends the tables
+    AS_STAGE_AIR,     // solves the air
     AS_STAGE_FLY,     // moves the particles, lands them and adds them to the mist
     AS_STAGE_COAT,    // turns hits into film and colour
     AS_STAGE_SETTLE,  // fetches the tallies, and keeps the ledger and the log for undo
@@ -271,6 +279,8 @@ typedef struct AsInfo {
     bool has_paper;
     uint64_t revision;         // counts clears, resets, edits, undos and redos
     double stage_s[AS_STAGES]; // spent since the start or the last reset, by the back end's clock
+    AsAirModel air_model;      // never auto
+    uint64_t air_cell_updates; // that solving it has taken
 } AsInfo;
 
 typedef struct AsPartInfo {
@@ -390,6 +400,12 @@ bool as_sim_read_film(AsSim *sim, int first_row, int rows, double *film_um, AsEr
 bool as_sim_read_colors(AsSim *sim, int first_row, int rows, AsColor *colors, AsError *error);
 bool as_sim_film_stats(AsSim *sim, AsFilmStats *stats, AsError *error);
 bool as_sim_hash(AsSim *sim, uint64_t *hash, AsError *error); // of film, colours and counts
+
+// The mean air at these places in the world, in m/s: the wind, and the jets of the cans that
+// sprayed in the latest frame. It is 0 in the classic model and behind the wall, and means nothing
+// in a solid.
+bool as_sim_read_air(AsSim *sim, const AsVector *places, size_t count, AsVector *velocities,
+                     AsError *error);
 
 AsPartInfo as_sim_part_info(const AsSim *sim, int part);
 typedef void AsFacetVisitor(void *context, const AsFacet *facet);

@@ -27,10 +27,11 @@ typedef struct AsAtmosphere {
 typedef struct AsCorrection {
     AsVec3 added;
     float jet_share;
+    float stir; // added to the square of the speed that scales gusts
 } AsCorrection;
 
 AS_INLINE AsCorrection as_no_correction(void) {
-    const AsCorrection none = {{0.0f, 0.0f, 0.0f}, 1.0f};
+    const AsCorrection none = {{0.0f, 0.0f, 0.0f}, 1.0f, 0.0f};
     return none;
 }
 
@@ -101,7 +102,6 @@ AS_INLINE AsAir as_air_near_surface(AsJetPlace at, AsGap gap, AsCorrection solve
     air.velocity = as_add_scaled(as_flow_round(stream, gap.normal, nearness, 1.0f - bluff),
                                  air.velocity, bluff * solved.jet_share);
     air.wall_factor = bluff * air.wall_factor + (1.0f - bluff) * (1.0f - nearness * nearness);
-    air.speed_scale = as_sqrt(air.speed_scale * air.speed_scale * solved.jet_share +
-                              1.0f * as_dot(solved.added, solved.added));
+    air.speed_scale = as_sqrt(air.speed_scale * air.speed_scale * solved.jet_share + solved.stir);
     return air;
 }

@@ -10,8 +10,10 @@
 
 #ifdef __CUDACC__
 #define AS_INLINE static __host__ __device__ __forceinline__
+#define AS_UNROLLED
 #else
 #define AS_INLINE static inline __attribute__((always_inline, unused))
+#define AS_UNROLLED _Pragma("GCC unroll 8") // a short loop, so that one round it can use SIMD
 #endif
 
 #define AS_PI 3.14159265358979323846

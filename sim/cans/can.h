@@ -1,6 +1,7 @@
 // The host's record of one can: its schedule, and what it has sprayed.
 #pragma once
 
+#include "sim/air/problem.h"
 #include "sim/cans/load.h"
 #include "sim/cans/schedule.h"
 
@@ -10,10 +11,22 @@ typedef struct AsLife {
     uint64_t trial;     // a fingerprint of the trial that found it, or 0; see life.h
 } AsLife;
 
+// A can's jet. It starts when the can does, and stays as it is when that stops, for the mist.
+typedef struct AsCanAir {
+    uint64_t first_frame, end_frame; // of its latest spell of spraying
+    AsBlast blast, next_blast;
+
+    // Solved air only.
+    AsAirBox box;
+    uint64_t problem; // a fingerprint of what the box was last given to solve
+    uint32_t steps;   // since that changed
+} AsCanAir;
+
 typedef struct AsCan {
     AsCanDef def; // without its path, which the schedule holds, and its size table
     AsSchedule schedule;
     AsLife life;
+    AsCanAir air;
     uint64_t capacity;
     uint64_t carried_over; // room, for a while, for particles from before an edit
     uint32_t largest_batch;

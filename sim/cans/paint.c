@@ -72,11 +72,16 @@ static void set_sizes(AsNozzle *nozzle, const AsCanDef *can) {
     }
 }
 
+static double fan_reach_of(const AsCanDef *can) {
+    return can->fan_deg > 0 ? chord_of(can->fan_deg) - chord_of(can->cone_deg) : 0;
+}
+
+double as_jets_in_fan(const AsCanDef *can) {
+    return 1 + fan_reach_of(can) / fmax(chord_of(can->cone_deg), chord_of(NARROWEST_JET_DEG));
+}
+
 static AsNozzle nozzle_of(const AsAirDef *air, const AsCanDef *can) {
-    const double chord = chord_of(can->cone_deg);
-    const double fan_reach = can->fan_deg > 0 ? chord_of(can->fan_deg) - chord : 0;
-    const double jets = 1 + fan_reach / fmax(chord, chord_of(NARROWEST_JET_DEG));
-    const double thrust = 1e-3 * can->flow_g_s * can->speed / jets;
+    const double thrust = 1e-3 * can->flow_g_s * can->speed / as_jets_in_fan(can);
     const double strength =
         sqrt(3 * (sqrt(2) - 1) / AS_PI) / AS_JET_SPREAD * sqrt(thrust / air->density);
     // Sub-steps grow with the distance from the origin. In still air they must start short enough
@@ -90,7 +95,7 @@ static AsNozzle nozzle_of(const AsAirDef *air, const AsCanDef *can) {
         .origin_distance = (float)origin_distance,
         .speed = (float)can->speed,
         .cone_versine = (float)(2 * squared(sin(can->cone_deg * AS_PI / 720))),
-        .fan_reach = (float)fan_reach,
+        .fan_reach = (float)fan_reach_of(can),
         .core_share = (float)cbrt(solids_volume / (solids_volume + solvent_volume)),
         .solvent_density = (float)can->solvent_density,
         .core_density = (float)(can->solids_density - can->solvent_density),
@@ -168,10 +173,11 @@ AsAtmosphere as_atmosphere_of(const AsSimDef *scene, const AsBasis *model_basis)
     AsVec3 wind = as_narrow(as_direction_in(model_basis, scene->air.wind));
     wind.z = fabsf(wind.z) > 1e-6f * as_length(wind) ? wind.z : 0.0f; // rounding, on a slanted wall
     const AsPaperDef *paper = &scene->paper;
+    const AsVec3 drift = {wind.x, wind.y, paper->enabled ? as_max(wind.z, 0.0f) : wind.z};
     return (AsAtmosphere){
         .gravity = as_narrow(as_direction_in(model_basis, scene->gravity)),
         .wind = wind,
-        .drift = {wind.x, wind.y, paper->enabled ? as_max(wind.z, 0.0f) : wind.z},
+        .drift = as_choose(scene->air.model == AS_AIR_SOLVED, as_vec3(0, 0, 0), drift),
         .wall = {as_narrow(as_point_in(model_basis, paper->center)),
                  AS_REACH_PER_DIAGONAL * (float)hypot(paper->width, paper->height)},
         .turbulence = (float)scene->air.turbulence,

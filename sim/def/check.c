@@ -214,6 +214,7 @@ bool as_sim_def_check(const AsSimDef *def, AsError *error) {
         {"film", "noise_um", def->noise_goal.noise_um, 0, FAR},
         {"film", "film_um", def->noise_goal.film_um, 0, FAR},
         {"film", "gauge", def->noise_goal.gauge, TINY, FAR},
+        {"air", "model", def->air.model, AS_AIR_AUTO, AS_AIR_SOLVED},
         {"air", "density", def->air.density, TINY, 1e5},
         {"air", "viscosity", def->air.viscosity, TINY, 1e3},
         {"air", "wind", as_vector_length(def->air.wind), 0, 1e6},

@@ -7,13 +7,14 @@
 
 // If it ends on a part, `cell` says where.
 static inline void as_sub_step_alone(const AsFlight *flight, const AsNozzle *nozzle,
-                                     AsParcel *parcel, float longest, uint32_t *cell) {
+                                     const AsAirBox *box, AsParcel *parcel, float longest,
+                                     uint32_t *cell) {
     if (!as_is_among_parts(flight)) {
         as_sub_step(&flight->atmosphere, nozzle, parcel, longest);
         return;
     }
     AsStep step;
-    bool may_touch = as_sub_step_among_parts(flight, nozzle, parcel, longest, &step);
+    bool may_touch = as_sub_step_among_parts(flight, nozzle, box, parcel, longest, &step);
     while (may_touch) {
         const AsTouch touch = as_first_touch(&flight->parts, step.from, parcel->position);
         may_touch = as_meet_part(&flight->parts, touch, &step, parcel, cell);

@@ -15,9 +15,10 @@ typedef struct AsStep {
     bool deflected;
 } AsStep;
 
-// Tells whether the triangles must be searched.
+// `box` is NULL for the closed form alone. Tells whether the triangles must be searched.
 AS_INLINE bool as_sub_step_among_parts(const AsFlight *flight, const AsNozzle *nozzle,
-                                       AsParcel *parcel, float longest, AsStep *step) {
+                                       const AsAirBox *box, AsParcel *parcel, float longest,
+                                       AsStep *step) {
     const AsAtmosphere *atmosphere = &flight->atmosphere;
     const AsVec3 from = parcel->position;
     AsMapSample sample = {{0, 0, 0}, 0, {0, 0, 0}, 0};
@@ -25,11 +26,13 @@ AS_INLINE bool as_sub_step_among_parts(const AsFlight *flight, const AsNozzle *n
     const float h = as_sub_step_length_near(nozzle, parcel, first_gap, longest);
     const AsVec3 middle = as_middle_near(atmosphere, nozzle, parcel, first_gap, h);
     const AsGap gap = as_gap_at(&flight->parts, flight->wall_depth, middle, &sample);
-    AsAir air = as_air_near(atmosphere, nozzle, parcel, middle, gap, as_no_correction(), h);
+    const AsCorrection solved =
+        box ? as_correction_at(box, flight->air_nodes, middle, gap) : as_no_correction();
+    AsAir air = as_air_near(atmosphere, nozzle, parcel, middle, gap, solved, h);
     if (as_is_windy(atmosphere)) {
         air.velocity = as_add(air.velocity, as_wind_at(atmosphere, &flight->parts, middle, gap));
     }
-    const AsVec3 air_velocity = as_gusty_air_near(atmosphere, nozzle, parcel, air, gap.normal, h);
+    const AsVec3 air_velocity = as_gusty_air_near(atmosphere, nozzle, parcel, air, gap, h);
     const AsDrag drag = as_drag_ahead(atmosphere, nozzle, parcel, air_velocity, h);
     step->from = from;
     step->deflected = false;

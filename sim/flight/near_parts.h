@@ -33,11 +33,26 @@ AS_INLINE AsAir as_air_near(const AsAtmosphere *atmosphere, const AsNozzle *nozz
                                solved);
 }
 
+#define AS_STILL_FILM 3e-4f // m; air this close to a surface no longer approaches it
+
+// Air never crosses a surface, but held at one speed for a whole step it could carry fine mist
+// there. Heavier droplets get there by their inertia, and are left alone.
+AS_INLINE float as_fastest_approach(const AsAtmosphere *atmosphere, const AsNozzle *nozzle,
+                                    const AsParcel *parcel, float height, float h) {
+    const float per_step = as_reciprocal(h + 1e-9f);
+    const float inertia = as_lag_of(atmosphere, nozzle, parcel) * per_step;
+    return 0.5f * as_max(height - AS_STILL_FILM, 0.0f) * per_step * (1.0f + inertia * inertia);
+}
+
 AS_INLINE AsVec3 as_gusty_air_near(const AsAtmosphere *atmosphere, const AsNozzle *nozzle,
-                                   AsParcel *parcel, AsAir air, AsVec3 normal, float h) {
+                                   AsParcel *parcel, AsAir air, AsGap gap, float h) {
     const float strength = as_move_gust(atmosphere, nozzle, parcel, air, h);
-    const float damped = (air.wall_factor - 1.0f) * as_dot(parcel->gust, normal);
-    return as_add_scaled(air.velocity, as_add_scaled(parcel->gust, normal, damped), strength);
+    const float gust_rise = strength * as_dot(parcel->gust, gap.normal);
+    const float mean_rise = as_dot(air.velocity, gap.normal);
+    const float rise = as_max(mean_rise + air.wall_factor * gust_rise,
+                              -as_fastest_approach(atmosphere, nozzle, parcel, gap.height, h));
+    return as_add_scaled(as_add_scaled(air.velocity, parcel->gust, strength), gap.normal,
+                         rise - mean_rise - gust_rise);
 }
 
 // The part of a step's mean velocity that the parcel has from the air, and not from its inertia.

@@ -59,12 +59,18 @@ AS_INLINE float as_sub_step_length(const AsNozzle *nozzle, const AsParcel *parce
                                    fabsf(parcel->velocity.z), longest);
 }
 
+// In a step much longer than this, a parcel goes where the air goes: a dozen relaxation times.
+AS_INLINE float as_lag_of(const AsAtmosphere *atmosphere, const AsNozzle *nozzle,
+                          const AsParcel *parcel) {
+    return 12.0f * atmosphere->stokes_time * nozzle->solvent_density * parcel->diameter2;
+}
+
 // Near a surface the air slows, and so does a parcel that follows it within a step of this length.
 // Its middle is then higher than a straight line has it. A step that reaches the surface ends
 // there, so its middle is no more than half way down.
 AS_INLINE float as_midway_height(const AsAtmosphere *atmosphere, const AsNozzle *nozzle,
                                  const AsParcel *parcel, float start, float straight, float h) {
-    const float lag = 12.0f * atmosphere->stokes_time * nozzle->solvent_density * parcel->diameter2;
+    const float lag = as_lag_of(atmosphere, nozzle, parcel);
     const float descent = start - straight;
     const float inertia = start * (h * h + lag * lag);
     const float kept = inertia * as_reciprocal(inertia + as_max(h * h * descent, 1e-30f));

@@ -2,6 +2,7 @@
 // addresses. The records in those buffers hold indices and never addresses.
 #pragma once
 
+#include "sim/air/box.h"
 #include "sim/device_view.h"
 #include "sim/film/views.h"
 #include "sim/flight/spray.h"
@@ -25,6 +26,7 @@ typedef struct AsPaint {
     float first_size_bin, size_bins_per_class;
     uint32_t drops;    // that a parcel lands as, a power of two; see patch.h
     float patch_share; // of the scatter that gusts give
+    AsAirBox box;      // its can's solved air
 } AsPaint;
 
 // Young spray is flown in every frame. From this age in frames it is mist, which is slow, and is
@@ -51,6 +53,7 @@ typedef struct AsBatch {
     uint32_t frames_flown;  // 0 in the frame of its birth
     uint32_t frames_behind; // that have passed since it was stored, without this one
     AsErrand errand;
+    uint32_t is_in_box; // of its paint
     float longest_step; // of a parcel, s
     float fade;         // its mist's share of the paint's weight
     AsRandomKey key;
@@ -155,6 +158,7 @@ typedef struct AsFlight {
     const uint8_t *stencil; // for each texel; may be NULL
     float wall_depth;       // behind the model's origin; AS_NO_WALL if there is none
     AsPartsView parts;
+    const AsAirNode *air_nodes; // NULL unless the air is solved
     AsFreshPaint fresh;
     AsSplatView splat;
 } AsFlight;
@@ -162,5 +166,5 @@ typedef struct AsFlight {
 // Or else the bare wall is all there is, with the wind along it, which takes less work.
 AS_INLINE bool as_is_among_parts(const AsFlight *flight) {
     return flight->parts.count > 0 || flight->wall_depth > 0.0f ||
-           flight->atmosphere.wind.z != 0.0f;
+           flight->atmosphere.wind.z != 0.0f || flight->air_nodes;
 }

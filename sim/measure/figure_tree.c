@@ -240,16 +240,18 @@ static json_t *timing_json(const FrameTimes *times, const AsInfo *info) {
 
 static json_t *run_json(const Result *result, const AsInfo *info) {
     const bool on_gpu = info->backend == AS_BACKEND_CUDA;
-    return json_pack("{si sI sf sI ss ss ss ss ss? so}",                      //
+    return json_pack("{si sI sf sI ss ss? ss ss ss ss? so}",                  //
                      "format", STATS_FORMAT,                                  //
                      "frames", (json_int_t)result->frames,                    //
                      "time_s", (double)result->frames / AS_FRAMES_PER_SECOND, //
                      "seed", (json_int_t)result->scene->def.seed,             //
                      "model", model_names[info->model],                       //
-                     "backend", backend_names[info->backend],                 //
-                     "device", info->device,                                  //
-                     "memory", on_gpu ? memory_names[info->memory] : "host",  //
-                     "simd", on_gpu ? NULL : simd_names[info->simd],          //
+                     "air_model",
+                     info->model == AS_MODEL_SPRAY ? air_model_names[info->air_model] : NULL, //
+                     "backend", backend_names[info->backend],                                 //
+                     "device", info->device,                                                  //
+                     "memory", on_gpu ? memory_names[info->memory] : "host",                  //
+                     "simd", on_gpu ? NULL : simd_names[info->simd],                          //
                      "threads", on_gpu ? json_null() : json_integer(info->threads));
 }
 

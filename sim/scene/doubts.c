@@ -1,10 +1,12 @@
 #include "sim/scene/doubts.h"
 
 #include "sim/base/vector.h"
+#include "sim/def/air_model.h"
 #include "sim/def/resolution.h"
 #include "sim/scene/config.h"
 
 #define STRONGEST_WIND 0.5
+#define STRONGEST_SOLVED_WIND 1.0
 #define STEEPEST_ANGLE_DEG 60.0
 #define NOTABLE_SHARE 0.05 // of a can's paint
 #define SMALLEST_SPHERE_UM 1.0
@@ -13,11 +15,12 @@
 
 static void check_wind(Warnings *warnings, const AsSimDef *def) {
     const double speed = as_vector_length(def->air.wind);
-    if (speed > STRONGEST_WIND + ROUNDING) {
-        warnings_add(warnings,
-                     "a wind of %.3g m/s is over %g m/s: the model shifts the spray but does not "
-                     "tear it apart",
-                     speed, STRONGEST_WIND);
+    const bool is_solved = as_air_model_for(def) == AS_AIR_SOLVED;
+    const double strongest = is_solved ? STRONGEST_SOLVED_WIND : STRONGEST_WIND;
+    if (speed > strongest + ROUNDING) {
+        warnings_add(warnings, "a wind of %.3g m/s is over %g m/s: %s", speed, strongest,
+                     is_solved ? "the solved air is not checked in so strong a one"
+                               : "the model shifts the spray but does not tear it apart");
     }
 }
 

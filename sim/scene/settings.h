@@ -63,8 +63,8 @@ typedef struct SectionType {
 #define MAX_SECTION_SETTINGS 48
 
 extern const SectionType section_types[SECTION_KINDS];
-extern const char *const model_names[], *const backend_names[], *const memory_names[],
-                                                                    *const simd_names[];
+extern const char *const model_names[],
+    *const backend_names[], *const memory_names[], *const air_model_names[], *const simd_names[];
 extern const char raster_word[];
 
 SectionKind section_kind_find(const char *name); // SECTION_KINDS if there is none

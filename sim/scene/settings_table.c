@@ -10,6 +10,7 @@ const char *const model_names[] = {"spray", "classic", NULL};
 const char *const backend_names[] = {"auto", "cuda", "cpu", NULL};
 const char *const memory_names[] = {"managed", "device", NULL};
 const char *const simd_names[] = {"auto", "portable", "avx2", "avx512", NULL};
+const char *const air_model_names[] = {"auto", "jet", "solved", NULL};
 const char raster_word[] = "raster";
 static const char *const fit_names[] = {"drawing", "page", NULL};
 
@@ -59,6 +60,8 @@ static const Setting simulation[] = {
 };
 
 static const Setting air[] = {
+    {IN_SCENE("model", VALUE_CHOICE, def.air.model), .choices = air_model_names, SPRAY,
+     .help = "The closed form, or air solved round each can; auto solves it if there are parts"},
     {IN_SCENE("density", VALUE_REAL, def.air.density), FROM(0.01, 100), SPRAY, .unit = "kg/m³",
      .help = "Density of the air"},
     {IN_SCENE("viscosity", VALUE_REAL, def.air.viscosity), FROM(1e-6, 1e-3), SPRAY, .unit = "Pa s",

@@ -1,9 +1,11 @@
 // Creates and destroys a simulation.
 #include "sim/base/error.h"
 #include "sim/cans/sizes.h"
+#include "sim/def/air_model.h"
 #include "sim/def/model_basis.h"
 #include "sim/def/resolution.h"
 #include "sim/device_view.h"
+#include "sim/world/air.h"
 #include "sim/world/life.h"
 #include "sim/world/needs.h"
 #include "sim/world/plan.h"
@@ -17,6 +19,7 @@ static bool allocate(AsSim *sim, const AsSimDef *def, AsError *error) {
            as_paper_allocate(&sim->paper, device, error) &&
            as_paper_reserve_mixing(&sim->paper, device, as_most_paints(sim), error) &&
            as_parts_upload(&sim->parts, device, sim->paper.texel_size, error) &&
+           as_boxes_allocate(&sim->air, device, as_boxes_needed(sim), error) &&
            as_sim_clear_paper(sim, error) &&
            as_paper_cut_stencil(&sim->paper, device, &def->paper.stencil, &sim->paper.stencil,
                                 error) &&
@@ -28,6 +31,7 @@ static bool allocate(AsSim *sim, const AsSimDef *def, AsError *error) {
 
 bool as_set_up_cans(AsSim *sim, const AsSim *before, const AsSimDef *def, AsError *error) {
     sim->def = *def;
+    sim->def.air.model = as_air_model_for(def);
     sim->def.cans = NULL;
     sim->def.parts = NULL;
     sim->def.paper.stencil = (AsStencil){0};
@@ -70,7 +74,9 @@ static bool build(AsSim *sim, const AsSimDef *def, AsError *error) {
     const uint64_t surface_bytes =
         as_paper_bytes(&sim->paper, &def->paper.stencil, def->can_count) +
         as_parts_bytes(&sim->parts);
-    return as_check_needs(sim, surface_bytes, error) && allocate(sim, def, error);
+    return as_check_air_needs(sim, error) &&
+           as_check_needs(sim, surface_bytes + as_boxes_bytes(as_boxes_needed(sim)), error) &&
+           allocate(sim, def, error);
 }
 
 AsSim *as_sim_create(const AsSimDef *def, AsError *error) {
@@ -102,6 +108,7 @@ void as_sim_destroy(AsSim *sim) {
     as_buffer_destroy(device, &sim->size_knots);
     as_journal_destroy(&sim->journal, device);
     as_plan_destroy(&sim->plan, device);
+    as_boxes_destroy(&sim->air, device);
     as_parts_destroy(&sim->parts, device);
     as_paper_destroy(&sim->paper, device);
     as_pool_destroy(&sim->pool, device);

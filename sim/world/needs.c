@@ -1,6 +1,7 @@
 #include "sim/world/needs.h"
 
 #include "sim/base/error.h"
+#include "sim/world/air.h"
 
 #define MOST_PARTICLES 0x1p56 // keeps sizes within 64 bits; no memory comes near it
 #define MOST_RESERVED_BATCHES 262144
@@ -95,4 +96,16 @@ bool as_check_needs(const AsSim *sim, uint64_t paper_bytes, AsError *error) {
                                   (double)as_plan_bytes(as_expected_batches(sim));
     return particle_bytes + (double)paper_bytes <= (double)free_bytes ||
            refuse_for_memory(sim, particle_bytes, (double)paper_bytes, (double)free_bytes, error);
+}
+
+bool as_check_air_needs(const AsSim *sim, AsError *error) {
+    const uint64_t bytes = as_boxes_bytes(as_boxes_needed(sim));
+    uint64_t free_bytes = 0;
+    return bytes == 0 ||
+           (as_device_free_bytes(&sim->device, &free_bytes, error) &&
+            (bytes <= free_bytes || as_refuse(error, "air", AS_NO_CAN, "model",
+                                              "solved air for %d cans needs %.3g GB, and %.3g GB "
+                                              "are free on %s; use fewer cans, or model = jet",
+                                              sim->can_count, (double)bytes / 1e9,
+                                              (double)free_bytes / 1e9, sim->device.name)));
 }

@@ -13,3 +13,6 @@ size_t as_hit_log_bytes(const AsSim *sim);
 
 // Whether the pool and `paper_bytes` more fit. The error blames the setting that asks for most.
 bool as_check_needs(const AsSim *sim, uint64_t paper_bytes, AsError *error);
+
+// Whether a box of solved air for each can fits.
+bool as_check_air_needs(const AsSim *sim, AsError *error);

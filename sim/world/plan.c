@@ -2,6 +2,7 @@
 
 #include "sim/base/error.h"
 #include "sim/flight/batch.h"
+#include "sim/world/air.h"
 
 #include <stdlib.h>
 
@@ -138,6 +139,7 @@ static void list_cohorts(AsSim *sim, AsParticlePass pass) {
             }
             cohort->batch.paint = plan->paint_count;
             cohort->batch.errand = errand_for(sim, cohort, pass, plan->batch_count);
+            cohort->batch.is_in_box = as_is_in_box(sim, can, cohort);
             cohort->undone = load->undone;
             plan->cohorts[plan->batch_count++] = cohort;
         }

@@ -19,7 +19,9 @@ AsInfo as_sim_info(const AsSim *sim) {
                    .sub_steps = sim->sub_steps,
                    .part_count = sim->parts.count,
                    .has_paper = sim->def.paper.enabled,
-                   .revision = sim->revision};
+                   .revision = sim->revision,
+                   .air_model = sim->def.air.model,
+                   .air_cell_updates = sim->air.cell_updates};
     memcpy(info.device, device->name, sizeof info.device);
     memcpy(info.reason, device->reason, sizeof info.reason);
     memcpy(info.stage_s, device->stopwatch->stage_s, sizeof info.stage_s);
@@ -27,8 +29,8 @@ AsInfo as_sim_info(const AsSim *sim) {
 }
 
 const char *as_stage_name(AsStage stage) {
-    static const char *const names[AS_STAGES] = {"plan", "fly",     "coat", "settle",
-                                                 "scan", "compose", "fetch"};
+    static const char *const names[AS_STAGES] = {"plan",   "air",  "fly",     "coat",
+                                                 "settle", "scan", "compose", "fetch"};
     return names[stage];
 }
 

@@ -12,7 +12,9 @@ typedef struct Scratch {
     void *motions;
     uint32_t *indices;
     AsParticle *particles;
-    AsFlight flight; // with the host's copy of the parts
+    AsFlight flight; // with the host's copies of the parts, and of one can's air
+    AsAirNode *air_nodes;
+    AsAirBox box;
 } Scratch;
 
 static int compare_numbers(uint64_t a, uint64_t b) {
@@ -44,7 +46,9 @@ static AsParcel parcel_now(const AsSim *sim, const AsNozzle *nozzle, const AsCoh
     }
     uint32_t cell = AS_NOWHERE;
     while (rests && parcel.time_left > 0.0f) {
-        as_sub_step_alone(&scratch->flight, nozzle, &parcel, batch.longest_step, &cell);
+        as_sub_step_alone(&scratch->flight, nozzle,
+                          batch.is_in_box && scratch->box.length > 0 ? &scratch->box : NULL,
+                          &parcel, batch.longest_step, &cell);
     }
     return parcel;
 }
@@ -95,20 +99,36 @@ static bool visit_cohort(const AsSim *sim, int can, const AsPaintLoad *load, con
     return true;
 }
 
+static bool read_box(const AsSim *sim, const AsCan *can, Scratch *scratch, AsError *error) {
+    scratch->box = can->air.box;
+    scratch->box.first_node = 0;
+    return sim->air.count == 0 ||
+           as_buffer_read(&sim->device, &sim->air.nodes,
+                          can->air.box.first_node * sizeof(AsAirNode),
+                          (size_t)AS_BOX_CELLS * sizeof(AsAirNode), scratch->air_nodes, error);
+}
+
 bool as_sim_particles(AsSim *sim, AsParticleVisitor *visit, void *context, AsError *error) {
     if (!as_pack_points(sim, error)) { // which brings them up to date
         return false;
     }
     const size_t room = sim->pool.largest_batch;
-    Scratch scratch = {calloc(room, sizeof(AsQuad)), calloc(room, sizeof(AsQuad)),
-                       calloc(room, sizeof(uint32_t)), calloc(room, sizeof(AsParticle)),
-                       as_flight_of(sim)};
+    Scratch scratch = {calloc(room, sizeof(AsQuad)),
+                       calloc(room, sizeof(AsQuad)),
+                       calloc(room, sizeof(uint32_t)),
+                       calloc(room, sizeof(AsParticle)),
+                       as_flight_of(sim),
+                       malloc((size_t)AS_BOX_CELLS * sizeof(AsAirNode)),
+                       .box = {.length = 0}};
+    scratch.flight.air_nodes = sim->air.count > 0 ? scratch.air_nodes : NULL;
     scratch.flight.parts = as_parts_host_view(&sim->parts);
-    bool done = scratch.places && scratch.motions && scratch.indices && scratch.particles;
+    bool done = scratch.places && scratch.motions && scratch.indices && scratch.particles &&
+                scratch.air_nodes;
     if (!done) {
         as_fail(error, AS_FAILED, "out of memory while reading particles");
     }
     AS_FOR_EACH_LOAD (sim, can, load) {
+        done = done && (load->cohort_count == 0 || read_box(sim, can, &scratch, error));
         for (size_t i = 0; done && !load->undone && i < load->cohort_count; i++) {
             done = visit_cohort(sim, as_can_number(sim, can), load, &load->cohorts[i], &scratch,
                                 visit, context, error);
@@ -118,6 +138,7 @@ bool as_sim_particles(AsSim *sim, AsParticleVisitor *visit, void *context, AsErr
     free(scratch.motions);
     free(scratch.indices);
     free(scratch.particles);
+    free(scratch.air_nodes);
     return done;
 }
 

@@ -1,6 +1,7 @@
 // The inside of an AsSim.
 #pragma once
 
+#include "sim/air/boxes.h"
 #include "sim/cans/can.h"
 #include "sim/film/journal.h"
 #include "sim/flight/pool.h"
@@ -8,13 +9,14 @@
 #include "sim/world/tables.h"
 
 struct AsSim {
-    AsSimDef def; // without its cans, its parts and its stencil
+    AsSimDef def; // without its cans, its parts and its stencil; its air model is never auto
     AsDevice device;
     AsBasis model_basis; // see model_basis.h
     AsCan *cans;         // and one more, which holds what removed cans have sprayed
     int can_count;
     AsPaper paper;
     AsParts parts;
+    AsAirBoxes air;
     AsPool pool;
     AsPlan plan;
     AsJournal journal;

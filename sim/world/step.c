@@ -2,6 +2,7 @@
 #include "sim/cans/paint.h"
 #include "sim/device/stopwatch.h"
 #include "sim/device_view.h"
+#include "sim/world/air.h"
 #include "sim/world/plan.h"
 
 #define LAST_FRAME                                                                                 \
@@ -60,6 +61,7 @@ AsFlight as_flight_of(const AsSim *sim) {
         .stencil = sim->paper.stencil.device,
         .wall_depth = sim->def.paper.enabled ? 0.0f - paper_center.z : AS_NO_WALL,
         .parts = as_parts_view(&sim->parts),
+        .air_nodes = sim->air.nodes.device,
         .fresh = as_paper_coating(&sim->paper).fresh,
     };
 }
@@ -76,6 +78,7 @@ static void write_paints(AsSim *sim, const AsMistView *view) {
         *pigment++ = load->pigment;
         *paint = load->paint;
         paint->can = as_can_number(sim, can);
+        paint->box = can->air.box;
         if (view) {
             const AsMistStyle style = view->style(view->context, load->color, load->rate);
             paint->mist_layer = (uint32_t)style.layer;
@@ -227,7 +230,8 @@ static bool step(AsSim *sim, const AsMistView *view, AsError *error) {
         return false;
     }
     if (sim->def.model == AS_MODEL_SPRAY) {
-        return run_pass(sim, AS_PASS_FLY_PARCELS, view, error) && settle(sim, error);
+        return as_move_air(sim, error) && run_pass(sim, AS_PASS_FLY_PARCELS, view, error) &&
+               settle(sim, error);
     }
     return (!as_plan_needs_packing(sim) || as_pack_points(sim, error)) &&
            run_pass(sim, AS_PASS_FLY_POINTS, view, error) && settle(sim, error);

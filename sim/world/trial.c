@@ -46,6 +46,10 @@ static bool sample_poses(AsSchedule schedule, const AsBasis *basis, bool steered
 bool as_trial_start(AsTrial *trial, const AsSim *sim, const AsCanDef *can, AsError *error) {
     *trial = (AsTrial){.flight = as_flight_of(sim), .paint = as_paint_of(&sim->def, can)};
     trial->flight.parts = as_parts_host_view(&sim->parts);
+    trial->flight.air_nodes = NULL;
+    AsSimDef unsolved = sim->def;
+    unsolved.air.model = AS_AIR_JET;
+    trial->flight.atmosphere = as_atmosphere_of(&unsolved, &sim->model_basis);
     AsSizeKnot *knots = calloc(trial->paint.nozzle.knots + 1, sizeof *knots);
     trial->flight.size_knots = knots;
     if (!knots) {
@@ -109,7 +113,7 @@ AsFate as_trial_fly(const AsTrial *trial, uint32_t number) {
         parcel.time_left = as_exp2((float)span / SPANS_PER_DOUBLING) - age;
         age += parcel.time_left;
         for (; parcel.time_left > 0.0f && steps < MOST_SUB_STEPS; steps++) {
-            as_sub_step_alone(&trial->flight, &trial->paint.nozzle, &parcel, INFINITY, &cell);
+            as_sub_step_alone(&trial->flight, &trial->paint.nozzle, NULL, &parcel, INFINITY, &cell);
         }
         if (parcel.time_left < 0.0f) {
             return (AsFate){span > 0 ? (span - 1) / SPANS_PER_DOUBLING + 1 : 0,

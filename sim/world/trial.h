@@ -1,6 +1,6 @@
 // Tries a can out before the run: parcels from along its path are flown on the host, in long steps.
 // Their random numbers are always the same, so what a trial finds depends on neither the seed, the
-// back end nor other cans.
+// back end nor other cans. Their air is the closed form.
 #pragma once
 
 #include "sim/flight/batch.h"

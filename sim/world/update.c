@@ -6,6 +6,7 @@
 #include "sim/cans/sizes.h"
 #include "sim/def/check.h"
 #include "sim/device/stopwatch.h"
+#include "sim/world/air.h"
 #include "sim/world/needs.h"
 #include "sim/world/plan.h"
 
@@ -124,6 +125,7 @@ static bool sprays_alike(const AsCan *a, const AsCan *b) {
 
 static void carry_on(AsCan *can, const AsCan *old) {
     can->next_id = old->next_id;
+    can->air = old->air;
     can->refill.stroke = can->def.steered ? old->refill.stroke : 0;
     can->refill.undone = can->def.steered && old->refill.undone;
     can->needs_refill =
@@ -155,6 +157,31 @@ static bool inherit(AsSim *next, const AsSim *old, const int *previous, AsError 
     return true;
 }
 
+static bool keeps_boxes(const AsSim *next, const AsSim *old, const int *previous) {
+    bool same = as_boxes_needed(next) == old->air.count;
+    for (int can = 0; can < as_boxes_needed(next); can++) {
+        same = same && previous[can] == can;
+    }
+    return same;
+}
+
+// `next` gets boxes of its own, with the air of the cans that carry on.
+static bool move_boxes(AsSim *next, const AsSim *old, const int *previous, AsError *error) {
+    next->air = (AsAirBoxes){.cell_updates = old->air.cell_updates};
+    bool done = as_check_air_needs(next, error) &&
+                as_boxes_allocate(&next->air, &next->device, as_boxes_needed(next), error);
+    for (int can = 0; done && can < next->can_count; can++) {
+        AsAirBox *box = &next->cans[can].air.box;
+        if (next->air.count > 0 && box->length > 0) {
+            box->first_node = (uint32_t)can * AS_BOX_CELLS;
+            done = as_boxes_copy(&next->device, &next->air, can, &old->air, previous[can], error);
+        } else {
+            *box = (AsAirBox){0};
+        }
+    }
+    return done && as_device_wait(&next->device, error);
+}
+
 static void keep_steering(AsSim *next, AsSim *old, const int *previous) {
     for (int i = 0; i < next->can_count; i++) {
         AsCan *can = &next->cans[i];
@@ -184,7 +211,10 @@ static double apply_lives(AsSim *sim) {
 }
 
 // Destroys what the old and the new scene each have their own of. They share the cohorts.
-static void drop_scene(AsSim *loser, AsDevice *device) {
+static void drop_scene(AsSim *loser, const AsSim *winner, AsDevice *device) {
+    if (loser->air.problems.device != winner->air.problems.device) {
+        as_boxes_destroy(&loser->air, device);
+    }
     as_buffer_destroy(device, &loser->paper.stencil);
     as_buffer_destroy(device, &loser->size_knots);
     for (int can = 0; loser->cans && can <= loser->can_count; can++) {
@@ -216,6 +246,7 @@ bool as_sim_update(AsSim *sim, const AsSimDef *def, const int *previous, AsError
         as_set_up_cans(&next, sim, &kept, error) &&
         as_pack_size_tables(&next.device, def, next.cans, &next.size_knots, error) &&
         inherit(&next, sim, previous, error) &&
+        (keeps_boxes(&next, sim, previous) || move_boxes(&next, sim, previous, error)) &&
         as_paper_cut_stencil(&next.paper, &next.device, &def->paper.stencil, &next.paper.stencil,
                              error) &&
         as_paper_reserve_mixing(&next.paper, &next.device, as_most_paints(&next), error) &&
@@ -224,13 +255,13 @@ bool as_sim_update(AsSim *sim, const AsSimDef *def, const int *previous, AsError
         if (sim->paper.waiting.bytes == 0) {
             as_buffer_destroy(&next.device, &next.paper.waiting);
         }
-        drop_scene(&next, &next.device);
+        drop_scene(&next, sim, &next.device);
         sim->device = next.device;
         sim->plan = next.plan;
         return false;
     }
     keep_steering(&next, sim, previous);
-    drop_scene(sim, &next.device);
+    drop_scene(sim, &next, &next.device);
     next.hits_logged = 0;
     next.revision++;
     next.refit_frame = next.frames_done + (uint64_t)(apply_lives(&next) * AS_FRAMES_PER_SECOND) + 3;
@@ -243,7 +274,8 @@ bool as_sim_reset(AsSim *sim, uint64_t seed, AsError *error) {
     as_can_destroy(&sim->cans[sim->can_count]);
     sim->cans[sim->can_count] = (AsCan){0};
     sim->def.seed = seed;
-    sim->frames_done = sim->refit_frame = sim->sub_steps = sim->hits_logged = 0;
+    sim->frames_done = sim->refit_frame = sim->sub_steps = sim->air.cell_updates =
+        sim->hits_logged = 0;
     sim->pool.rings[AS_MAIN_RING].head = sim->pool.rings[AS_MIST_RING].head = 0;
     bool done = true;
     for (int can = 0; done && can < sim->can_count; can++) {

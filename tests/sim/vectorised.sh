@@ -6,9 +6,10 @@ set -euo pipefail
 
 # The report names lines of inlined headers, not the loops, so count. These flags leave out what
 # would pad the count: loops without the pragma, and the remainders of those with it.
-only_marked=(-fno-tree-vectorize --param=vect-epilogues-nomask=0)
+# Without the first, gcc would carry loads from one turn of a loop to the next, hence the second.
+only_marked=(-fno-tree-vectorize -fno-tree-pre --param=vect-epilogues-nomask=0)
 
-mapfile -t sources < <(grep --files-with-matches '^#pragma omp simd' sim/flight/cpu/*.c sim/film/*.c)
+mapfile -t sources < <(grep --files-with-matches '^#pragma omp simd' sim/flight/cpu/*.c sim/film/*.c sim/air/*.c)
 ((${#sources[@]} > 0))
 status=0
 for source in "${sources[@]}"; do

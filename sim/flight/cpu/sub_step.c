@@ -4,6 +4,8 @@
 
 #include "sim/flight/among_parts.h"
 
+#include <stddef.h>
+
 // What one stage of a sub-step hands to the next.
 typedef struct Stages {
     AsFloatLanes h;
@@ -26,6 +28,18 @@ typedef struct Gaps {
     AsWordLanes feature;
     Samples samples;
 } Gaps;
+
+// What solved air makes of each lane's closed form.
+typedef float Floats4 __attribute__((vector_size(16), may_alias));
+typedef uint32_t Words4 __attribute__((vector_size(16), may_alias));
+
+typedef struct Corrections {
+    AsWordLanes first_node;
+    AsFloatLanes weights[8], total;
+    float sums[4 * AS_CPU_TILE_SIZE]
+        __attribute__((aligned(64))); // what is added, and the jet's share
+    AsFloatLanes stir;
+} Corrections;
 
 typedef struct Starts {
     AsVec3Lanes position;
@@ -60,6 +74,10 @@ AS_INLINE void air_lane(const AsTileConstants *c, const AsParcelLanes *lanes, St
             as_air_ahead(&c->flight.atmosphere, &c->paint.nozzle, &parcel, stages->h[lane]));
 }
 
+AS_INLINE AsGap get_gap(const Gaps *gaps, int lane) {
+    return (AsGap){as_get_vec3(&gaps->normal, lane), gaps->height[lane], gaps->feature[lane]};
+}
+
 // `gaps` is NULL over the wall.
 AS_INLINE void gust_lane(const AsTileConstants *c, AsParcelLanes *lanes, Stages *stages,
                          const Gaps *gaps, int lane) {
@@ -69,10 +87,10 @@ AS_INLINE void gust_lane(const AsTileConstants *c, AsParcelLanes *lanes, Stages 
     const AsAtmosphere *atmosphere = &c->flight.atmosphere;
     const float h = stages->h[lane];
     AsParcel after = before;
-    as_set_vec3(&stages->air_velocity, lane,
-                gaps ? as_gusty_air_near(atmosphere, &c->paint.nozzle, &after, air,
-                                         as_get_vec3(&gaps->normal, lane), h)
-                     : as_gusty_air(atmosphere, &c->paint.nozzle, &after, air, h));
+    as_set_vec3(
+        &stages->air_velocity, lane,
+        gaps ? as_gusty_air_near(atmosphere, &c->paint.nozzle, &after, air, get_gap(gaps, lane), h)
+             : as_gusty_air(atmosphere, &c->paint.nozzle, &after, air, h));
     as_set_vec3(&lanes->gust, lane, as_choose(before.time_left > 0.0f, after.gust, before.gust));
     lanes->noise[lane] = after.noise;
 }
@@ -104,10 +122,6 @@ AS_INLINE bool advance_lane(const AsTileConstants *c, AsParcelLanes *lanes, cons
     lanes->time_left[lane] = time_left;
     as_set_vec3(&lanes->origin, lane, after.origin);
     return time_left > 0.0f;
-}
-
-AS_INLINE AsGap get_gap(const Gaps *gaps, int lane) {
-    return (AsGap){as_get_vec3(&gaps->normal, lane), gaps->height[lane], gaps->feature[lane]};
 }
 
 AS_INLINE void set_gap(Gaps *gaps, int lane, AsGap gap) {
@@ -219,12 +233,62 @@ AS_INLINE void middle_lane(const AsTileConstants *c, const AsParcelLanes *lanes,
                 as_middle_near(&c->flight.atmosphere, &c->paint.nozzle, &parcel, gap, h));
 }
 
+AS_INLINE void weigh_lane(const AsAirBox *box, const AsVec3Lanes *middles, const Gaps *gaps,
+                          Corrections *solved, int lane) {
+    const AsBoxCube cube = as_cube_at(box, as_get_vec3(middles, lane), get_gap(gaps, lane));
+    float total = 0.0f;
+    AS_UNROLLED
+    for (int corner = 0; corner < 8; corner++) {
+        solved->weights[corner][lane] = as_corner_weight(cube, corner);
+        total += solved->weights[corner][lane];
+    }
+    solved->first_node[lane] = cube.first;
+    solved->total[lane] = total;
+}
+
+// as_correction_at. The second loop takes a node's four floats as one vector.
+static void find_corrections(const AsTileConstants *restrict c, const AsVec3Lanes *restrict middles,
+                             const Gaps *restrict gaps, Corrections *restrict solved, int padded) {
+    if (!c->batch.is_in_box) {
+        for (int lane = 0; lane < padded; lane++) {
+            ((Floats4 *)solved->sums)[lane] = (Floats4){0.0f, 0.0f, 0.0f, 1.0f};
+            solved->stir[lane] = 0.0f;
+            solved->total[lane] = 1.0f;
+        }
+        return;
+    }
+    const AsAirBox box = c->paint.box;
+#pragma omp simd
+    for (int lane = 0; lane < padded; lane++) {
+        weigh_lane(&box, middles, gaps, solved, lane);
+    }
+    for (int lane = 0; lane < padded; lane++) {
+        const Words4 *first = (const Words4 *)c->flight.air_nodes + solved->first_node[lane];
+        Floats4 sum = {0}, stir = {0};
+        AS_UNROLLED
+        for (int corner = 0; corner < 8; corner++) {
+            const Words4 node = first[as_corner_offset(corner)];
+            sum += solved->weights[corner][lane] *
+                   (Floats4)(node & (Words4){~0U, ~0U, ~0U, 0xffff0000U});
+            stir +=
+                solved->weights[corner][lane] * (Floats4)((node & (Words4){0, 0, 0, ~0U}) << 16);
+        }
+        ((Floats4 *)solved->sums)[lane] = sum;
+        solved->stir[lane] = stir[3];
+    }
+}
+
 AS_INLINE void air_near_lane(const AsTileConstants *c, const AsParcelLanes *lanes, const Gaps *gaps,
-                             Stages *stages, const AsVec3Lanes *middles, int lane) {
+                             const Corrections *solved, Stages *stages, const AsVec3Lanes *middles,
+                             int lane) {
     const AsParcel parcel = as_get_parcel(lanes, lane);
+    const float *sum = solved->sums + 4 * (ptrdiff_t)lane;
     set_air(stages, lane,
             as_air_near(&c->flight.atmosphere, &c->paint.nozzle, &parcel,
-                        as_get_vec3(middles, lane), get_gap(gaps, lane), as_no_correction(),
+                        as_get_vec3(middles, lane), get_gap(gaps, lane),
+                        as_mean_correction(
+                            (AsCorrection){{sum[0], sum[1], sum[2]}, sum[3], solved->stir[lane]},
+                            solved->total[lane]),
                         stages->h[lane]));
 }
 
@@ -263,9 +327,11 @@ AS_INLINE void find_air_among_parts(const AsTileConstants *c, AsParcelLanes *lan
         middle_lane(c, lanes, gaps, stages, &middles, lane);
     }
     find_gaps(&c->flight, &middles, gaps, padded);
+    Corrections solved;
+    find_corrections(c, &middles, gaps, &solved, padded);
 #pragma omp simd
     for (int lane = 0; lane < padded; lane++) {
-        air_near_lane(c, lanes, gaps, stages, &middles, lane);
+        air_near_lane(c, lanes, gaps, &solved, stages, &middles, lane);
     }
     if (as_is_windy(&c->flight.atmosphere)) {
         add_wind(&c->flight, gaps, &middles, stages, padded);

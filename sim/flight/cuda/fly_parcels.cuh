@@ -138,8 +138,9 @@ static __device__ __forceinline__ void fly_among_parts(const AsFlight &flight,
                                                        AsTally &tally) {
     for (;;) {
         if (parcel.time_left > 0.0f && !suspense.waiting) {
-            suspense.waiting = as_sub_step_among_parts(&flight, &desk.paint.nozzle, &parcel,
-                                                       desk.batch.longest_step, &suspense.step);
+            suspense.waiting = as_sub_step_among_parts(
+                &flight, &desk.paint.nozzle, desk.batch.is_in_box ? &desk.paint.box : nullptr,
+                &parcel, desk.batch.longest_step, &suspense.step);
             tally.sub_steps++;
         }
         const unsigned askers = __ballot_sync(all_lanes, suspense.waiting);

@@ -43,6 +43,17 @@ void as_cuda_particles(void *stream, AsParticlePass pass, AsFlight flight) {
     }
 }
 
+static void run_on_air(const void *arguments) {
+    check_air_solve(arguments);
+    as_cpu_air(&processor, arguments);
+}
+
+void as_cuda_air(void *stream, AsAirSolve solve) {
+    if (may_launch(AS_BOX_LINES, solve.count)) {
+        queue_work(stream, OWNER_KERNEL, run_on_air, &solve, sizeof solve);
+    }
+}
+
 typedef struct PaperJob {
     AsPaperPass pass;
     AsCoating coating;

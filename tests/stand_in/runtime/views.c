@@ -31,7 +31,7 @@ static void check_none_forgotten(const char *type, const void *view, size_t byte
 
 // How far the batches of a launch reach into the arrays that they index.
 typedef struct Reach {
-    uint64_t slots, paints, mist_layers, size_knots;
+    uint64_t slots, paints, mist_layers, size_knots, air_nodes;
 } Reach;
 
 static void extend(uint64_t *reach, uint64_t end) {
@@ -48,6 +48,10 @@ static Reach reach_of(AsParticlePass pass, const AsFlight *flight) {
         extend(&reach.paints, batch->paint + 1ULL);
         NEEDS(flight->paints, reach.paints);
         extend(&reach.mist_layers, flight->paints[batch->paint].mist_layer + 1ULL);
+        if (batch->is_in_box) {
+            extend(&reach.air_nodes,
+                   flight->paints[batch->paint].box.first_node + (uint64_t)AS_BOX_CELLS);
+        }
         const AsNozzle *nozzle = &flight->paints[batch->paint].nozzle;
         if (pass == AS_PASS_FLY_PARCELS && batch->frames_flown == 0) {
             extend(&reach.size_knots, (uint64_t)nozzle->first_knot + nozzle->knots);
@@ -92,12 +96,25 @@ void check_flight(AsParticlePass pass, const AsFlight *flight) {
     MAY_HAVE(flight->splat.layers, reach.mist_layers * flight->splat.width * flight->splat.height);
     MAY_HAVE(flight->splat.part_depths, flight->splat.width * flight->splat.height);
     check_parts(&flight->parts);
+    NEEDS(flight->air_nodes, reach.air_nodes);
     NEEDS(flight->logged, 1);
     NEEDS(flight->paint_counts, reach.paints);
     NEEDS(flight->size_knots, reach.size_knots);
     MAY_HAVE(flight->stencil, flight->columns * flight->rows);
     check_fresh_paint(&flight->fresh);
     check_none_forgotten("AsFlight", flight, sizeof *flight);
+}
+
+void check_air_solve(const AsAirSolve *solve) {
+    NEEDS(solve->problems, solve->count);
+    uint64_t nodes = 0;
+    for (uint32_t i = 0; i < solve->count; i++) {
+        extend(&nodes, solve->problems[i].box.first_node + (uint64_t)AS_BOX_CELLS);
+    }
+    NEEDS(solve->nodes, nodes);
+    NEEDS(solve->planes, nodes / (size_t)AS_BOX_CELLS * AS_PLANES * AS_PLANE_FLOATS);
+    check_parts(&solve->parts);
+    check_none_forgotten("AsAirSolve", solve, sizeof *solve);
 }
 
 void check_coating(AsPaperPass pass, const AsCoating *coating) {

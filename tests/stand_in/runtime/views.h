@@ -3,9 +3,11 @@
 #pragma once
 
 #include "render/parts/views.h"
+#include "sim/air/passes.h"
 #include "sim/flight/launch.h"
 
 void check_flight(AsParticlePass pass, const AsFlight *flight);
+void check_air_solve(const AsAirSolve *solve);
 void check_coating(AsPaperPass pass, const AsCoating *coating);
 void check_frame_view(const AsFrameView *view);
 void check_scan_view(const AsScanView *view);

@@ -1,0 +1,130 @@
+#include "sim/world/air.h"
+
+#include "sim/air/passes.h"
+#include "sim/base/hash.h"
+#include "sim/device/stopwatch.h"
+
+// The air settles in about 120 steps, which so take as long as a real jet does to build up.
+#define STEPS_PER_FRAME 24
+#define STEPS_TO_SLEEP 480 // in which nothing has changed
+
+static const AsCohort *latest_births(const AsSim *sim, const AsCan *can) {
+    const AsPaintLoad *load = can->load_count > 0 ? as_loads_end(can) - 1 : NULL;
+    const AsCohort *last =
+        load && load->cohort_count > 0 ? &load->cohorts[load->cohort_count - 1] : NULL;
+    return last && last->birth_frame == sim->frames_done ? last : NULL;
+}
+
+// When in this frame the can sprays, or NaN. The middle is preferred, as the rate plays no part
+// there.
+static double spraying_time(const AsSim *sim, const AsCan *can) {
+    const double middle_s = as_elapsed_s(sim) + 0.5 / AS_FRAMES_PER_SECOND;
+    if (can->def.rate > 0 && as_schedule_is_spraying(&can->schedule, middle_s)) {
+        return middle_s;
+    }
+    const AsCohort *births = latest_births(sim, can);
+    return births ? middle_s + 0.5 / AS_FRAMES_PER_SECOND - births->birth_age : NAN;
+}
+
+// A round jet's box turns with its can as little as it can, which leaves the air in it in place.
+static AsVec3 wide_axis(const AsCan *can, AsPose pose, AsVec3 axis, bool starts) {
+    const AsVec3 before = starts ? as_square_to(axis) : can->air.next_blast.wide;
+    const AsVec3 wanted =
+        can->def.fan_deg > 0 ? as_narrow(as_schedule_fan_axis(&can->schedule, pose)) : before;
+    const AsVec3 across = as_add_scaled(wanted, axis, -as_dot(wanted, axis));
+    if (fabsf(as_dot(wanted, axis)) < 1e-6f) { // so that a still can's box keeps its very bits
+        return wanted;
+    }
+    return as_length(across) > 0.1f ? as_normalize(across) : as_square_to(axis);
+}
+
+// Tells whether the can sprays in this frame.
+static bool follow_can(const AsSim *sim, AsCan *can) {
+    const double time_s = spraying_time(sim, can);
+    if (isnan(time_s)) {
+        return false;
+    }
+    AsCanAir *air = &can->air;
+    const bool starts = air->end_frame == 0 || air->end_frame < sim->frames_done;
+    const AsNozzle *nozzle = &can->refill.paint.nozzle;
+    const AsPose pose =
+        as_schedule_pose(&can->schedule, as_schedule_leg_at(&can->schedule, time_s), time_s);
+    const AsVec3 axis = as_narrow(as_direction_in(&sim->model_basis, pose.direction));
+    const AsBlast now = {.origin =
+                             as_add_scaled(as_narrow(as_point_in(&sim->model_basis, pose.position)),
+                                           axis, -nozzle->origin_distance),
+                         .axis = axis,
+                         .wide = wide_axis(can, pose, axis, starts),
+                         .origin_distance = nozzle->origin_distance,
+                         .jet = nozzle->jet,
+                         .jets = (float)as_jets_in_fan(&can->def),
+                         .fan_reach = nozzle->fan_reach,
+                         .cone = as_sqrt(2 * nozzle->cone_versine)};
+    // Droplets take a frame or two to arrive, so the air is solved for those of the frame before.
+    air->blast = starts ? now : air->next_blast;
+    air->next_blast = now;
+    air->first_frame = starts ? sim->frames_done : air->first_frame;
+    air->end_frame = sim->frames_done + 1;
+    return true;
+}
+
+// Tells whether the box needs more steps.
+static bool hand_over(const AsSim *sim, AsCan *can, AsAirProblem *problem) {
+    AsCanAir *air = &can->air;
+    problem->box.first_node = (uint32_t)as_can_number(sim, can) * AS_BOX_CELLS;
+    const AsAtmosphere atmosphere = as_atmosphere_of(&sim->def, &sim->model_basis);
+    uint64_t fingerprint = AS_EMPTY_HASH;
+    as_hash_words(&fingerprint, problem, sizeof *problem);
+    as_hash_words(&fingerprint, &atmosphere.wind, sizeof atmosphere.wind);
+    problem->starts = air->first_frame == sim->frames_done || air->box.length == 0;
+    problem->has_changed = problem->starts || fingerprint != air->problem;
+    air->box = problem->box;
+    air->problem = fingerprint;
+    air->steps = problem->has_changed ? 0 : air->steps;
+    const bool is_awake = air->steps < STEPS_TO_SLEEP;
+    air->steps += is_awake ? STEPS_PER_FRAME : 0;
+    return is_awake;
+}
+
+static bool solve_boxes(AsSim *sim, AsAirSolve solve, AsError *error) {
+    const AsDevice *device = &sim->device;
+    const size_t bytes = solve.count * sizeof(AsAirProblem);
+    solve.problems = sim->air.problems.device;
+    solve.planes = sim->air.planes.device;
+    solve.nodes = sim->air.nodes.device;
+    solve.parts = as_parts_view(&sim->parts);
+    sim->air.cell_updates += (uint64_t)solve.count * solve.steps * AS_BOX_CELLS;
+    return as_begin_stage(device, AS_STAGE_AIR, error) &&
+           as_buffer_send(device, &sim->air.problems, bytes, error) &&
+           as_launch_on_air(device, &solve, error) &&
+           as_buffer_fetch(device, &sim->air.problems, bytes, error) &&
+           as_begin_stage(device, AS_STAGE_PLAN, error) && as_device_wait(device, error);
+}
+
+bool as_move_air(AsSim *sim, AsError *error) {
+    AsBlast blasts[AS_MAX_CANS];
+    AsCan *blowers[AS_MAX_CANS];
+    int count = 0;
+    for (AsCan *can = sim->cans; can < sim->cans + sim->can_count; can++) {
+        if (follow_can(sim, can)) {
+            blowers[count] = can;
+            blasts[count++] = can->air.blast;
+        }
+    }
+    if (sim->air.count == 0) {
+        return true;
+    }
+    const AsFlight flight = as_flight_of(sim);
+    AsAirSolve solve = {.steps = STEPS_PER_FRAME,
+                        .atmosphere = flight.atmosphere,
+                        .parts = as_parts_host_view(&sim->parts),
+                        .wall_depth = flight.wall_depth};
+    AsAirProblem *problems = sim->air.problems.host;
+    for (int i = 0; i < count; i++) {
+        AsAirProblem problem = as_air_problem(&solve, blasts, count, i);
+        if (hand_over(sim, blowers[i], &problem)) {
+            problems[solve.count++] = problem;
+        }
+    }
+    return solve.count == 0 || solve_boxes(sim, solve, error);
+}
