@@ -1,7 +1,8 @@
 pkg_check_modules(CGLM REQUIRED IMPORTED_TARGET cglm)
 
 # aerosol_render_host leaves the CUDA launchers undefined, so that tests can supply their own.
-add_library(aerosol_render_host STATIC camera.c cans.c lens.c mist.c palette.c parts/parts.c
+add_library(aerosol_render_host STATIC air/air.c air/easel.c air/jet_span.c air/obstacles.c
+            air/slice.c air/streaks.c camera.c cans.c lens.c mist.c palette.c parts/parts.c
             parts/survey.c render.c ring.c scales.c)
 aerosol_simd_sources(aerosol_render_host cans_cpu.c compose_cpu.c parts/scan_cpu.c)
 target_compile_definitions(aerosol_render_host PRIVATE CGLM_USE_ANONYMOUS_STRUCT=1)

@@ -1,5 +1,6 @@
 #include "render/render.h"
 
+#include "render/air/air.h"
 #include "render/cans.h"
 #include "render/compose.h"
 #include "render/mist.h"
@@ -28,6 +29,7 @@ struct AsRenderer {
     AsBuffer cans;
     AsBuffer probes; // only in a scene with parts
     Canvas canvas;
+    AsAirPainter air;
 };
 
 typedef bool ParticlePass(AsSim *sim, const AsMistView *view, AsError *error);
@@ -64,6 +66,7 @@ void as_renderer_destroy(AsRenderer *renderer) {
         destroy_canvas(renderer->device, &renderer->canvas);
         as_buffer_destroy(renderer->device, &renderer->cans);
         as_buffer_destroy(renderer->device, &renderer->probes);
+        as_air_painter_destroy(&renderer->air);
         free(renderer);
     }
 }
@@ -126,6 +129,16 @@ static float heat_per_um(const AsViewStyle *style) {
     return style->heat_map ? (float)(1 / fmin(fmax(style->heat_max_um, 1e-9), 1e30)) : 0.0f;
 }
 
+static bool draw_air(AsRenderer *renderer, const AsLens *lens, AsError *error) {
+    Canvas *canvas = &renderer->canvas;
+    AsEasel easel = {.picture = as_renderer_picture(renderer),
+                     .lens = lens,
+                     .threads = renderer->device->threads};
+    return as_parts_canvas_depths(renderer->device, &canvas->parts, &canvas->cells, &easel.parts,
+                                  error) &&
+           as_paint_air(&renderer->air, renderer->sim, &renderer->style, easel, error);
+}
+
 static bool draw(AsRenderer *renderer, const AsCamera *camera, ParticlePass *pass, AsError *error) {
     Canvas *canvas = &renderer->canvas;
     const AsLens lens =
@@ -170,7 +183,8 @@ static bool draw(AsRenderer *renderer, const AsCamera *camera, ParticlePass *pas
            as_begin_stage(device, AS_STAGE_FETCH, error) &&
            as_buffer_fetch(device, &canvas->picture, canvas->picture.bytes, error) &&
            as_buffer_fetch(device, &renderer->cans, can_bytes, error) &&
-           as_begin_stage(device, AS_NO_STAGE, error) && as_device_wait(device, error);
+           as_begin_stage(device, AS_NO_STAGE, error) && as_device_wait(device, error) &&
+           (style->air == AS_AIR_VIEW_OFF || draw_air(renderer, &lens, error));
 }
 
 bool as_renderer_step(AsRenderer *renderer, const AsCamera *camera, AsError *error) {

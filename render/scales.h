@@ -1,5 +1,5 @@
-// The colour scales of the heat map and the mist, for legends and exports as well as the picture.
-// Both grow steadily lighter, so that they read in grey and with any colour vision.
+// The colour scales of the heat map, the mist and the air, for legends and exports as well as the
+// picture. All grow steadily lighter, so that they read in grey and with any colour vision.
 #pragma once
 
 #include "sim/device_view.h"
@@ -18,3 +18,9 @@ typedef struct AsMistScale {
 
 // For a colouring by size or by speed.
 AsMistScale as_mist_scale(AsModel model, AsMistColoring coloring);
+
+// The air has the colours of spray by speed, blended. A speed's level is 0 at the scale's low end,
+// 1 at its high end and beyond, and no less than that of air which is too slow to be shown.
+#define AS_STILL_AIR_LEVEL (-0.25f)
+float as_air_level(float speed);
+AsColor as_air_color(double level); // below 0 it gives the low end

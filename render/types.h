@@ -34,6 +34,7 @@ typedef struct AsViewStyle {
     bool heat_map;      // paper and parts show the film's thickness instead of its colour
     double heat_max_um; // the thickness at the top of the scale
     AsMistColoring coloring;
+    AsAirView air;
     bool hides_cans;
     AsRing ring;
     AsHand hand;

@@ -5,11 +5,13 @@
 
 bool view_open(View *view, const AsScene *scene, AsSim *sim, AsError *error) {
     const int width = scene->window_size[0], height = scene->window_size[1];
-    if (!view->renderer) {
-        view->camera = as_camera_placed(&scene->def, scene->camera, (double)width / height);
-        view->renderer = as_renderer_create(sim, width, height, error);
+    if (view->renderer) {
+        return true;
     }
-    return view->renderer != NULL;
+    view->camera = as_camera_placed(&scene->def, scene->camera, (double)width / height);
+    view->style.air = scene->air_view;
+    view->renderer = as_renderer_create(sim, width, height, error);
+    return view->renderer && as_renderer_set_style(view->renderer, &view->style, error);
 }
 
 bool view_write_screenshot(const View *view, const AsSim *sim, FILE *stream, AsError *error) {

@@ -23,6 +23,7 @@ static const char *const controls[][2] = {
     {"r", "reset the view"},
     {"t", "thickness map; [ and ] set its scale"},
     {"p", "colour particles by paint, size or speed"},
+    {"a", "show the air: streaks, a slice, off"},
     {"", ""},
     {"m", "slow motion"},
     {"space, n", "pause, next frame"},

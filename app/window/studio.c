@@ -191,6 +191,7 @@ static void announce_scene(Studio *studio) {
 static bool apply_scene(Studio *studio, AsScene *scene, AsError *error) {
     AsRun *run = studio->run;
     const AsCamera camera = run->scene->camera;
+    const bool shows_other_air = scene->air_view != run->scene->air_view;
     const bool resizes =
         memcmp(scene->window_size, run->scene->window_size, sizeof scene->window_size) != 0;
     if (!outputs_check(&studio->run->outputs, scene, error) ||
@@ -199,6 +200,9 @@ static bool apply_scene(Studio *studio, AsScene *scene, AsError *error) {
     }
     run->warnings = scene->warnings;
     scene_watch_follow(&studio->def.watch, scene);
+    if (shows_other_air) {
+        run->view.style.air = scene->air_view;
+    }
     if (resizes) {
         as_window_set_size(studio->window, scene->window_size[0], scene->window_size[1]);
     }

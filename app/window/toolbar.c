@@ -18,7 +18,8 @@ typedef struct Button {
 // Most useful first: a narrow window drops the last ones.
 static const char *const spray_hints[][2] = {
     {"?", "keys"},           {"z", "undo"}, {"s", "save"},      {"wheel", "distance"},
-    {"right drag", "orbit"}, {"v", "view"}, {"t", "thickness"}, {"c", "clear"}};
+    {"right drag", "orbit"}, {"v", "view"}, {"t", "thickness"}, {"a", "air"},
+    {"c", "clear"}};
 static const char *const classic_hints[][2] = {{"?", "keys"},     {"right drag", "orbit"},
                                                {"wheel", "zoom"}, {"space", "pause"},
                                                {"c", "clear"},    {"q", "quit"}};

@@ -106,6 +106,15 @@ static void next_coloring(Studio *studio) {
     }
 }
 
+static void next_air_view(Studio *studio) {
+    if (is_classic(studio)) {
+        messages_tell(&studio->messages, "The air needs model = spray");
+        return;
+    }
+    AsAirView *air = &studio->run->view.style.air;
+    *air = (*air + 1) % AS_AIR_VIEWS;
+}
+
 static void take_color(Studio *studio, int color) {
     hand_take(&studio->hand, (Tool){color, studio->hand.tool.cap});
 }
@@ -188,6 +197,9 @@ static bool press_key_once(Studio *studio, SDL_Keysym key, AsError *error) {
         break;
     case SDLK_p:
         next_coloring(studio);
+        break;
+    case SDLK_a:
+        next_air_view(studio);
         break;
     case SDLK_m:
         *slow_motion = *slow_motion < SLOWEST_MOTION ? *slow_motion * SLOW_MOTION_FACTOR : 1;

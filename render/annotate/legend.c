@@ -13,7 +13,8 @@ enum {
 typedef struct Legend {
     char title[64];
     double low, middle, high;
-    const AsMistScale *steps; // NULL is the heat map's smooth scale
+    const AsMistScale *steps; // or else
+    AsColor (*smooth)(double share);
 } Legend;
 
 // `halves` of the text's width lie left of x.
@@ -34,7 +35,7 @@ static int draw_legend(AsPicture picture, const AsFont *font, int top, const Leg
     as_draw_text(picture, font, left, top + margin, overlay_bright, legend->title);
     for (int x = 0; x < width; x++) {
         const AsColor color = legend->steps ? legend->steps->colors[x * AS_MIST_SCALE_STEPS / width]
-                                            : as_heat_color((x + 0.5) / width);
+                                            : legend->smooth((x + 0.5) / width);
         as_draw_box(picture, left + x, top + margin + line + line / 8, 1, line - line / 4, color);
     }
     const int marks_top = top + margin + 2 * line;
@@ -47,15 +48,22 @@ static int draw_legend(AsPicture picture, const AsFont *font, int top, const Leg
 void legend_draw(const AsViewStyle *style, AsModel model, AsPicture picture, const AsFont *font) {
     int top = font->glyph_width;
     if (style->heat_map) {
-        const Legend film = {"dry film, µm", 0, style->heat_max_um / 2, style->heat_max_um, NULL};
+        const Legend film = {"dry film, µm", 0, style->heat_max_um / 2, style->heat_max_um,
+                             .smooth = as_heat_color};
         top = draw_legend(picture, font, top, &film);
     }
     if (style->coloring != AS_COLOR_BY_PAINT) {
         const AsMistScale scale = as_mist_scale(model, style->coloring);
-        Legend mist = {"", scale.low, sqrt(scale.low * scale.high), scale.high, &scale};
+        Legend mist = {"", scale.low, sqrt(scale.low * scale.high), scale.high, .steps = &scale};
         (void)snprintf(mist.title, sizeof mist.title, "particle %s, %s",
                        style->coloring == AS_COLOR_BY_SIZE ? "size" : "speed", scale.unit);
-        draw_legend(picture, font, top, &mist);
+        top = draw_legend(picture, font, top, &mist);
+    }
+    if (style->air != AS_AIR_VIEW_OFF) {
+        const AsMistScale scale = as_mist_scale(model, AS_COLOR_BY_SPEED);
+        const Legend air = {"air speed, m/s", scale.low, sqrt(scale.low * scale.high), scale.high,
+                            .smooth = as_air_color};
+        draw_legend(picture, font, top, &air);
     }
 }
 

@@ -1,4 +1,4 @@
-// What the picture's false colours mean: the scales of the heat map and of the mist.
+// What the picture's false colours mean: the scales of the heat map, the mist and the air.
 #pragma once
 
 #include "render/annotate/text.h"

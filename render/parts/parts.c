@@ -1,6 +1,9 @@
 #include "render/parts/parts.h"
 
 #include "render/parts/probe.h"
+#include "sim/base/error.h"
+
+#include <stdlib.h>
 
 static AsPartsLens parts_lens(const AsLens *lens, const AsPaperView *paper) {
     const AsBasis basis = as_paper_axes_at(paper, (AsVector){0, 0, 0});
@@ -33,6 +36,7 @@ bool as_parts_canvas_create(AsSim *sim, AsPartsCanvas *canvas, int width, int he
 void as_parts_canvas_destroy(AsDevice *device, AsPartsCanvas *canvas) {
     as_buffer_destroy(device, &canvas->pixels);
     as_buffer_destroy(device, &canvas->mist_depths);
+    free(canvas->host_depths);
 }
 
 static bool is_empty(AsRect rect) {
@@ -94,7 +98,31 @@ bool as_parts_canvas_follow(AsSim *sim, AsPartsCanvas *canvas, const AsLens *len
     canvas->is_scanned = is_empty(view.rect) || scan(as_sim_device(sim), &view, error);
     canvas->lens = now;
     canvas->rect = rect;
+    canvas->is_copied = false;
     return canvas->is_scanned;
+}
+
+bool as_parts_canvas_depths(const AsDevice *device, AsPartsCanvas *canvas, const AsMistCells *cells,
+                            AsPartDepths *depths, AsError *error) {
+    const AsRect rect = canvas->rect;
+    if (!canvas->is_copied && !is_empty(rect)) {
+        if (!canvas->host_depths) {
+            canvas->host_depths = malloc(canvas->mist_depths.bytes);
+        }
+        if (!canvas->host_depths) {
+            return as_fail(error, AS_FAILED, "out of memory for the parts' depths");
+        }
+        const size_t first = (size_t)(rect.top / cells->grain) * (size_t)cells->columns;
+        const size_t end = (size_t)((rect.bottom - 1) / cells->grain + 1) * (size_t)cells->columns;
+        if (!as_buffer_read(device, &canvas->mist_depths, first * sizeof(float),
+                            (end - first) * sizeof(float), canvas->host_depths + first, error)) {
+            return false;
+        }
+        canvas->is_copied = true;
+    }
+    *depths = (AsPartDepths){canvas->host_depths, is_empty(rect) ? (AsRect){0} : rect,
+                             cells->columns, cells->grain};
+    return true;
 }
 
 static void probe_on_cpu(const AsProbeView *view) {

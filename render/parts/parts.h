@@ -9,9 +9,27 @@
 typedef struct AsPartsCanvas {
     AsBuffer pixels, mist_depths;
     bool is_scanned;
-    AsPartsLens lens; // of that scan
-    AsRect rect;      // outside which it found nothing
+    AsPartsLens lens;   // of that scan
+    AsRect rect;        // outside which it found nothing
+    float *host_depths; // a copy of mist_depths, made when it is asked for
+    bool is_copied;     // since that scan
 } AsPartsCanvas;
+
+// How deep the parts lie in the picture, for the host.
+typedef struct AsPartDepths {
+    const float *depths; // for each cell of mist, to be read inside `rect` only
+    AsRect rect;
+    int columns, grain;
+} AsPartDepths;
+
+static inline float as_part_depth(const AsPartDepths *parts, int column, int row) {
+    if (!as_rects_overlap(parts->rect, (AsRect){column, row, column + 1, row + 1})) {
+        return INFINITY;
+    }
+    return parts->grain == 1 // which spares two divisions
+               ? parts->depths[row * parts->columns + column]
+               : parts->depths[row / parts->grain * parts->columns + column / parts->grain];
+}
 
 bool as_parts_canvas_create(AsSim *sim, AsPartsCanvas *canvas, int width, int height,
                             const AsMistCells *cells, AsError *error);
@@ -20,6 +38,10 @@ void as_parts_canvas_destroy(AsDevice *device, AsPartsCanvas *canvas);
 // Scans and waits, unless the last scan still holds.
 bool as_parts_canvas_follow(AsSim *sim, AsPartsCanvas *canvas, const AsLens *lens,
                             const AsMistCells *cells, AsError *error);
+
+// Those of the last scan. They last until the next.
+bool as_parts_canvas_depths(const AsDevice *device, AsPartsCanvas *canvas, const AsMistCells *cells,
+                            AsPartDepths *depths, AsError *error);
 
 // Brings picks of the wall alone up to date with the parts. `probes` has room for AS_MAX_PICKS.
 bool as_pick_parts(AsSim *sim, const AsBuffer *probes, const AsLens *lens, const AsPickLine *line,

@@ -13,6 +13,7 @@ const char *const simd_names[] = {"auto", "portable", "avx2", "avx512", NULL};
 const char *const air_model_names[] = {"auto", "jet", "solved", NULL};
 const char raster_word[] = "raster";
 static const char *const fit_names[] = {"drawing", "page", NULL};
+static const char *const air_view_names[] = {"off", "streaks", "slice", NULL};
 
 #define IN_SCENE(name, value_type, field)                                                          \
     .key = (name), .type = (value_type), .offset = offsetof(AsScene, field)
@@ -162,6 +163,8 @@ static const Setting film[] = {
 static const Setting window[] = {
     {IN_SCENE("size", VALUE_PIXELS, window_size), FROM(16, 8192), .unit = "pixels",
      .help = "Width and height of the window and of screenshots"},
+    {IN_SCENE("air", VALUE_CHOICE, air_view), .choices = air_view_names, SPRAY,
+     .help = "How the window, screenshots and videos show the air"},
 };
 
 static const Setting camera[] = {

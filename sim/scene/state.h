@@ -47,7 +47,8 @@ struct AsScene {
     const char *stencil_file, *changes_file; // may be NULL
     FilmSpec film;
     int window_size[2]; // width, height
-    AsCamera camera;    // a position or target of NaN is automatic
+    AsAirView air_view;
+    AsCamera camera; // a position or target of NaN is automatic
 
     uint64_t changes_before_frame; // the timed changes before this frame are applied; see changes.h
     bool has_changes_ahead;

@@ -1,0 +1,49 @@
+#include "render/air/easel.h"
+
+AsMark as_mark_at(const AsEasel *easel, AsVec3 place) {
+    float scaled[3];
+    for (int i = 0; i < 3; i++) {
+        const float *row = easel->to_pixel[i];
+        scaled[i] = as_dot(as_vec3(row[0], row[1], row[2]), place) + row[3];
+    }
+    const float nearness = scaled[2] > 0.01f * easel->lens->target_depth ? 1 / scaled[2] : 0;
+    return (AsMark){scaled[0] * nearness, scaled[1] * nearness, nearness};
+}
+
+float as_easel_line_width(const AsEasel *easel) {
+    return as_max((float)easel->picture.height / AS_PLAIN_HEIGHT, 1);
+}
+
+// The first pixel whose middle is at or past `place`, from 0 to `count`.
+static int pixel_from(float place, int count) {
+    return (int)as_clamp(place + 0.5f, 0, (float)count);
+}
+
+static AsMark transposed(AsMark mark) {
+    return (AsMark){mark.row, mark.column, mark.nearness};
+}
+
+// Goes a pixel at a time along the line's longer side, so lines that join share no pixel. Across
+// it, each pixel gets the share that the line covers.
+void as_easel_line(const AsEasel *easel, AsMark from, AsMark to, float width, AsInk ink) {
+    const bool is_steep = fabsf(to.row - from.row) > fabsf(to.column - from.column);
+    const AsMark a = is_steep ? transposed(from) : from, b = is_steep ? transposed(to) : to;
+    const int columns = is_steep ? easel->picture.height : easel->picture.width;
+    const int rows = is_steep ? easel->picture.width : easel->picture.height;
+    if (!(a.nearness > 0 && b.nearness > 0 && fabsf(b.column - a.column) > 0)) {
+        return;
+    }
+    const float per_column = 1 / (b.column - a.column), slope = (b.row - a.row) * per_column;
+    const float reach = 0.5f * width * as_sqrt(1 + slope * slope) + 0.5f;
+    const int end = pixel_from(as_max(a.column, b.column), columns);
+    for (int column = pixel_from(as_min(a.column, b.column), columns); column < end; column++) {
+        const float along = (float)column + 0.5f - a.column, middle = a.row + slope * along;
+        const float nearness = a.nearness + (b.nearness - a.nearness) * along * per_column;
+        const int end_row = pixel_from(middle + reach, rows);
+        for (int row = pixel_from(middle - reach, rows); row < end_row; row++) {
+            const float share = as_clamp(reach - fabsf((float)row + 0.5f - middle), 0, 1);
+            as_easel_dab(easel, is_steep ? row : column, is_steep ? column : row, nearness,
+                         (AsInk){ink.color, (uint32_t)(share * (float)ink.cover)});
+        }
+    }
+}

@@ -1,0 +1,102 @@
+#include "render/air/obstacles.h"
+
+#include "sim/base/error.h"
+#include "sim/base/vector.h"
+#include "sim/device/memory.h"
+#include "sim/geometry/touch.h"
+
+#include <stdlib.h>
+
+AsBounds as_bounds_with(AsBounds bounds, AsVec3 place) {
+    return (AsBounds){as_narrow(as_vector_min(as_widen(bounds.low), as_widen(place))),
+                      as_narrow(as_vector_max(as_widen(bounds.high), as_widen(place)))};
+}
+
+static AsBounds subject_of(const AsSim *sim, const AsPaperView *paper) {
+    const int part_count = as_sim_info(sim).part_count;
+    AsBounds bounds = AS_NO_BOUNDS;
+    for (int part = 0; part < part_count; part++) {
+        const AsPartInfo info = as_sim_part_info(sim, part);
+        bounds = as_bounds_with(bounds, as_narrow(as_vector_sub(info.low, as_sim_origin(sim))));
+        bounds = as_bounds_with(bounds, as_narrow(as_vector_sub(info.high, as_sim_origin(sim))));
+    }
+    for (int corner = 0; part_count == 0 && corner < 4; corner++) {
+        const AsVec3 side =
+            as_add_scaled(paper->center, paper->right, (corner & 1 ? 0.5f : -0.5f) * paper->width);
+        bounds = as_bounds_with(
+            bounds, as_add_scaled(side, paper->up, (corner & 2 ? 0.5f : -0.5f) * paper->height));
+    }
+    return bounds;
+}
+
+static bool copy(AsSim *sim, const void *on_device, size_t bytes, void *to, AsError *error) {
+    const AsBuffer buffer = {.device = (void *)on_device, .bytes = bytes};
+    return bytes == 0 || as_buffer_read(as_sim_device(sim), &buffer, 0, bytes, to, error);
+}
+
+bool as_obstacles_fetch(AsObstacles *obstacles, AsSim *sim, AsError *error) {
+    if (obstacles->copies) {
+        return true;
+    }
+    AsPartsView parts = as_sim_parts_view(sim);
+    const size_t triangle_bytes = parts.triangle_count * sizeof *parts.triangles;
+    const size_t box_bytes = parts.box_count * sizeof *parts.boxes;
+    const size_t table_bytes = parts.count * sizeof *parts.parts;
+    void *copies = malloc(triangle_bytes + box_bytes + table_bytes + 1);
+    if (!copies) {
+        return as_fail(error, AS_FAILED, "out of memory for a copy of the parts");
+    }
+    void *boxes = (char *)copies + triangle_bytes, *table = (char *)boxes + box_bytes;
+    if (!copy(sim, parts.triangles, triangle_bytes, copies, error) ||
+        !copy(sim, parts.boxes, box_bytes, boxes, error) ||
+        !copy(sim, parts.parts, table_bytes, table, error)) {
+        free(copies);
+        return false;
+    }
+    parts.triangles = copies;
+    parts.boxes = boxes;
+    parts.parts = table;
+    const AsPaperView paper = as_sim_paper_view(sim);
+    *obstacles = (AsObstacles){paper, parts, copies, subject_of(sim, &paper)};
+    return true;
+}
+
+void as_obstacles_destroy(AsObstacles *obstacles) {
+    free(obstacles->copies);
+}
+
+// The parts are kept in the paper's axes.
+static AsVec3 among_parts(const AsPaperView *paper, AsVec3 v) {
+    return as_vec3(as_dot(v, paper->right), as_dot(v, paper->up), as_dot(v, paper->normal));
+}
+
+float as_height_over_wall(const AsObstacles *obstacles, AsVec3 place) {
+    const AsPaperView *paper = &obstacles->paper;
+    return paper->enabled ? as_dot(as_sub(place, paper->center), paper->normal) : INFINITY;
+}
+
+float as_free_share(const AsObstacles *obstacles, AsVec3 from, AsVec3 to) {
+    const float start = as_height_over_wall(obstacles, from);
+    const float end = as_height_over_wall(obstacles, to);
+    if (start <= 0) {
+        return 0;
+    }
+    const AsTouch touch = as_first_touch(&obstacles->parts, among_parts(&obstacles->paper, from),
+                                         among_parts(&obstacles->paper, to));
+    return as_min(touch.share, end < 0 ? start / (start - end) : 1);
+}
+
+// From inside, the first surface in any direction shows a side that has no film. This direction is
+// askew, so that it runs along no face of a box.
+bool as_is_in_part(const AsObstacles *obstacles, AsVec3 place) {
+    const AsBounds *bounds = &obstacles->subject;
+    const AsVec3 way =
+        as_scale(as_vec3(0.36f, 0.48f, 0.8f), as_length(as_sub(bounds->high, bounds->low)));
+    const AsVec3 from = among_parts(&obstacles->paper, place);
+    const AsTouch touch = as_first_touch(&obstacles->parts, from, as_add(from, way));
+    if (touch.triangle == AS_NOWHERE) {
+        return false;
+    }
+    const AsTriangle *triangle = &obstacles->parts.triangles[touch.triangle];
+    return triangle->sides == 1 && as_dot(as_front_normal(triangle), way) > 0;
+}

@@ -1,0 +1,28 @@
+// The wall and the parts, for the host to try paths against. Places have the world's axes and count
+// from as_sim_origin, as everywhere in this folder.
+#pragma once
+
+#include "sim/device_view.h"
+
+typedef struct AsBounds {
+    AsVec3 low, high;
+} AsBounds;
+
+typedef struct AsObstacles {
+    AsPaperView paper;
+    AsPartsView parts; // only its table, boxes and triangles, which are copies
+    void *copies;
+    AsBounds subject; // round the parts, or the paper if there are none
+} AsObstacles;
+
+// Start from a zeroed one. Neither the wall nor the parts ever change, so this works only once.
+bool as_obstacles_fetch(AsObstacles *obstacles, AsSim *sim, AsError *error);
+void as_obstacles_destroy(AsObstacles *obstacles);
+
+float as_height_over_wall(const AsObstacles *obstacles, AsVec3 place); // infinite without one
+// The share of a straight path that comes before any surface: 1 if all of it is free.
+float as_free_share(const AsObstacles *obstacles, AsVec3 from, AsVec3 to);
+bool as_is_in_part(const AsObstacles *obstacles, AsVec3 place);
+
+AsBounds as_bounds_with(AsBounds bounds, AsVec3 place);
+#define AS_NO_BOUNDS ((AsBounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
