@@ -185,6 +185,10 @@ void write_summary(const Result *result, FILE *stream) {
                       frame_times_quantile_ms(&result->frame_times, 0.5),
                       frame_times_quantile_ms(&result->frame_times, 0.99));
     }
+    if (info.model == AS_MODEL_SPRAY) {
+        (void)fprintf(stream, "Air         %s\n",
+                      air_in_words(&result->scene->def, info.air_model));
+    }
     write_particle_summary(result, stream);
     if (info.model == AS_MODEL_SPRAY) {
         write_spray_summary(result, stream);

@@ -1,6 +1,7 @@
 #include "app/report/html.h"
 
 #include "sim/base/error.h"
+#include "sim/base/vector.h"
 #include "sim/io/text.h"
 #include "sim/measure/film_stats.h"
 #include "sim/scene/config_writer.h"
@@ -168,6 +169,17 @@ Figure percent(double share) {
         (void)snprintf(result.text, sizeof result.text, "%.*f", (int)decimals, 100 * share);
     }
     return result;
+}
+
+const char *air_in_words(const AsSimDef *def, AsAirModel used) {
+    if (!def->air.jet && as_vector_length(def->air.wind) == 0) {
+        return "still, with no jet and no wind";
+    }
+    if (used == AS_AIR_SOLVED) {
+        return "solved on a grid round each can";
+    }
+    return def->part_count > 0 ? "closed form, which has no wakes and is doubtful in hollows"
+                               : "closed form";
 }
 
 void html_illustrative(FILE *page, const AsScene *scene) {

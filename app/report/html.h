@@ -38,6 +38,7 @@ typedef struct Figure {
 } Figure;
 Figure figure(double value, int digits);
 Figure percent(double share); // to a tenth, or finer where that would read as all or nothing
+const char *air_in_words(const AsSimDef *def, AsAirModel used);
 
 void html_illustrative(FILE *page, const AsScene *scene); // says so, unless the cans are calibrated
 void html_warnings(FILE *page, const Warnings *warnings); // a section, if there are any

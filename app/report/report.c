@@ -20,6 +20,10 @@ static void write_heading(FILE *page, const Result *result) {
                 (double)result->frames / AS_FRAMES_PER_SECOND,
                 result->was_interrupted ? ", then interrupted" : "", scene->def.seed,
                 as_sim_info(result->sim).device);
+    if (scene->def.model == AS_MODEL_SPRAY) {
+        text_append(subtitle, sizeof subtitle, " · air: %s",
+                    air_in_words(&scene->def, as_sim_info(result->sim).air_model));
+    }
     html_begin_page(page, "Spray report", subtitle);
     if (result->why_incomplete) {
         html_element(page, "p", "warnings",
