@@ -129,10 +129,12 @@ static float heat_per_um(const AsViewStyle *style) {
     return style->heat_map ? (float)(1 / fmin(fmax(style->heat_max_um, 1e-9), 1e30)) : 0.0f;
 }
 
-static bool draw_air(AsRenderer *renderer, const AsLens *lens, AsError *error) {
+static bool draw_air(AsRenderer *renderer, const AsLens *lens, int can_count, AsError *error) {
     Canvas *canvas = &renderer->canvas;
     AsEasel easel = {.picture = as_renderer_picture(renderer),
                      .lens = lens,
+                     .cans = renderer->cans.host,
+                     .can_count = can_count,
                      .threads = renderer->device->threads};
     return as_parts_canvas_depths(renderer->device, &canvas->parts, &canvas->cells, &easel.parts,
                                   error) &&
@@ -184,7 +186,7 @@ static bool draw(AsRenderer *renderer, const AsCamera *camera, ParticlePass *pas
            as_buffer_fetch(device, &canvas->picture, canvas->picture.bytes, error) &&
            as_buffer_fetch(device, &renderer->cans, can_bytes, error) &&
            as_begin_stage(device, AS_NO_STAGE, error) && as_device_wait(device, error) &&
-           (style->air == AS_AIR_VIEW_OFF || draw_air(renderer, &lens, error));
+           (style->air == AS_AIR_VIEW_OFF || draw_air(renderer, &lens, can_count, error));
 }
 
 bool as_renderer_step(AsRenderer *renderer, const AsCamera *camera, AsError *error) {

@@ -1,5 +1,28 @@
 #include "render/air/easel.h"
 
+#include "render/shading/can.h"
+
+// The nearest cans. Asking more for every pixel would cost more than it shows.
+#define MOST_HIDING_CANS 8
+
+static bool has_mark(AsRect rect, AsMark mark) {
+    return mark.column >= (float)rect.left && mark.column < (float)rect.right &&
+           mark.row >= (float)rect.top && mark.row < (float)rect.bottom;
+}
+
+bool as_is_behind_a_can(const AsEasel *easel, AsMark mark) {
+    for (int i = 1; i <= easel->can_count && i <= MOST_HIDING_CANS; i++) {
+        const AsCanSprite *can = &easel->cans[easel->can_count - i];
+        if (has_mark(can->rect, mark) && can->opacity == 1 &&
+            (as_enter_body(can, mark.column, mark.row) * mark.nearness < 1 ||
+             ((has_mark(can->head, mark) || has_mark(can->foot, mark)) &&
+              as_enter_ends(can, mark.column, mark.row) * mark.nearness < 1))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 AsMark as_mark_at(const AsEasel *easel, AsVec3 place) {
     float scaled[3];
     for (int i = 0; i < 3; i++) {
@@ -7,7 +30,9 @@ AsMark as_mark_at(const AsEasel *easel, AsVec3 place) {
         scaled[i] = as_dot(as_vec3(row[0], row[1], row[2]), place) + row[3];
     }
     const float nearness = scaled[2] > 0.01f * easel->lens->target_depth ? 1 / scaled[2] : 0;
-    return (AsMark){scaled[0] * nearness, scaled[1] * nearness, nearness};
+    AsMark mark = {scaled[0] * nearness, scaled[1] * nearness, nearness};
+    mark.nearness = as_is_behind_a_can(easel, mark) ? 0 : nearness;
+    return mark;
 }
 
 float as_easel_line_width(const AsEasel *easel) {

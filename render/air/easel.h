@@ -1,4 +1,4 @@
-// Paints the air over a finished picture, on the host, where no part is in front of it.
+// Paints the air over a finished picture, on the host, where no part or can is in front of it.
 #pragma once
 
 #include "render/air/obstacles.h"
@@ -10,10 +10,12 @@ typedef struct AsEasel {
     const AsLens *lens;
     float to_pixel[3][4]; // as in AsMistView
     AsPartDepths parts;
+    const AsCanSprite *cans; // farthest first
+    int can_count;
     int threads;
 } AsEasel;
 
-// A place in the picture. One behind the camera has no positive nearness.
+// A place in the picture. One behind the camera or a can has a nearness of 0.
 typedef struct AsMark {
     float column, row;
     float nearness; // 1 / depth
@@ -25,10 +27,11 @@ typedef struct AsInk {
 } AsInk;
 
 AsMark as_mark_at(const AsEasel *easel, AsVec3 place);
+bool as_is_behind_a_can(const AsEasel *easel, AsMark mark);
 float as_easel_line_width(const AsEasel *easel); // a pixel, or more in a high picture
 void as_easel_line(const AsEasel *easel, AsMark from, AsMark to, float width, AsInk ink);
 
-// The pixel must be in the picture.
+// The pixel must be in the picture. Only parts hide it.
 static inline void as_easel_dab(const AsEasel *easel, int column, int row, float nearness,
                                 AsInk ink) {
     if (as_part_depth(&easel->parts, column, row) * nearness < 1) {

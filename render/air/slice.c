@@ -13,12 +13,13 @@ enum {
     NODES = ROWS * COLUMNS,
     SHADES = 256,
     BLOCK = 2,        // pixels each way that share a colour
-    ARROW_PITCH = 26, // pixels, in a picture of plain height
+    ARROW_PITCH = 22, // pixels, in a picture of plain height
     MOST_ARROWS = 24, // to each side of the axis
     EASING_FRAMES = 8
 };
 
 static const float half_width = 0.9f, longest = 1.8f; // in lengths of the jet
+static const float least_length = 0.16f;              // of the height that the camera sees
 
 struct AsSlice {
     int can;
@@ -76,13 +77,15 @@ static void lay_plane(AsSlice *slice, const AsObstacles *obstacles, const AsLens
     const vec3s axis = as_glm_of(jet->axis);
     const vec3s middle = as_glm_step(as_glm_of(jet->nozzle), axis, jet->length);
     const vec3s normal = as_upright(axis, glms_vec3_sub(lens->eye, middle));
-    slice->across = as_scale(as_cross(jet->axis, as_vec3(normal.x, normal.y, normal.z)),
-                             half_width * jet->length);
+    const float length = as_max(jet->length, least_length * (float)lens->height *
+                                                 lens->target_depth / lens->focal_pixels);
+    slice->across =
+        as_scale(as_cross(jet->axis, as_vec3(normal.x, normal.y, normal.z)), half_width * length);
     const AsVec3 wall = obstacles->paper.normal;
     const float height =
         as_height_over_wall(obstacles, jet->nozzle) + fabsf(as_dot(slice->across, wall));
     const float to_wall = 0.999f * height / as_max(-as_dot(jet->axis, wall), 1e-6f);
-    slice->along = as_scale(jet->axis, as_clamp(to_wall, 1e-3f, longest * jet->length));
+    slice->along = as_scale(jet->axis, as_clamp(to_wall, 1e-3f, longest * length));
 }
 
 // `along` is from 0 to 1, and `across` from -1 to 1.
@@ -152,7 +155,7 @@ static void paint_speeds(const AsSlice *slice, const AsObstacles *obstacles, con
             const float across = as_ramp_at(plane.x_over_depth, x, y) * depth * per_width;
             const float along = as_ramp_at(plane.y_over_depth, x, y) * depth * per_length;
             if (nearness > as_max(as_ramp_at(wall, x, y), 0) && fabsf(across) <= 1 && along >= 0 &&
-                along <= 1) {
+                along <= 1 && !as_is_behind_a_can(easel, (AsMark){x, y, nearness})) {
                 paint_block(easel, rect, left, top, nearness, ink_at(slice, along, across));
             }
         }
