@@ -30,6 +30,8 @@ const OutputKind output_kinds[MAX_OUTPUT_KINDS] = {
       {".pvd", .finish = streams_finish_series}}, .need = NEEDS_NOTHING},
     {"hits", "FILE.csv", "write every impact",
      {{".csv", .finish = streams_finish_hits}}, .need = NEEDS_NOTHING},
+    {"air", "FILE.vti", "write the air's velocity as it was at the last spray",
+     {{".vti", .recall = streams_write_air}}, .need = NEEDS_SPRAY},
     {"screenshot", "FILE.png", "write the last frame as it is shown",
      {{".png", .draw = view_write_screenshot}}, .need = NEEDS_VIEW},
     {"video", "FILE", "film the run as .mp4, .webm or .gif; needs ffmpeg",

@@ -6,11 +6,13 @@
 #define MAX_OUTPUT_KINDS 16
 #define MAX_OUTPUT_FORMATS 4
 
-// One of the three functions.
+// One of the four functions.
 typedef struct OutputFormat {
     const char *extension;
     bool (*write)(const Result *result, FILE *stream, AsError *error);
     bool (*draw)(const View *view, const AsSim *sim, FILE *stream, AsError *error);
+    bool (*recall)(Streams *streams, const Result *result, FILE *stream,
+                   AsError *error); // what was kept from earlier in the run
     bool (*finish)(Streams *streams, const Result *result,
                    AsError *error); // what grew with the run
 } OutputFormat;
@@ -19,6 +21,7 @@ typedef enum OutputNeed {
     NEEDS_NOTHING,
     NEEDS_PAPER,
     NEEDS_PARTS,
+    NEEDS_SPRAY,
     NEEDS_VIEW
 } OutputNeed;
 

@@ -52,7 +52,12 @@ static bool check_extension(int kind, const char *name, AsError *error) {
     return true;
 }
 
-static bool check_surface(int kind, const AsScene *scene, AsError *error) {
+static bool check_need(int kind, const AsScene *scene, AsError *error) {
+    if (output_kinds[kind].need == NEEDS_SPRAY && scene->def.model != AS_MODEL_SPRAY) {
+        return as_fail(error, AS_BAD_INPUT,
+                       "--%s needs model = spray; the classic model has no moving air",
+                       output_kinds[kind].name);
+    }
     if (output_kinds[kind].need == NEEDS_PAPER && !scene->def.paper.enabled) {
         return as_fail(error, AS_BAD_INPUT,
                        "--%s needs the paper, which is off; for the parts, use --part-thickness",
@@ -69,7 +74,7 @@ bool outputs_check(const Outputs *outputs, const AsScene *scene, AsError *error)
     }
     for (int kind = 0; kind < MAX_OUTPUT_KINDS; kind++) {
         const char *name = outputs->files[kind];
-        if (name && !(check_surface(kind, scene, error) && check_extension(kind, name, error) &&
+        if (name && !(check_need(kind, scene, error) && check_extension(kind, name, error) &&
                       output_file_check(name, error))) {
             return false;
         }
@@ -123,6 +128,8 @@ bool outputs_open_streams(const Outputs *outputs, Streams *streams, AsError *err
             return false;
         }
     }
+    streams->air.is_wanted = outputs_file(outputs, "air") != NULL;
+    streams->air.end_s = (double)outputs->frame_limit / AS_FRAMES_PER_SECOND;
     const char *hits = outputs_file(outputs, "hits");
     if (hits && !output_file_open(&streams->hits, hits, error)) {
         return false;
@@ -131,6 +138,15 @@ bool outputs_open_streams(const Outputs *outputs, Streams *streams, AsError *err
         csv_write_hits_header(streams->hits.stream);
     }
     return true;
+}
+
+static bool fill(const OutputFormat *format, const Result *result, Streams *streams, FILE *stream,
+                 AsError *error) {
+    if (format->draw) {
+        return format->draw(streams->view, result->sim, stream, error);
+    }
+    return format->recall ? format->recall(streams, result, stream, error)
+                          : format->write(result, stream, error);
 }
 
 bool outputs_write(const Outputs *outputs, int kind, const Result *result, Streams *streams,
@@ -149,8 +165,7 @@ bool outputs_write(const Outputs *outputs, int kind, const Result *result, Strea
     if (!output_file_open(&file, outputs->files[kind], error)) {
         return false;
     }
-    if (!(format->draw ? format->draw(streams->view, result->sim, file.stream, error)
-                       : format->write(result, file.stream, error))) {
+    if (!fill(format, result, streams, file.stream, error)) {
         output_file_discard(&file);
         return false;
     }

@@ -25,7 +25,7 @@ bool streams_add_frame(Streams *streams, const Result *result, AsError *error) {
         particle_series_discard(streams->series);
         streams->series = NULL;
     }
-    return true;
+    return !streams->air.is_wanted || last_air_follow(&streams->air, result, error);
 }
 
 bool streams_have_failed(const Streams *streams) {
@@ -58,7 +58,12 @@ bool streams_finish_series(Streams *streams, const Result *result, AsError *erro
     return series && particle_series_finish(series, result, error);
 }
 
+bool streams_write_air(Streams *streams, const Result *result, FILE *stream, AsError *error) {
+    return last_air_write(&streams->air, result, stream, error);
+}
+
 void streams_discard(Streams *streams) {
+    last_air_destroy(&streams->air);
     output_file_discard(&streams->hits);
     video_discard(streams->video);
     particle_series_discard(streams->series);

@@ -2,6 +2,7 @@
 // kept for when that output is finished, so that the others still count.
 #pragma once
 
+#include "app/run/last_air.h"
 #include "app/run/view.h"
 #include "render/encode/video.h"
 #include "sim/export/particle_series.h"
@@ -13,6 +14,7 @@ typedef struct Streams {
     OutputFile hits;
     Video *video;
     ParticleSeries *series;
+    LastAir air;
     AsError video_error, series_error;
 } Streams;
 
@@ -22,4 +24,5 @@ bool streams_have_failed(const Streams *streams);
 bool streams_finish_hits(Streams *streams, const Result *result, AsError *error);
 bool streams_finish_video(Streams *streams, const Result *result, AsError *error);
 bool streams_finish_series(Streams *streams, const Result *result, AsError *error);
+bool streams_write_air(Streams *streams, const Result *result, FILE *stream, AsError *error);
 void streams_discard(Streams *streams); // those that were not finished
