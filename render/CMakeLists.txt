@@ -4,7 +4,7 @@ pkg_check_modules(CGLM REQUIRED IMPORTED_TARGET cglm)
 add_library(aerosol_render_host STATIC air/air.c air/easel.c air/jet_span.c air/obstacles.c
             air/slice.c air/streaks.c camera.c cans.c lens.c mist.c palette.c parts/parts.c
             parts/survey.c render.c ring.c scales.c)
-aerosol_simd_sources(aerosol_render_host cans_cpu.c compose_cpu.c parts/scan_cpu.c)
+aerosol_simd_sources(aerosol_render_host air/wash.c cans_cpu.c compose_cpu.c parts/scan_cpu.c)
 target_compile_definitions(aerosol_render_host PRIVATE CGLM_USE_ANONYMOUS_STRUCT=1)
 target_link_libraries(aerosol_render_host PRIVATE PkgConfig::CGLM OpenMP::OpenMP_C m)
 

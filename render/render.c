@@ -135,7 +135,8 @@ static bool draw_air(AsRenderer *renderer, const AsLens *lens, int can_count, As
                      .lens = lens,
                      .cans = renderer->cans.host,
                      .can_count = can_count,
-                     .threads = renderer->device->threads};
+                     .threads = renderer->device->threads,
+                     .simd = renderer->device->simd};
     return as_parts_canvas_depths(renderer->device, &canvas->parts, &canvas->cells, &easel.parts,
                                   error) &&
            as_paint_air(&renderer->air, renderer->sim, &renderer->style, easel, error);

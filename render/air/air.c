@@ -1,5 +1,6 @@
 #include "render/air/air.h"
 
+#include "render/lens.h"
 #include "sim/base/error.h"
 
 #include <stdlib.h>

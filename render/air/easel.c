@@ -1,19 +1,16 @@
 #include "render/air/easel.h"
 
+#include "render/lens.h"
 #include "render/shading/can.h"
-
-// The nearest cans. Asking more for every pixel would cost more than it shows.
-#define MOST_HIDING_CANS 8
 
 static bool has_mark(AsRect rect, AsMark mark) {
     return mark.column >= (float)rect.left && mark.column < (float)rect.right &&
            mark.row >= (float)rect.top && mark.row < (float)rect.bottom;
 }
 
-bool as_is_behind_a_can(const AsEasel *easel, AsMark mark) {
-    for (int i = 1; i <= easel->can_count && i <= MOST_HIDING_CANS; i++) {
-        const AsCanSprite *can = &easel->cans[easel->can_count - i];
-        if (has_mark(can->rect, mark) && can->opacity == 1 &&
+static bool is_behind_a_can(const AsEasel *easel, AsMark mark) {
+    for (const AsCanSprite *can = easel->cans; can < easel->cans + easel->can_count; can++) {
+        if (has_mark(can->rect, mark) && as_hides_air(can) &&
             (as_enter_body(can, mark.column, mark.row) * mark.nearness < 1 ||
              ((has_mark(can->head, mark) || has_mark(can->foot, mark)) &&
               as_enter_ends(can, mark.column, mark.row) * mark.nearness < 1))) {
@@ -31,7 +28,7 @@ AsMark as_mark_at(const AsEasel *easel, AsVec3 place) {
     }
     const float nearness = scaled[2] > 0.01f * easel->lens->target_depth ? 1 / scaled[2] : 0;
     AsMark mark = {scaled[0] * nearness, scaled[1] * nearness, nearness};
-    mark.nearness = as_is_behind_a_can(easel, mark) ? 0 : nearness;
+    mark.nearness = is_behind_a_can(easel, mark) ? 0 : nearness;
     return mark;
 }
 
@@ -42,6 +39,22 @@ float as_easel_line_width(const AsEasel *easel) {
 // The first pixel whose middle is at or past `place`, from 0 to `count`.
 static int pixel_from(float place, int count) {
     return (int)as_clamp(place + 0.5f, 0, (float)count);
+}
+
+static float part_depth(const AsPartDepths *parts, int column, int row) {
+    if (!as_rects_overlap(parts->rect, (AsRect){column, row, column + 1, row + 1})) {
+        return INFINITY;
+    }
+    return parts->grain == 1 // which spares two divisions
+               ? parts->depths[row * parts->columns + column]
+               : parts->depths[row / parts->grain * parts->columns + column / parts->grain];
+}
+
+static void dab(const AsEasel *easel, int column, int row, float nearness, AsInk ink) {
+    if (part_depth(&easel->parts, column, row) * nearness >= 1) {
+        uint32_t *pixel = &easel->picture.pixels[(ptrdiff_t)row * easel->picture.width + column];
+        *pixel = as_inked(*pixel, ink.color, ink.cover);
+    }
 }
 
 static AsMark transposed(AsMark mark) {
@@ -67,8 +80,8 @@ void as_easel_line(const AsEasel *easel, AsMark from, AsMark to, float width, As
         const int end_row = pixel_from(middle + reach, rows);
         for (int row = pixel_from(middle - reach, rows); row < end_row; row++) {
             const float share = as_clamp(reach - fabsf((float)row + 0.5f - middle), 0, 1);
-            as_easel_dab(easel, is_steep ? row : column, is_steep ? column : row, nearness,
-                         (AsInk){ink.color, (uint32_t)(share * (float)ink.cover)});
+            dab(easel, is_steep ? row : column, is_steep ? column : row, nearness,
+                (AsInk){ink.color, (uint32_t)(share * (float)ink.cover)});
         }
     }
 }

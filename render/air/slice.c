@@ -1,18 +1,14 @@
-// The air is read at a lattice of nodes, and pixels interpolate. Rows of nodes lie across the axis,
-// closest together on it, where the jet is thin.
 #include "render/air/slice.h"
 
 #include "render/air/jet_span.h"
+#include "render/air/wash.h"
+#include "render/lens.h"
 #include "sim/base/vector.h"
 
 #include <stdlib.h>
 
 enum {
-    ROWS = 64,
-    COLUMNS = 57,
-    NODES = ROWS * COLUMNS,
-    SHADES = 256,
-    BLOCK = 2,        // pixels each way that share a colour
+    NODES = AS_WASH_ROWS * AS_WASH_COLUMNS,
     ARROW_PITCH = 22, // pixels, in a picture of plain height
     MOST_ARROWS = 24, // to each side of the axis
     EASING_FRAMES = 8
@@ -27,22 +23,22 @@ struct AsSlice {
     uint64_t frame;
     AsVec3 along, across; // from the nozzle to the far edge, and from the axis to a side
     AsVector places[NODES], velocities[NODES];
-    float levels[NODES];
-    AsInk inks[SHADES];
+    float shades[NODES];
+    uint32_t inks[AS_WASH_SHADES];
 };
 
 static float level_of_shade(int shade) {
-    return AS_STILL_AIR_LEVEL + (1 - AS_STILL_AIR_LEVEL) * (float)shade / (SHADES - 1);
+    return AS_STILL_AIR_LEVEL + (1 - AS_STILL_AIR_LEVEL) * (float)shade / (AS_WASH_SHADES - 1);
 }
 
 // Fast air covers most, and still air nothing.
 AsSlice *as_slice_create(void) {
     AsSlice *slice = calloc(1, sizeof *slice);
-    for (int shade = 0; slice && shade < SHADES; shade++) {
+    for (int shade = 0; slice && shade < AS_WASH_SHADES; shade++) {
         const float level = level_of_shade(shade);
         const float cover = level < 0 ? 0.55f * (1 - level / AS_STILL_AIR_LEVEL)
                                       : as_min(0.55f + 0.6f * level, 0.8f);
-        slice->inks[shade] = (AsInk){as_ink_color(as_air_color(level)), (uint32_t)(256 * cover)};
+        slice->inks[shade] = as_ink_color(as_air_color(level)) | (uint32_t)(256 * cover) << 24;
     }
     return slice;
 }
@@ -94,17 +90,13 @@ static AsVec3 place_on(const AsSlice *slice, float along, float across) {
                          across);
 }
 
-static float column_at(float across) {
-    return 0.5f * (COLUMNS - 1) * (1 + copysignf(as_sqrt(fabsf(across)), across));
-}
-
 // A node behind the wall is lifted onto it, so that the air does not fade before it gets there.
 static bool read_nodes(AsSlice *slice, AsSim *sim, const AsObstacles *obstacles, AsError *error) {
     const AsVector origin = as_sim_origin(sim);
     for (int node = 0; node < NODES; node++) {
-        const int row = node / COLUMNS, column = node % COLUMNS;
-        const float root = 2 * (float)column / (COLUMNS - 1) - 1;
-        const AsVec3 place = place_on(slice, (float)row / (ROWS - 1), root * fabsf(root));
+        const int row = node / AS_WASH_COLUMNS, column = node % AS_WASH_COLUMNS;
+        const float root = 2 * (float)column / (AS_WASH_COLUMNS - 1) - 1;
+        const AsVec3 place = place_on(slice, (float)row / (AS_WASH_ROWS - 1), root * fabsf(root));
         const float lift = as_max(1e-4f - as_height_over_wall(obstacles, place), 0);
         slice->places[node] =
             as_world_of(origin, as_glm_of(as_add_scaled(place, obstacles->paper.normal, lift)));
@@ -113,60 +105,35 @@ static bool read_nodes(AsSlice *slice, AsSim *sim, const AsObstacles *obstacles,
         return false;
     }
     for (int node = 0; node < NODES; node++) {
-        slice->levels[node] = as_air_level(as_length(as_narrow(slice->velocities[node])));
+        const float level = as_air_level(as_length(as_narrow(slice->velocities[node])));
+        slice->shades[node] =
+            (AS_WASH_SHADES - 1) * (level - AS_STILL_AIR_LEVEL) / (1 - AS_STILL_AIR_LEVEL);
     }
     return true;
-}
-
-static AsInk ink_at(const AsSlice *slice, float along, float across) {
-    const float row = as_min(along * (ROWS - 1), ROWS - 1.001f);
-    const float column = as_min(column_at(across), COLUMNS - 1.001f);
-    const float *first = &slice->levels[(int)row * COLUMNS + (int)column], *next = first + COLUMNS;
-    const float aside = column - (float)(int)column, ahead = row - (float)(int)row;
-    const float near = first[0] + aside * (first[1] - first[0]);
-    const float level = near + ahead * (next[0] + aside * (next[1] - next[0]) - near);
-    return slice
-        ->inks[(int)((level - AS_STILL_AIR_LEVEL) * ((SHADES - 1) / (1 - AS_STILL_AIR_LEVEL)))];
-}
-
-static void paint_block(const AsEasel *easel, AsRect rect, int left, int top, float nearness,
-                        AsInk ink) {
-    for (int row = top; row < top + BLOCK && row < rect.bottom; row++) {
-        for (int column = left; column < left + BLOCK && column < rect.right; column++) {
-            as_easel_dab(easel, column, row, nearness, ink);
-        }
-    }
 }
 
 static void paint_speeds(const AsSlice *slice, const AsObstacles *obstacles, const AsEasel *easel) {
     const vec3s corners[] = {as_glm_of(place_on(slice, 0, -1)), as_glm_of(place_on(slice, 0, 1)),
                              as_glm_of(place_on(slice, 1, -1)), as_glm_of(place_on(slice, 1, 1))};
-    const AsRect rect = as_lens_bounds(easel->lens, corners, 4);
-    const AsWallView plane =
-        as_lens_plane(easel->lens, as_glm_of(slice->jet.nozzle),
-                      as_glm_of(as_normalize(slice->across)), as_glm_of(slice->jet.axis));
-    const AsRamp wall = as_lens_wall(easel->lens, &obstacles->paper).nearness;
-    const float per_width = 1 / as_length(slice->across), per_length = 1 / as_length(slice->along);
-#pragma omp parallel for num_threads(easel->threads) schedule(static, 8)
-    for (int top = rect.top; top < rect.bottom; top += BLOCK) {
-        for (int left = rect.left; left < rect.right; left += BLOCK) {
-            const float x = (float)left + 0.5f * BLOCK, y = (float)top + 0.5f * BLOCK;
-            const float nearness = as_ramp_at(plane.nearness, x, y), depth = 1 / nearness;
-            const float across = as_ramp_at(plane.x_over_depth, x, y) * depth * per_width;
-            const float along = as_ramp_at(plane.y_over_depth, x, y) * depth * per_length;
-            if (nearness > as_max(as_ramp_at(wall, x, y), 0) && fabsf(across) <= 1 && along >= 0 &&
-                along <= 1 && !as_is_behind_a_can(easel, (AsMark){x, y, nearness})) {
-                paint_block(easel, rect, left, top, nearness, ink_at(slice, along, across));
-            }
-        }
-    }
+    const AsWash wash = {.rect = as_lens_bounds(easel->lens, corners, 4),
+                         .plane = as_lens_plane(easel->lens, as_glm_of(slice->jet.nozzle),
+                                                as_glm_of(as_normalize(slice->across)),
+                                                as_glm_of(slice->jet.axis)),
+                         .half_width = as_length(slice->across),
+                         .length = as_length(slice->along),
+                         .wall_nearness = as_lens_wall(easel->lens, &obstacles->paper).nearness,
+                         .shades = slice->shades,
+                         .inks = slice->inks};
+    AS_PICK_SIMD(easel->simd, as_wash)(&wash, easel);
 }
 
 // It has the part of the flow that lies in the plane, so it is short where the air crosses that.
 static void draw_arrow(const AsSlice *slice, const AsEasel *easel, float along, float across,
                        float size) {
-    const int node = (int)(along * (ROWS - 1) + 0.5f) * COLUMNS + (int)(column_at(across) + 0.5f);
-    if (slice->levels[node] <= AS_STILL_AIR_LEVEL) {
+    const int node = (int)(along * (AS_WASH_ROWS - 1) + 0.5f) * AS_WASH_COLUMNS +
+                     (int)(as_wash_column(across) + 0.5f);
+    const float level = level_of_shade((int)slice->shades[node]);
+    if (level <= AS_STILL_AIR_LEVEL) {
         return;
     }
     const AsVec3 normal = as_normalize(as_cross(slice->across, slice->along));
@@ -174,8 +141,7 @@ static void draw_arrow(const AsSlice *slice, const AsEasel *easel, float along, 
     const AsVec3 half = as_add_scaled(flow, normal, -as_dot(flow, normal));
     const AsVec3 middle = place_on(slice, along, across);
     const AsMark tip = as_mark_at(easel, as_add(middle, half));
-    const AsInk ink = {slice->levels[node] > 0.55f ? 0x101018U : 0xffffffU,
-                       slice->levels[node] > 0 ? 200 : 110};
+    const AsInk ink = {level > 0.55f ? 0x101018U : 0xffffffU, level > 0 ? 200 : 110};
     const float width = as_easel_line_width(easel);
     as_easel_line(easel, as_mark_at(easel, as_sub(middle, half)), tip, width, ink);
     for (int side = -1; side <= 1; side += 2) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/air/easel.h"
+#include "render/air/obstacles.h"
 
 typedef struct AsSlice AsSlice;
 

@@ -1,6 +1,7 @@
 #include "render/air/streaks.h"
 
 #include "render/air/jet_span.h"
+#include "render/lens.h"
 #include "sim/base/random.h"
 #include "sim/base/vector.h"
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "render/air/easel.h"
+#include "render/air/obstacles.h"
 
 typedef struct AsStreaks AsStreaks;
 

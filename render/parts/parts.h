@@ -15,22 +15,6 @@ typedef struct AsPartsCanvas {
     bool is_copied;     // since that scan
 } AsPartsCanvas;
 
-// How deep the parts lie in the picture, for the host.
-typedef struct AsPartDepths {
-    const float *depths; // for each cell of mist, to be read inside `rect` only
-    AsRect rect;
-    int columns, grain;
-} AsPartDepths;
-
-static inline float as_part_depth(const AsPartDepths *parts, int column, int row) {
-    if (!as_rects_overlap(parts->rect, (AsRect){column, row, column + 1, row + 1})) {
-        return INFINITY;
-    }
-    return parts->grain == 1 // which spares two divisions
-               ? parts->depths[row * parts->columns + column]
-               : parts->depths[row / parts->grain * parts->columns + column / parts->grain];
-}
-
 bool as_parts_canvas_create(AsSim *sim, AsPartsCanvas *canvas, int width, int height,
                             const AsMistCells *cells, AsError *error);
 void as_parts_canvas_destroy(AsDevice *device, AsPartsCanvas *canvas);

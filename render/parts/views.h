@@ -21,6 +21,13 @@ typedef struct AsScanView {
     int width, mist_columns, grain;
 } AsScanView;
 
+// How deep the parts lie in the picture, for the host.
+typedef struct AsPartDepths {
+    const float *depths; // for each cell of mist, to be read inside `rect` only
+    AsRect rect;
+    int columns, grain;
+} AsPartDepths;
+
 // What lies under one place of the picture.
 typedef struct AsProbe {
     AsVec3 point, normal, approach;
