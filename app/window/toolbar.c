@@ -97,7 +97,7 @@ void toolbar_draw(AsPicture picture, const AsFont *font, const Hand *hand) {
         }
         as_draw_text(picture, font, left, top + space, overlay_bright, hint[0]);
         as_draw_text(picture, font, action_left, top + space, overlay_dim, hint[1]);
-        left = right + 3 * space;
+        left = right + 2 * space;
     }
 }
 

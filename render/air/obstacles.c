@@ -86,17 +86,22 @@ float as_free_share(const AsObstacles *obstacles, AsVec3 from, AsVec3 to) {
     return as_min(touch.share, end < 0 ? start / (start - end) : 1);
 }
 
-// From inside, the first surface in any direction shows a side that has no film. This direction is
-// askew, so that it runs along no face of a box.
+static bool meets_a_bare_side(const AsPartsView *parts, AsVec3 from, AsVec3 way) {
+    const AsTouch touch = as_first_touch(parts, from, as_add(from, way));
+    if (touch.triangle == AS_NOWHERE) {
+        return false;
+    }
+    const AsTriangle *triangle = &parts->triangles[touch.triangle];
+    return triangle->sides == 1 && as_dot(as_front_normal(triangle), way) > 0;
+}
+
+// From inside, the first surface in any direction shows a side that has no film. So may one that is
+// grazed from outside, hence the second look. The direction runs along no face of a box.
 bool as_is_in_part(const AsObstacles *obstacles, AsVec3 place) {
     const AsBounds *bounds = &obstacles->subject;
     const AsVec3 way =
         as_scale(as_vec3(0.36f, 0.48f, 0.8f), as_length(as_sub(bounds->high, bounds->low)));
     const AsVec3 from = among_parts(&obstacles->paper, place);
-    const AsTouch touch = as_first_touch(&obstacles->parts, from, as_add(from, way));
-    if (touch.triangle == AS_NOWHERE) {
-        return false;
-    }
-    const AsTriangle *triangle = &obstacles->parts.triangles[touch.triangle];
-    return triangle->sides == 1 && as_dot(as_front_normal(triangle), way) > 0;
+    return meets_a_bare_side(&obstacles->parts, from, way) &&
+           meets_a_bare_side(&obstacles->parts, from, as_scale(way, -1));
 }

@@ -34,7 +34,8 @@ struct AsStreaks {
     Tracer tracers[TRACERS];
     AsJetSpan jets[AS_MAX_CANS]; // of no length if the can is not spraying
     int spraying[AS_MAX_CANS], spraying_count;
-    bool is_windy, has_begun;
+    AsVec3 wind;
+    bool has_begun;
     uint64_t frame;
     uint32_t draws;
     AsVector places[TRACERS + 1], velocities[TRACERS + 1];
@@ -63,13 +64,15 @@ static void seed_by_jet(AsStreaks *streaks, Tracer *tracer) {
     tracer->scale = jet->length;
 }
 
+// Upwind of the subject, since they drift on from there.
 static void seed_in_wind(AsStreaks *streaks, AsBounds subject, Tracer *tracer) {
     const AsVec3 half = as_scale(as_sub(subject.high, subject.low), 0.5f);
     const AsVec3 at = random_in_cube(streaks);
     const AsVec3 offset = {at.x * half.x, at.y * half.y, at.z * half.z};
-    tracer->scale = 1.5f * as_length(half);
-    tracer->trail[0] = as_add_scaled(as_add(as_add(subject.low, half), offset),
-                                     random_in_cube(streaks), 0.4f * tracer->scale);
+    const AsVec3 stray = as_sub(random_in_cube(streaks), as_normalize(streaks->wind));
+    tracer->scale = 2.5f * as_length(half);
+    tracer->trail[0] =
+        as_add_scaled(as_add(as_add(subject.low, half), offset), stray, 0.25f * tracer->scale);
 }
 
 // Leaves the slot empty if nothing blows for it.
@@ -78,7 +81,7 @@ static void seed(AsStreaks *streaks, const AsObstacles *obstacles, int slot) {
     if (slot < JET_TRACERS && slot < LONE_JET_TRACERS * streaks->spraying_count) {
         tracer->can = streaks->spraying[slot % streaks->spraying_count];
         seed_by_jet(streaks, tracer);
-    } else if (slot >= JET_TRACERS && streaks->is_windy) {
+    } else if (slot >= JET_TRACERS && as_air_level(as_length(streaks->wind)) > AS_STILL_AIR_LEVEL) {
         tracer->can = WIND;
         seed_in_wind(streaks, obstacles->subject, tracer);
     } else {
@@ -175,7 +178,7 @@ static bool stride_all(AsStreaks *streaks, AsSim *sim, const AsObstacles *obstac
             stride(tracer, obstacles, as_narrow(*velocity++));
         }
     }
-    streaks->is_windy = as_air_level((float)as_vector_length(*velocity)) > AS_STILL_AIR_LEVEL;
+    streaks->wind = as_narrow(*velocity);
     return true;
 }
 
