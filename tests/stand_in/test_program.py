@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 SCENE = """
 [window]
@@ -102,3 +103,17 @@ def test_a_failure_is_told_and_spoils_no_file(failure: str, number: int, status:
     assert words in run(status=status, **{failure: number})
     assert Path("stats.json").read_text() == "earlier"
     assert sorted(os.listdir()) == ["scene.ini", "stats.json"]
+
+
+@pytest.mark.parametrize("view", ["streaks", "slice"])
+@pytest.mark.parametrize("memory", ["managed", "device"])
+def test_the_air_round_a_part_is_drawn_as_on_the_cpu(view: str, memory: str) -> None:
+    Path("part.obj").write_text("v -.05 -.05 .1\nv .05 -.05 .1\nv 0 .05 .1\nf 1 2 3\n")
+    Path("scene.ini").write_text(SCENE + "[part.a]\nmesh = part.obj\ncell_mm = 5\n")
+    # The stand-in cannot serve two of the host's threads that touch a page at once.
+    settings = f"window.air={view}", "window.size=640 400", "air.model=jet", "simulation.threads=1"
+    below_the_hud = (0, 130, 640, 400)
+    run(*settings, "simulation.backend=cpu")
+    on_cpu = Image.open("shot.png").crop(below_the_hud).tobytes()
+    run(*settings, "simulation.backend=cuda", f"simulation.memory={memory}", profile="limited")
+    assert Image.open("shot.png").crop(below_the_hud).tobytes() == on_cpu
