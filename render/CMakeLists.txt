@@ -6,7 +6,7 @@ add_library(aerosol_render_host STATIC air/air.c air/easel.c air/jet_span.c air/
             parts/survey.c render.c ring.c scales.c)
 aerosol_simd_sources(aerosol_render_host air/wash.c cans_cpu.c compose_cpu.c parts/scan_cpu.c)
 target_compile_definitions(aerosol_render_host PRIVATE CGLM_USE_ANONYMOUS_STRUCT=1)
-target_link_libraries(aerosol_render_host PRIVATE PkgConfig::CGLM OpenMP::OpenMP_C m)
+target_link_libraries(aerosol_render_host PRIVATE aerosol_host PkgConfig::CGLM OpenMP::OpenMP_C m)
 
 add_library(aerosol_render INTERFACE)
 target_link_libraries(aerosol_render INTERFACE aerosol_annotate aerosol_render_host)

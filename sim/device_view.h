@@ -56,6 +56,7 @@ AsVector as_sim_origin(const AsSim *sim); // in the world
 AsPaperView as_sim_paper_view(const AsSim *sim);
 // For kernels only. The parts' cells are further texels of the paper's swatches and film.
 AsPartsView as_sim_parts_view(const AsSim *sim);
+AsPartsView as_sim_parts_host_view(const AsSim *sim); // the same, for the host
 
 // as_sim_step, adding each particle to the view in the same pass.
 bool as_sim_step_drawing(AsSim *sim, const AsMistView *view, AsError *error);

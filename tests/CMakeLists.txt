@@ -58,7 +58,9 @@ add_subdirectory(reference)
 add_subdirectory(render)
 add_subdirectory(sim)
 add_subdirectory(stand_in)
-if(NOT AEROSOL_SANITIZE) # ASan cannot follow the lanes from stack to stack
+if(NOT AEROSOL_SANITIZE) # the first is slow there, and ASan cannot follow lanes from stack to stack
+  aerosol_python_test(validation validation/test_validation.py)
+  set_tests_properties(validation PROPERTIES ENVIRONMENT AEROSOL_SIM=$<TARGET_FILE:aerosol_sim>)
   enable_language(CXX)
   add_subdirectory(tutorial)
   add_subdirectory(warps)

@@ -116,9 +116,7 @@ static bool will_spray_again(const AsSimDef *def, double now_s, double end_s) {
 }
 
 bool last_air_follow(LastAir *air, const Result *result, AsError *error) {
-    if (!as_obstacles_fetch(&air->obstacles, result->sim, error)) {
-        return false;
-    }
+    air->obstacles = as_obstacles_of(result->sim);
     const uint64_t emitted = as_sim_totals(result->sim).particles.emitted;
     const bool was_spraying = air->was_spraying || emitted > air->emitted;
     air->emitted = emitted;
@@ -134,9 +132,7 @@ bool last_air_follow(LastAir *air, const Result *result, AsError *error) {
 
 bool last_air_write(LastAir *air, const Result *result, FILE *stream, AsError *error) {
     if (!air->is_kept) {
-        if (!as_obstacles_fetch(&air->obstacles, result->sim, error)) {
-            return false;
-        }
+        air->obstacles = as_obstacles_of(result->sim);
         find_region(air, result->sim, false);
         if (!read_grid(air, result, error)) {
             return false;
@@ -147,7 +143,6 @@ bool last_air_write(LastAir *air, const Result *result, FILE *stream, AsError *e
 }
 
 void last_air_destroy(LastAir *air) {
-    as_obstacles_destroy(&air->obstacles);
     free(air->grid.velocities);
     free(air->grid.solid);
 }

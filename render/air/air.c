@@ -21,17 +21,15 @@ bool as_paint_air(AsAirPainter *painter, AsSim *sim, const AsViewStyle *style, A
     if (!painter->streaks || !painter->slice) {
         return as_fail(error, AS_FAILED, "out of memory for the view of the air");
     }
-    if (!as_obstacles_fetch(&painter->obstacles, sim, error)) {
-        return false;
-    }
+    const AsObstacles obstacles = as_obstacles_of(sim);
     if (!style->heat_map && style->coloring == AS_COLOR_BY_PAINT) { // others must match a legend
         dim(easel.picture);
     }
     as_lens_to_cells(easel.lens, 1, easel.to_pixel);
     if (style->air == AS_AIR_VIEW_SLICE) {
-        return as_slice_draw(painter->slice, sim, &painter->obstacles, &style->hand, &easel, error);
+        return as_slice_draw(painter->slice, sim, &obstacles, &style->hand, &easel, error);
     }
-    if (!as_streaks_follow(painter->streaks, sim, &painter->obstacles, error)) {
+    if (!as_streaks_follow(painter->streaks, sim, &obstacles, error)) {
         return false;
     }
     as_streaks_draw(painter->streaks, &easel);
@@ -39,7 +37,6 @@ bool as_paint_air(AsAirPainter *painter, AsSim *sim, const AsViewStyle *style, A
 }
 
 void as_air_painter_destroy(AsAirPainter *painter) {
-    as_obstacles_destroy(&painter->obstacles);
     free(painter->streaks);
     free(painter->slice);
 }

@@ -7,7 +7,6 @@
 
 // Start from a zeroed one. Nothing is allocated until the air is shown.
 typedef struct AsAirPainter {
-    AsObstacles obstacles;
     AsStreaks *streaks;
     AsSlice *slice;
 } AsAirPainter;

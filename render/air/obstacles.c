@@ -1,11 +1,7 @@
 #include "render/air/obstacles.h"
 
-#include "sim/base/error.h"
 #include "sim/base/vector.h"
-#include "sim/device/memory.h"
 #include "sim/geometry/touch.h"
-
-#include <stdlib.h>
 
 AsBounds as_bounds_with(AsBounds bounds, AsVec3 place) {
     return (AsBounds){as_narrow(as_vector_min(as_widen(bounds.low), as_widen(place))),
@@ -29,40 +25,9 @@ static AsBounds subject_of(const AsSim *sim, const AsPaperView *paper) {
     return bounds;
 }
 
-static bool copy(AsSim *sim, const void *on_device, size_t bytes, void *to, AsError *error) {
-    const AsBuffer buffer = {.device = (void *)on_device, .bytes = bytes};
-    return bytes == 0 || as_buffer_read(as_sim_device(sim), &buffer, 0, bytes, to, error);
-}
-
-bool as_obstacles_fetch(AsObstacles *obstacles, AsSim *sim, AsError *error) {
-    if (obstacles->copies) {
-        return true;
-    }
-    AsPartsView parts = as_sim_parts_view(sim);
-    const size_t triangle_bytes = parts.triangle_count * sizeof *parts.triangles;
-    const size_t box_bytes = parts.box_count * sizeof *parts.boxes;
-    const size_t table_bytes = parts.count * sizeof *parts.parts;
-    void *copies = malloc(triangle_bytes + box_bytes + table_bytes + 1);
-    if (!copies) {
-        return as_fail(error, AS_FAILED, "out of memory for a copy of the parts");
-    }
-    void *boxes = (char *)copies + triangle_bytes, *table = (char *)boxes + box_bytes;
-    if (!copy(sim, parts.triangles, triangle_bytes, copies, error) ||
-        !copy(sim, parts.boxes, box_bytes, boxes, error) ||
-        !copy(sim, parts.parts, table_bytes, table, error)) {
-        free(copies);
-        return false;
-    }
-    parts.triangles = copies;
-    parts.boxes = boxes;
-    parts.parts = table;
+AsObstacles as_obstacles_of(const AsSim *sim) {
     const AsPaperView paper = as_sim_paper_view(sim);
-    *obstacles = (AsObstacles){paper, parts, copies, subject_of(sim, &paper)};
-    return true;
-}
-
-void as_obstacles_destroy(AsObstacles *obstacles) {
-    free(obstacles->copies);
+    return (AsObstacles){paper, as_sim_parts_host_view(sim), subject_of(sim, &paper)};
 }
 
 // The parts are kept in the paper's axes.

@@ -10,14 +10,11 @@ typedef struct AsBounds {
 
 typedef struct AsObstacles {
     AsPaperView paper;
-    AsPartsView parts; // only its table, boxes and triangles, which are copies
-    void *copies;
+    AsPartsView parts;
     AsBounds subject; // round the parts, or the paper if there are none
 } AsObstacles;
 
-// Start from a zeroed one. Neither the wall nor the parts ever change, so this works only once.
-bool as_obstacles_fetch(AsObstacles *obstacles, AsSim *sim, AsError *error);
-void as_obstacles_destroy(AsObstacles *obstacles);
+AsObstacles as_obstacles_of(const AsSim *sim);
 
 float as_height_over_wall(const AsObstacles *obstacles, AsVec3 place); // infinite without one
 // The share of a straight path that comes before any surface: 1 if all of it is free.

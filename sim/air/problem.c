@@ -115,21 +115,32 @@ static void keep_push(AsAirProblem *problem, AsPush push) {
     }
 }
 
-// A jet keeps its momentum, so that is handed over where it enters the box, unless a surface has
-// stopped it before. The thrust is still in SI units.
+// The side of a square with a cell's cross-section.
+static float width_across(AsVec3 widths, AsVec3 way) {
+    const float along = as_dot(as_vec3(way.x * way.x, way.y * way.y, way.z * way.z), widths);
+    return as_sqrt(widths.x * widths.y * widths.z / along);
+}
+
+// A jet keeps its momentum, so that is handed over inside the box, once the jet has grown as wide
+// as the push or come half way, unless a surface has stopped it before. The thrust is still in SI
+// units.
 static void add_push(AsAirProblem *problem, const AsAirSolve *scene, const AsBlast *blast,
                      AsVec3 axis, float thrust) {
     const AsAirBox *box = &problem->box;
-    const AsVec3 nozzle = as_add_scaled(blast->origin, axis, blast->origin_distance);
+    const AsVec3 nozzle = nozzle_of(blast), way = as_into_box(box, axis);
     const AsVec3 to_middle = as_sub(as_add_scaled(box->origin, box->z_axis, box->length), nozzle);
     const float first = as_max(as_dot(to_middle, axis) - 2 * box->length, 0);
-    for (int step = 0; step < 4 * AS_BOX_SIDE; step++) {
-        const AsVec3 way = as_scale(axis, first + (float)step * box->length / AS_BOX_SIDE);
-        const AsVec3 cell = as_cells_to(box, as_add(nozzle, way)).cells;
-        if (has_room_for_push(cell)) {
-            if (free_share(scene, nozzle, way) == 1) {
-                keep_push(problem, (AsPush){cell, as_scale(as_into_box(box, axis), thrust)});
-            }
+    const float last = as_min(first + 4 * box->length,
+                              LONGEST_BOX * free_share(scene, nozzle, as_scale(axis, LONGEST_BOX)));
+    const float step = box->length / AS_BOX_SIDE;
+    for (int i = 0; first + (float)i * step < last; i++) {
+        const float reach = first + (float)i * step;
+        const AsBoxIndex index = as_cells_to(box, as_add_scaled(nozzle, axis, reach));
+        const bool has_grown = AS_JET_SPREAD * (reach + blast->origin_distance) >
+                               1.2f * box->length * width_across(index.widths, way);
+        if (has_room_for_push(index.cells) &&
+            (has_grown || reach > 0.5f * as_min(last, box->length))) {
+            keep_push(problem, (AsPush){index.cells, as_scale(way, thrust)});
             return;
         }
     }

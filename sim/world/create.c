@@ -154,3 +154,7 @@ AsPaperView as_sim_paper_view(const AsSim *sim) {
 AsPartsView as_sim_parts_view(const AsSim *sim) {
     return as_parts_view(&sim->parts);
 }
+
+AsPartsView as_sim_parts_host_view(const AsSim *sim) {
+    return as_parts_host_view(&sim->parts);
+}

@@ -100,6 +100,12 @@ void bench_cpu(const Machine *machine, const char *only, Report *report) {
     if (is_chosen(only, "parts")) {
         bench_parts_on_cpu(machine, report);
     }
+    if (is_chosen(only, "air")) {
+        bench_air(machine, report);
+    }
+    if (only && is_chosen(only, "hour")) {
+        bench_hour_of_air(machine, report);
+    }
     if (is_chosen(only, "scaling")) {
         bench_scaling(machine, "CPU", 2e6 * omp_get_max_threads() * machine->scale, report);
     }

@@ -52,18 +52,22 @@ Workload classic_workload(const Machine *machine, double particles) {
     return workload;
 }
 
+Workload scene_workload(const Machine *machine, const AsScene *scene) {
+    Workload workload = spray_workload(machine, 0);
+    workload.def = scene->def;
+    workload.def.backend = machine->backend;
+    workload.def.memory = machine->memory;
+    memcpy(workload.cans, scene->def.cans, (size_t)workload.def.can_count * sizeof(AsCanDef));
+    workload.timed_frames = 200;
+    workload.efficiency = 0;
+    return workload;
+}
+
 Workload default_config_workload(const Machine *machine, AsScene **scene) {
     AsError error;
     *scene = as_scene_load(&(AsSceneSource){0}, &error);
     require(*scene != NULL, error.message);
-    Workload workload = spray_workload(machine, 0);
-    workload.def = (*scene)->def;
-    workload.def.backend = machine->backend;
-    workload.def.memory = machine->memory;
-    memcpy(workload.cans, (*scene)->def.cans, (size_t)workload.def.can_count * sizeof(AsCanDef));
-    workload.timed_frames = 200;
-    workload.efficiency = 0;
-    return workload;
+    return scene_workload(machine, *scene);
 }
 
 static void check_ledger(const Workload *workload, AsLedger before, AsLedger after) {

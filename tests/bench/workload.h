@@ -51,6 +51,7 @@ Timing summarize(double *frame_ms, int frames);
 Workload spray_workload(const Machine *machine, double rate);
 // A ball of particles, none of which lands while it is timed.
 Workload classic_workload(const Machine *machine, double particles);
+Workload scene_workload(const Machine *machine, const AsScene *scene);
 Workload default_config_workload(const Machine *machine, AsScene **scene);
 
 // Checks the results too.
@@ -67,6 +68,9 @@ void bench_cpu(const Machine *machine, const char *only, Report *report);
 void bench_gpu(const Machine *machine, const char *only, Report *report);
 void bench_parts_on_cpu(const Machine *machine, Report *report);
 void bench_parts_on_gpu(const Machine *machine, Report *report);
+
+void bench_air(const Machine *machine, Report *report);
+void bench_hour_of_air(const Machine *machine, Report *report); // only when it is named
 
 // Rows of cost against load that both back ends report.
 void bench_scaling(const Machine *machine, const char *label, double rate, Report *report);
