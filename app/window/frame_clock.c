@@ -13,7 +13,9 @@ FrameClock frame_clock_start(double now_s) {
 int frame_clock_take_steps(FrameClock *clock, double now_s) {
     const int64_t ticks = (int64_t)floor((now_s - clock->start_s) * AS_FRAMES_PER_SECOND) + 1;
     const int64_t due = ticks > clock->ticks ? ticks - clock->ticks : 0;
-    const int steps = due < FRAME_CLOCK_MAX_STEPS ? (int)due : FRAME_CLOCK_MAX_STEPS;
+    // Where two steps do not fit a frame, catching up would only make the window answer late.
+    const int most = 2 * clock->step_s * AS_FRAMES_PER_SECOND > 1 ? 1 : FRAME_CLOCK_MAX_STEPS;
+    const int steps = due < most ? (int)due : most;
     clock->ticks += due;
     clock->dropped += due - steps;
     return steps;

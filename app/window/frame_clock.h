@@ -11,6 +11,7 @@ typedef struct FrameClock {
     double start_s;
     int64_t ticks; // handed out or dropped
     int64_t dropped;
+    double step_s; // that the latest step took, without its picture
 } FrameClock;
 
 typedef struct FrameRate {

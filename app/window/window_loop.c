@@ -100,6 +100,11 @@ static bool show(Studio *studio, AsError *error) {
     return true;
 }
 
+static double time_in_steps(const AsSim *sim) {
+    const AsInfo info = as_sim_info(sim);
+    return info.stage_s[AS_STAGE_AIR] + info.stage_s[AS_STAGE_FLY] + info.stage_s[AS_STAGE_COAT];
+}
+
 // Only the last step is drawn.
 static bool advance(Studio *studio, int steps, AsError *error) {
     AsRun *run = studio->run;
@@ -115,9 +120,11 @@ static bool advance(Studio *studio, int steps, AsError *error) {
             return false;
         }
         set_style(studio);
+        const double before_s = time_in_steps(run->sim);
         if (!run_step(run, left == 1, error)) {
             return false;
         }
+        studio->clock.step_s = time_in_steps(run->sim) - before_s;
     }
     return show(studio, error);
 }

@@ -3,74 +3,10 @@
 #pragma once
 
 #include "sim/air/flow.h"
-#include "sim/geometry/touch.h"
+#include "sim/air/walls.h"
 
 #define AS_PUSH_CELLS 2.0f  // from a push's middle to where it ends
 #define AS_STILL_JET2 1e-3f // where the closed form's squared speed is less, its share stays whole
-
-AS_INLINE AsVec3 as_cell_place(const AsAirProblem *problem, AsAirCell cell) {
-    return as_vec3(problem->axes[0].middle[cell.i], problem->axes[1].middle[cell.j],
-                   problem->axes[2].middle[cell.k]);
-}
-
-AS_INLINE AsVec3 as_cell_point(const AsAirProblem *problem, AsAirCell cell) {
-    const AsAirBox *box = &problem->box;
-    return as_add_scaled(box->origin, as_out_of_box(box, as_cell_place(problem, cell)),
-                         box->length);
-}
-
-AS_INLINE float as_cells_along(const AsAirBox *box, int axis, AsVec3 point) {
-    const AsVec3 cells = as_cells_to(box, point).cells;
-    return axis == 0 ? cells.x : (axis == 1 ? cells.y : cells.z);
-}
-
-// The grid leaves a wire to the closed form: it could only stop a whole cell's air.
-AS_INLINE bool as_is_below_grid(const AsAirBox *box, AsGap gap) {
-    return as_feature_size(gap) < 0.9f * AS_FINEST_CELL * box->length;
-}
-
-AS_INLINE AsAirCell as_cell_on_line(int axis, int32_t line, int32_t index) {
-    const int32_t a = line % AS_BOX_SIDE, b = line / AS_BOX_SIDE;
-    const AsAirCell cell = {axis == 0 ? index : a, axis == 0 ? a : (axis == 1 ? index : b),
-                            axis == 2 ? index : b};
-    return cell;
-}
-
-// Follows one of the AS_BOX_LINES lines of cells along an axis from surface to surface. Even the
-// thinnest sheet closes the way between two cells.
-AS_INLINE void as_survey_line(const AsAirSolve *solve, const AsAirProblem *problem, int axis,
-                              int32_t line) {
-    const AsAirBox *box = &problem->box;
-    float *planes = as_planes_of(solve, problem);
-    const int32_t first = as_cell_number(as_cell_on_line(axis, line, 0)), last = AS_BOX_SIDE - 1;
-    const AsVec3 start = as_cell_point(problem, as_cell_on_line(axis, line, 0));
-    const AsVec3 end = as_cell_point(problem, as_cell_on_line(axis, line, last));
-    for (int32_t index = 0; index < AS_BOX_SIDE; index++) {
-        as_set_value(planes, AS_PLANE_OPEN + axis, first + index * as_cell_stride(axis), 1.0f);
-    }
-    for (int32_t index = 0; index < last && solve->parts.count > 0; index++) {
-        const AsVec3 from = as_cell_point(problem, as_cell_on_line(axis, line, index));
-        const AsTouch touch = as_first_touch(&solve->parts, from, end);
-        if (touch.triangle == AS_NOWHERE) {
-            break;
-        }
-        const AsVec3 touched = as_add_scaled(from, as_sub(end, from), touch.share);
-        index =
-            (int32_t)as_clamp(as_cells_along(box, axis, touched), (float)index, (float)(last - 1));
-        AsMapSample unused;
-        if (!as_is_below_grid(box, as_gap_at(&solve->parts, solve->wall_depth, touched, &unused))) {
-            as_set_value(planes, AS_PLANE_OPEN + axis, first + index * as_cell_stride(axis), 0.0f);
-        }
-    }
-    const float over_start = start.z + solve->wall_depth, over_end = end.z + solve->wall_depth;
-    if ((over_start < 0.0f) != (over_end < 0.0f)) {
-        const AsVec3 crossing = as_add_scaled(start, as_sub(end, start),
-                                              over_start * as_reciprocal(over_start - over_end));
-        const int32_t index =
-            (int32_t)as_clamp(as_cells_along(box, axis, crossing), 0.0f, (float)(last - 1));
-        as_set_value(planes, AS_PLANE_OPEN + axis, first + index * as_cell_stride(axis), 0.0f);
-    }
-}
 
 AS_INLINE float as_push_share(float cells) {
     return as_max(AS_PUSH_CELLS - fabsf(cells), 0.0f) * (1 / (AS_PUSH_CELLS * AS_PUSH_CELLS));

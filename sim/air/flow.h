@@ -12,12 +12,11 @@
 
 #define AS_PLANE_PRESSURE 3 // in a set of flow planes
 
-#define AS_COURANT 1.0f
 #define AS_UPWINDING 0.3f           // central differences alone would wiggle
 #define AS_PRESSURE_SMOOTHING 0.15f // or odd and even cells would drift apart
-#define AS_SLOWEST_SOUND 0.4f
-#define AS_FASTEST_SOUND 2.0f // at which that smoothing is stable
-#define AS_FASTEST_FLOW 16.0f
+#define AS_SLOWEST_SOUND 0.25f      // faster, and hollows would ring like bottles
+#define AS_FASTEST_SOUND 2.0f       // at which that smoothing is stable
+#define AS_FASTEST_FLOW 16.0f       // a guard; no checked flow reaches half of it
 
 // A cell's sizes along an axis.
 typedef struct AsCellSpan {
@@ -43,6 +42,7 @@ AS_INLINE AsCellShape as_cell_shape(const AsAirProblem *problem, AsAirCell cell)
     return shape;
 }
 
+// Near the speed of the air, which settles it soonest.
 AS_INLINE float as_sound_speed(AsVec3 u) {
     return as_min(AS_SLOWEST_SOUND + 0.5f * (fabsf(u.x) + fabsf(u.y) + fabsf(u.z)),
                   AS_FASTEST_SOUND);
@@ -54,13 +54,14 @@ AS_INLINE float as_eddy_viscosity(const AsCellShape *shape, float pressure) {
                     1.7f * shape->viscosity);
 }
 
+// The air, its sound and its eddies must each stay within a cell. The factors keep a margin.
 AS_INLINE float as_stable_step(const AsCellShape *shape, AsVec3 u) {
     const AsVec3 per_width = {shape->spans[0].inverse_width, shape->spans[1].inverse_width,
                               shape->spans[2].inverse_width};
     const float carried = as_dot(as_vec3(fabsf(u.x), fabsf(u.y), fabsf(u.z)), per_width);
     const float heard = 0.5f * as_sound_speed(u) * (per_width.x + per_width.y + per_width.z);
     const float spread = 3.0f * shape->viscosity * as_dot(per_width, per_width);
-    return AS_COURANT * as_reciprocal(2.0f * carried + heard + spread);
+    return as_reciprocal(2.0f * carried + heard + spread);
 }
 
 // Through an open face between two cells. Both work it out alike, so no air is lost.

@@ -39,10 +39,10 @@ static __global__ void prime(const __grid_constant__ AsAirSolve solve) {
 template <bool is_pressure>
 static __global__ void half_step(const __grid_constant__ AsAirSolve solve, uint32_t step) {
     const AsAirCell cell = own_cell();
-    if (!as_is_inner_cell(cell)) {
+    const AsAirProblem *problem = &solve.problems[blockIdx.y];
+    if (!as_is_inner_cell(cell) || step >= problem->steps) {
         return;
     }
-    const AsAirProblem *problem = &solve.problems[blockIdx.y];
     float *planes = as_planes_of(&solve, problem);
     const float *flow = as_flow_before(planes, step);
     float *next = as_flow_before(planes, step + 1);
@@ -67,7 +67,7 @@ extern "C" void as_cuda_air(void *queue, AsAirSolve solve) {
     survey<<<blocks, threads, 0, stream>>>(solve);
     survey_lines<<<dim3(blocks.x, blocks.y, 3), threads, 0, stream>>>(solve);
     prime<<<blocks, threads, 0, stream>>>(solve);
-    for (uint32_t step = 0; step < solve.steps; step++) {
+    for (uint32_t step = 0; step < solve.most_steps; step++) {
         half_step<true><<<blocks, threads, 0, stream>>>(solve, step);
         half_step<false><<<blocks, threads, 0, stream>>>(solve, step);
     }

@@ -3,6 +3,8 @@
 #include "sim/air/cell.h"
 #include "sim/air/passes.h"
 
+#include <omp.h>
+
 #define SIDE AS_BOX_SIDE
 
 AS_INLINE void jet_lane(const AsAirProblem *problem, uint32_t jet, float *planes, int32_t i,
@@ -16,14 +18,20 @@ static void survey_layer(const AsAirSolve *solve, const AsAirProblem *restrict p
         for (int32_t i = 0; i < SIDE; i++) {
             as_survey_air_cell(solve, problem, (AsAirCell){i, j, k});
         }
-        for (int axis = 0; axis < 3; axis++) {
-            as_survey_line(solve, problem, axis, k * SIDE + j);
-        }
+
         for (uint32_t jet = 0; jet < problem->sub_jets; jet++) {
 #pragma omp simd
             for (int32_t i = 0; i < SIDE; i++) {
                 jet_lane(problem, jet, planes, i, j, k);
             }
+        }
+    }
+}
+
+static void survey_lines(const AsAirSolve *solve, const AsAirProblem *problem, int32_t layer) {
+    for (int axis = 0; axis < 3; axis++) {
+        for (int32_t line = layer * SIDE; line < (layer + 1) * SIDE; line++) {
+            as_survey_line(solve, problem, axis, line);
         }
     }
 }
@@ -75,17 +83,27 @@ static void step_velocity(const AsAirProblem *restrict problem, const float *pla
     }
 }
 
+// A thread takes a slab of layers. Its neighbours need the pressure of its outer two first; the
+// others go through both halves of the step while they are in the cache.
 static void take_step(const AsAirProblem *problem, float *planes, uint32_t step) {
     const float *flow = as_flow_before(planes, step);
     float *next = as_flow_before(planes, step + 1);
-#pragma omp for schedule(static)
-    for (int32_t k = 1; k < SIDE - 1; k++) {
-        step_pressure(problem, planes, flow, next, k);
+    const int32_t first = 1 + (SIDE - 2) * omp_get_thread_num() / omp_get_num_threads();
+    const int32_t last = (SIDE - 2) * (omp_get_thread_num() + 1) / omp_get_num_threads();
+    if (first <= last) {
+        step_pressure(problem, planes, flow, next, first);
     }
-#pragma omp for schedule(static)
-    for (int32_t k = 1; k < SIDE - 1; k++) {
+    if (first < last) {
+        step_pressure(problem, planes, flow, next, last);
+    }
+#pragma omp barrier
+    for (int32_t k = first; k <= last; k++) {
+        if (k + 1 < last) {
+            step_pressure(problem, planes, flow, next, k + 1);
+        }
         step_velocity(problem, planes, flow, next, k);
     }
+#pragma omp barrier
 }
 
 static void prime_layer(const AsAirProblem *problem, float *planes, int32_t k) {
@@ -122,13 +140,14 @@ void AS_FOR_SIMD(as_solve_box)(const AsAirSolve *solve, const AsAirProblem *prob
 #pragma omp for schedule(dynamic)
         for (int32_t k = 0; k < SIDE; k++) {
             survey_layer(solve, problem, planes, k);
+            survey_lines(solve, problem, k);
         }
 #pragma omp for schedule(static)
         for (int32_t k = 0; k < SIDE; k++) {
             prime_layer(problem, planes, k);
         }
     }
-    for (uint32_t step = 0; step < solve->steps; step++) {
+    for (uint32_t step = 0; step < problem->steps; step++) {
         take_step(problem, planes, step);
     }
 #pragma omp for schedule(static) nowait

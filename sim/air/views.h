@@ -40,6 +40,7 @@ typedef struct AsAirProblem {
     uint32_t push_count;
     AsPush pushes[AS_MOST_PUSHES];
 
+    uint32_t steps;       // an even number
     uint32_t has_changed; // since it was last surveyed
     uint32_t starts;      // with no air to carry on from
 } AsAirProblem;
@@ -65,7 +66,7 @@ enum {
 typedef struct AsAirSolve {
     const AsAirProblem *problems;
     uint32_t count;
-    uint32_t steps; // an even number
+    uint32_t most_steps; // of any of them
     float *planes;
     AsAirNode *nodes;
     AsAtmosphere atmosphere;
@@ -91,6 +92,17 @@ AS_INLINE bool as_is_inner(int32_t index) {
 
 AS_INLINE bool as_is_inner_cell(AsAirCell cell) {
     return as_is_inner(cell.i) && as_is_inner(cell.j) && as_is_inner(cell.k);
+}
+
+AS_INLINE AsVec3 as_cell_place(const AsAirProblem *problem, AsAirCell cell) {
+    return as_vec3(problem->axes[0].middle[cell.i], problem->axes[1].middle[cell.j],
+                   problem->axes[2].middle[cell.k]);
+}
+
+AS_INLINE AsVec3 as_cell_point(const AsAirProblem *problem, AsAirCell cell) {
+    const AsAirBox *box = &problem->box;
+    return as_add_scaled(box->origin, as_out_of_box(box, as_cell_place(problem, cell)),
+                         box->length);
 }
 
 AS_INLINE float *as_planes_of(const AsAirSolve *solve, const AsAirProblem *problem) {

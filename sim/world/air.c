@@ -4,9 +4,11 @@
 #include "sim/base/hash.h"
 #include "sim/device/stopwatch.h"
 
-// The air settles in about 120 steps, which so take as long as a real jet does to build up.
+// The air in a hollow settles in about 150 steps. Most of those are taken at once when a can
+// starts.
 #define STEPS_PER_FRAME 24
-#define STEPS_TO_SLEEP 480 // in which nothing has changed
+#define FIRST_STEPS 120
+#define STEPS_TO_SLEEP 720 // in which nothing has changed
 
 static const AsCohort *latest_births(const AsSim *sim, const AsCan *can) {
     const AsPaintLoad *load = can->load_count > 0 ? as_loads_end(can) - 1 : NULL;
@@ -82,7 +84,8 @@ static bool hand_over(const AsSim *sim, AsCan *can, AsAirProblem *problem) {
     air->problem = fingerprint;
     air->steps = problem->has_changed ? 0 : air->steps;
     const bool is_awake = air->steps < STEPS_TO_SLEEP;
-    air->steps += is_awake ? STEPS_PER_FRAME : 0;
+    problem->steps = problem->starts && problem->flatness < 0.9f ? FIRST_STEPS : STEPS_PER_FRAME;
+    air->steps += is_awake ? problem->steps : 0;
     return is_awake;
 }
 
@@ -93,7 +96,6 @@ static bool solve_boxes(AsSim *sim, AsAirSolve solve, AsError *error) {
     solve.planes = sim->air.planes.device;
     solve.nodes = sim->air.nodes.device;
     solve.parts = as_parts_view(&sim->parts);
-    sim->air.cell_updates += (uint64_t)solve.count * solve.steps * AS_BOX_CELLS;
     return as_begin_stage(device, AS_STAGE_AIR, error) &&
            as_buffer_send(device, &sim->air.problems, bytes, error) &&
            as_launch_on_air(device, &solve, error) &&
@@ -115,8 +117,7 @@ bool as_move_air(AsSim *sim, AsError *error) {
         return true;
     }
     const AsFlight flight = as_flight_of(sim);
-    AsAirSolve solve = {.steps = STEPS_PER_FRAME,
-                        .atmosphere = flight.atmosphere,
+    AsAirSolve solve = {.atmosphere = flight.atmosphere,
                         .parts = as_parts_host_view(&sim->parts),
                         .wall_depth = flight.wall_depth};
     AsAirProblem *problems = sim->air.problems.host;
@@ -124,6 +125,8 @@ bool as_move_air(AsSim *sim, AsError *error) {
         AsAirProblem problem = as_air_problem(&solve, blasts, count, i);
         if (hand_over(sim, blowers[i], &problem)) {
             problems[solve.count++] = problem;
+            solve.most_steps = problem.steps > solve.most_steps ? problem.steps : solve.most_steps;
+            sim->air.cell_updates += (uint64_t)problem.steps * (uint64_t)AS_BOX_CELLS;
         }
     }
     return solve.count == 0 || solve_boxes(sim, solve, error);

@@ -25,6 +25,13 @@ TEST(a_stall_brings_only_the_capped_catch_up) {
     assert_int_equal(frame_clock_take_steps(&clock, boot_s + 5.02), 1);
 }
 
+TEST(slow_steps_are_not_caught_up) {
+    FrameClock clock = frame_clock_start(boot_s);
+    clock.step_s = 0.012;
+    assert_int_equal(frame_clock_take_steps(&clock, boot_s + 0.04), 1);
+    assert_int_equal(clock.dropped, 2);
+}
+
 TEST(oversleeping_does_not_add_up) {
     double now_s = boot_s;
     FrameClock clock = frame_clock_start(now_s);
@@ -52,6 +59,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_display_gives_sixty_steps_a_second),
         cmocka_unit_test(a_stall_brings_only_the_capped_catch_up),
+        cmocka_unit_test(slow_steps_are_not_caught_up),
         cmocka_unit_test(oversleeping_does_not_add_up),
         cmocka_unit_test(a_slow_machine_is_reported),
     };

@@ -100,8 +100,7 @@ static double cell_steps_per_s(const Machine *machine, const AsPartDef *pocket, 
     workload.timed_frames = is_gpu(machine) ? 15 : 3;
     const Timing timing = time_workload(&workload);
     const double inner = pow((AS_BOX_SIDE - 2.0) / AS_BOX_SIDE, 3);
-    return inner * (double)timing.info.air_cell_updates / (double)timing.info.frame /
-           (1e-3 * timing.stage_ms[AS_STAGE_AIR]);
+    return inner * timing.air_cell_updates / (1e-3 * timing.stage_ms[AS_STAGE_AIR]);
 }
 
 static void bench_steps(const Machine *machine, const AsPartDef *pocket, Report *report) {

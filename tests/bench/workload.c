@@ -127,6 +127,8 @@ Timing time_workload(const Workload *workload) {
     timing.ledger = as_sim_totals(sim).particles;
     timing.sub_steps_per_s = (double)(timing.info.sub_steps - before.sub_steps) /
                              (1e-3 * timing.median_ms * workload->timed_frames);
+    timing.air_cell_updates =
+        (double)(timing.info.air_cell_updates - before.air_cell_updates) / workload->timed_frames;
     for (int stage = 0; stage < AS_STAGES; stage++) {
         timing.stage_ms[stage] =
             1e3 * (timing.info.stage_s[stage] - before.stage_s[stage]) / workload->timed_frames;

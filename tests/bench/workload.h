@@ -40,6 +40,7 @@ typedef struct Timing {
     double median_ms, p99_ms;
     double first_frame_s; // from before the simulation is created
     double sub_steps_per_s;
+    double air_cell_updates;    // in a timed frame
     double stage_ms[AS_STAGES]; // means of the timed frames
     AsInfo info;
     AsLedger ledger;

@@ -29,7 +29,9 @@ def differences(painting: dict[str, Any], scene: str) -> set[str]:
 @pytest.mark.parametrize("scene", released.RATES)
 def test_paints_as_released(program: Program, scene: str) -> None:
     program.run("--config", released.FOLDER / scene, "--print-config")  # with no key replaced
-    assert differences(released.paint(program, scene), scene) == set()
+    # The release had only the closed form, which auto still takes for all but the vase.
+    air = ["--set=air.model=jet"] if "vase" in scene else []
+    assert differences(released.paint(program, scene, *air), scene) == set()
 
 
 def test_a_dropped_stroke_is_noticed(program: Program) -> None:

@@ -37,7 +37,7 @@ TEST(as_much_air_leaves_a_pocket_as_enters_it_at_every_depth) {
     AsPartDef pocket = pocket_part();
     const AsCanDef can = blower();
     AsSim *sim = scene_create(air_scene(&pocket, 1), &can, 1);
-    scene_run(sim, 20);
+    scene_run(sim, 30);
     float *planes = planes_of(sim);
     const AsAirBox *box = &sim->cans[0].air.box;
     int depths = 0;
@@ -137,7 +137,7 @@ TEST(a_can_that_is_thrown_about_never_reaches_the_limits_and_leaves_no_trace) {
     cans[1].stop_s = 15 * FRAME_S;
     AsPartDef pocket = pocket_part();
     AsSimDef def = air_scene(&pocket, 1);
-    def.air.wind = (AsVector){0.5, 0, -0.5};
+    def.air.wind = (AsVector){0.1, 0, -0.5};
     AsSim *still = scene_create(def, cans, 1);
     scene_run(still, SETTLING_FRAMES);
 
@@ -149,7 +149,7 @@ TEST(a_can_that_is_thrown_about_never_reaches_the_limits_and_leaves_no_trace) {
         assert_between(fastest_in(waved), 0.5, AS_FASTEST_FLOW / 2);
     }
     scene_run(waved, SETTLING_FRAMES + 2);
-    assert_between(air_in_pocket(still).z, -4, -1);
+    assert_between(air_in_pocket(still).z, -2, -0.3);
     assert_close(vector_distance(air_in_pocket(waved), air_in_pocket(still)), 0, 0.1);
     as_sim_destroy(still);
     as_sim_destroy(waved);
@@ -167,7 +167,7 @@ TEST(only_cans_that_spray_cost_anything_and_only_until_their_air_has_settled) {
     scene_run(large, 2);
     assert_true(as_sim_info(small).air_cell_updates > 0);
     assert_int_equal(as_sim_info(large).air_cell_updates, as_sim_info(small).air_cell_updates);
-    scene_run(small, 20);
+    scene_run(small, 30);
     const uint64_t settled = as_sim_info(small).air_cell_updates;
     scene_run(small, 10);
     assert_int_equal(as_sim_info(small).air_cell_updates, settled);
