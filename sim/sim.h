@@ -368,7 +368,7 @@ bool as_sim_steer(AsSim *sim, int can, const AsPathRow *rows, size_t count, AsEr
 
 // A stroke is what a steered can sprays from now until its next one. Undoing the latest takes back
 // its paint, its particles, its counts and its rows, and keeps what other cans have painted since.
-// Clearing the paper forgets all strokes.
+// What its jet did to other paint in solved air stays. Clearing the paper forgets all strokes.
 bool as_sim_begin_stroke(AsSim *sim, int can, AsError *error);
 bool as_sim_undo_stroke(AsSim *sim, AsError *error);
 int as_sim_undoable_strokes(const AsSim *sim);

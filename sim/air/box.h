@@ -23,7 +23,8 @@
 typedef struct AsAirBox {
     AsVec3 origin;
     AsVec3 x_axis, y_axis, z_axis; // along a fan, across it, and along the jet
-    float length, speed;
+    float length, per_metre;       // its unit of length, and 1 over that
+    float speed;
     float finest_x; // a fan needs wider cells
     uint32_t first_node;
 } AsAirBox;
@@ -77,8 +78,7 @@ typedef struct AsBoxIndex {
 
 // Turns as_place_in_box round, for a point in the model's frame.
 AS_INLINE AsBoxIndex as_cells_to(const AsAirBox *box, AsVec3 point) {
-    const AsVec3 at =
-        as_scale(as_into_box(box, as_sub(point, box->origin)), as_reciprocal(box->length));
+    const AsVec3 at = as_scale(as_into_box(box, as_sub(point, box->origin)), box->per_metre);
     const float z = at.z - 1.0f;
     const AsVec3 pitch = {box->finest_x + AS_WIDENING * fabsf(at.x),
                           AS_FINEST_CELL + AS_WIDENING * fabsf(at.y),
@@ -93,14 +93,13 @@ AS_INLINE AsBoxIndex as_cells_to(const AsAirBox *box, AsVec3 point) {
 
 // The eight nodes round a point.
 typedef struct AsBoxCube {
-    uint32_t first;
-    AsVec3 share; // of the way from that node to the next, along each axis
-    float height; // of that node over the nearest surface's plane, and
-    AsVec3 rise;  // to the next: both in units of a thin slice of a cell
+    uint32_t first; // AS_NOWHERE between the nozzle and the box
+    AsVec3 share;   // of the way from that node to the next, along each axis
+    float height;   // of that node over the nearest surface's plane, and
+    AsVec3 rise;    // to the next: both in units of a thin slice of a cell
 } AsBoxCube;
 
 AS_INLINE AsBoxCube as_cube_at(const AsAirBox *box, AsVec3 point, AsGap gap) {
-    const float per_metre = as_reciprocal(box->length);
     const AsBoxIndex index = as_cells_to(box, point);
     // A hair inside the inner cells. Constants would make gcc branch on each, and give up SIMD.
     const float first = 1.0f + 0.01f * box->finest_x, last = AS_BOX_SIDE - 1 - first;
@@ -113,8 +112,11 @@ AS_INLINE AsBoxCube as_cube_at(const AsAirBox *box, AsVec3 point, AsGap gap) {
     const AsVec3 normal = as_scale(as_into_box(box, gap.normal), per_slice);
     const AsVec3 rise = {normal.x * index.widths.x, normal.y * index.widths.y,
                          normal.z * index.widths.z};
-    const AsBoxCube cube = {box->first_node + (uint32_t)((k * AS_BOX_SIDE + j) * AS_BOX_SIDE + i),
-                            share, gap.height * per_metre * per_slice - as_dot(rise, share), rise};
+    const AsBoxCube cube = {
+        index.cells.z < 1.0f
+            ? AS_NOWHERE
+            : box->first_node + (uint32_t)((k * AS_BOX_SIDE + j) * AS_BOX_SIDE + i),
+        share, gap.height * box->per_metre * per_slice - as_dot(rise, share), rise};
     return cube;
 }
 
@@ -151,6 +153,9 @@ AS_INLINE AsCorrection as_mean_correction(AsCorrection sum, float weights) {
 AS_INLINE AsCorrection as_correction_at(const AsAirBox *box, const AsAirNode *nodes, AsVec3 point,
                                         AsGap gap) {
     const AsBoxCube cube = as_cube_at(box, point, gap);
+    if (cube.first == AS_NOWHERE) {
+        return as_no_correction();
+    }
     AsCorrection sum = {{0.0f, 0.0f, 0.0f}, 0.0f, 0.0f};
     float weights = 0.0f;
     AS_UNROLLED

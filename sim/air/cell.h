@@ -95,18 +95,25 @@ AS_INLINE void as_prime_cell(const AsAirProblem *problem, float *planes, AsAirCe
 }
 
 // 0 for the outermost cells that parcels read, and 1 for those further in.
-AS_INLINE float as_is_well_inside(int32_t index) {
-    return as_clamp(AS_BOX_MIDDLE - 1.0f - fabsf((float)index - AS_BOX_MIDDLE), 0.0f, 1.0f);
+AS_INLINE float as_is_well_inside(AsAirCell cell) {
+    const float out =
+        as_max(as_max(fabsf((float)cell.i - AS_BOX_MIDDLE), fabsf((float)cell.j - AS_BOX_MIDDLE)),
+               fabsf((float)cell.k - AS_BOX_MIDDLE));
+    return as_clamp(AS_BOX_MIDDLE - 1.0f - out, 0.0f, 1.0f);
 }
 
-// How far the grid is believed. Its first layers are too coarse for the narrow jet, and in front of
-// a flat surface it has nothing to add.
-AS_INLINE float as_trust_in(const AsAirProblem *problem, AsAirCell cell) {
+// How far the grid is believed. Its first layers are too coarse for the narrow jet, and over a flat
+// surface it has nothing to add. Past that surface's edge, it is farther off than its plane.
+AS_INLINE float as_trust_in(const AsAirProblem *problem, const float *planes, AsAirCell cell) {
     const AsVec3 from_aim = as_sub(as_cell_place(problem, cell), problem->aim);
-    const float in_front = as_dot(from_aim, problem->aim_normal) > 0.0f ? problem->flatness : 0.0f;
-    const float near_aim =
-        as_clamp(4.0f - as_length(from_aim) * (2.5f / AS_FLAT_RADIUS), 0.0f, 1.0f);
-    return as_clamp(0.5f * (float)(cell.k - 1), 0.0f, 1.0f) * (1.0f - in_front * near_aim);
+    const float over_plane = as_dot(from_aim, problem->aim_normal);
+    const float past_edge =
+        as_value_in(planes, AS_PLANE_HEIGHT, as_cell_number(cell)) * problem->box.per_metre -
+        over_plane;
+    const float near_aim = as_min(4.0f - as_length(from_aim) * (2.5f / AS_FLAT_RADIUS),
+                                  2.0f - past_edge * (1 / AS_FINEST_CELL));
+    const float flat = as_clamp(problem->flatness * near_aim, 0.0f, problem->flatness);
+    return as_clamp(0.5f * (float)(cell.k - 1), 0.0f, over_plane > 0.0f ? 1.0f - flat : 1.0f);
 }
 
 // Splits the solved air into a share of the closed form's jet, and the rest. Gusts grow where the
@@ -123,9 +130,8 @@ AS_INLINE AsAirNode as_node_of(const AsAirProblem *problem, const float *planes,
     const float pressure = as_max(as_value_in(planes, AS_PLANE_FLOW + AS_PLANE_PRESSURE, at), 0.0f);
     const float stir = as_dot(rest, rest) + 8.0f * (1.0f - share) * pressure;
 
-    const float trust = as_trust_in(problem, cell);
-    const float speed = problem->box.speed * trust * as_is_well_inside(cell.i) *
-                        as_is_well_inside(cell.j) * as_is_well_inside(cell.k);
+    const float trust = as_trust_in(problem, planes, cell);
+    const float speed = problem->box.speed * trust * as_is_well_inside(cell);
     const AsCorrection correction = {as_scale(as_out_of_box(&problem->box, rest), speed),
                                      1.0f + trust * (share - 1.0f), speed * speed * stir};
     return as_pack_correction(correction);

@@ -173,17 +173,28 @@ static void choose_units(AsAirProblem *problem, const AsAirSolve *scene) {
     problem->viscosity = JET_VISCOSITY * own_speed / box->speed;
 }
 
-// Looks from the nozzle at the plane that touches the surface where the can is aimed.
-static float roughness_at(const AsAirSolve *scene, AsVec3 nozzle, AsVec3 aim, AsVec3 normal,
-                          float length) {
-    const AsVec3 right = as_scale(as_square_to(normal), AS_FLAT_RADIUS * length);
-    const float height = as_dot(as_sub(nozzle, aim), normal) / length;
+// 1 in the jet, and 0 from where it has turned and runs along the surface.
+static float share_in_jet(const AsAirBox *box, const AsBlast *blast, AsVec3 point) {
+    const AsVec3 at = as_scale(as_into_box(box, as_sub(point, box->origin)), box->per_metre);
+    const float aside = hypotf(as_max(fabsf(at.x) - blast->fan_reach, 0), at.y);
+    return as_clamp(3.5f - aside / AS_JET_SPREAD, 0, 1);
+}
+
+// Looks from the nozzle at the plane that touches the surface where the can is aimed. What rises
+// from that holds the air up even far out; an edge matters only in the jet.
+static float roughness_at(const AsAirSolve *scene, const AsAirBox *box, const AsBlast *blast,
+                          AsVec3 aim, AsVec3 normal) {
+    const AsVec3 nozzle = nozzle_of(blast),
+                 right = as_scale(as_square_to(normal), AS_FLAT_RADIUS * box->length);
+    const float height = as_dot(as_sub(nozzle, aim), normal) / box->length;
     float sum2 = 0;
     for (int i = 0; i < FLATNESS_SIGHTS; i++) {
         const AsVec3 target =
             as_add(aim, sight_offset(i, FLATNESS_SIGHTS, right, as_cross(normal, right)));
-        const float share = 2 * free_share(scene, nozzle, as_scale(as_sub(target, nozzle), 2));
-        const float miss = as_min(fabsf(share - 1) * height, 0.1f);
+        const float rise =
+            height * (1 - 2 * free_share(scene, nozzle, as_scale(as_sub(target, nozzle), 2)));
+        const float miss =
+            as_min(fabsf(rise), 0.1f) * (rise > 0 ? 1 : share_in_jet(box, blast, target));
         sum2 += miss * miss;
     }
     return as_sqrt(sum2 / FLATNESS_SIGHTS);
@@ -201,13 +212,13 @@ static void find_flatness(AsAirProblem *problem, const AsAirSolve *scene, const 
     const AsVec3 normal = as_gap_at(&scene->parts, scene->wall_depth,
                                     as_add_scaled(aim, way, -1e-3f), &(AsMapSample){0})
                               .normal;
-    float doubt = roughness_at(scene, nozzle, aim, normal, box->length) / ROUGHEST_FLAT +
+    float doubt = roughness_at(scene, box, blast, aim, normal) / ROUGHEST_FLAT +
                   as_length(scene->atmosphere.wind) / (0.03f * box->speed);
     for (uint32_t i = 0; i < problem->push_count; i++) {
         doubt += as_length(problem->pushes[i].thrust) / (0.1f * UNIT_THRUST);
     }
     problem->flatness = as_max(1 - doubt, 0);
-    problem->aim = as_scale(as_into_box(box, as_sub(aim, box->origin)), 1 / box->length);
+    problem->aim = as_scale(as_into_box(box, as_sub(aim, box->origin)), box->per_metre);
     problem->aim_normal = as_into_box(box, normal);
 }
 
@@ -238,6 +249,7 @@ AsAirProblem as_air_problem(const AsAirSolve *scene, const AsBlast *blasts, int 
                 .z_axis = blast->axis,
                 .length = length_for(scene, blast),
                 .finest_x = AS_FINEST_CELL * (1 + as_min(blast->fan_reach, 1))}};
+    problem.box.per_metre = 1 / problem.box.length;
     measure_cells(&problem);
     add_sub_jets(&problem, blast);
     for (int other = 0; other < count; other++) {

@@ -114,22 +114,23 @@ static void prime_layer(const AsAirProblem *problem, float *planes, int32_t k) {
     }
 }
 
-AS_INLINE void node_lane(const AsAirProblem *problem, const float *planes, AsAirNode *row,
+AS_INLINE void node_lane(const AsAirProblem *problem, const float *planes, AsAirNode *nodes,
                          int32_t i, int32_t j, int32_t k) {
-    const AsAirNode node = as_node_of(problem, planes, (AsAirCell){i, j, k});
-    row[i].x = node.x;
-    row[i].y = node.y;
-    row[i].z = node.z;
-    row[i].jet_share_and_stir = node.jet_share_and_stir;
+    const AsAirCell cell = {i, j, k};
+    const AsAirNode node = as_node_of(problem, planes, cell);
+    AsAirNode *to = &nodes[as_cell_number(cell)];
+    to->x = node.x;
+    to->y = node.y;
+    to->z = node.z;
+    to->jet_share_and_stir = node.jet_share_and_stir;
 }
 
 static void publish_layer(const AsAirProblem *restrict problem, const float *restrict planes,
                           AsAirNode *restrict nodes, int32_t k) {
     for (int32_t j = 0; j < SIDE; j++) {
-        AsAirNode *row = nodes + as_cell_number((AsAirCell){0, j, k});
 #pragma omp simd
         for (int32_t i = 0; i < SIDE; i++) {
-            node_lane(problem, planes, row, i, j, k);
+            node_lane(problem, planes, nodes, i, j, k);
         }
     }
 }

@@ -10,6 +10,8 @@
 #define FIRST_STEPS 120
 #define STEPS_TO_SLEEP 720 // in which nothing has changed
 
+#define FARTHEST_SHIFT 0.35f // in lengths of the box: two jets so far apart hardly overlap
+
 static const AsCohort *latest_births(const AsSim *sim, const AsCan *can) {
     const AsPaintLoad *load = can->load_count > 0 ? as_loads_end(can) - 1 : NULL;
     const AsCohort *last =
@@ -130,4 +132,13 @@ bool as_move_air(AsSim *sim, AsError *error) {
         }
     }
     return solve.count == 0 || solve_boxes(sim, solve, error);
+}
+
+bool as_is_in_box(const AsSim *sim, const AsCan *can, const AsCohort *cohort) {
+    const AsAirBox *box = &can->air.box;
+    const AsVec3 aim = as_add_scaled(cohort->batch.position, cohort->batch.direction,
+                                     box->length - can->air.blast.origin_distance);
+    const AsVec3 shift = as_sub(aim, as_add_scaled(box->origin, box->z_axis, box->length));
+    return sim->air.count > 0 && cohort->birth_frame >= can->air.first_frame &&
+           as_length(shift) < FARTHEST_SHIFT * box->length;
 }

@@ -10,8 +10,5 @@ static inline int as_boxes_needed(const AsSim *sim) {
 // After the frame's births, and before its flight.
 bool as_move_air(AsSim *sim, AsError *error);
 
-// Spray from before the can's latest start has only the closed form: its box has gone elsewhere.
-static inline bool as_is_in_box(const AsSim *sim, const AsCan *can, const AsCohort *cohort) {
-    return sim->air.count > 0 && can->air.box.length > 0 &&
-           cohort->birth_frame >= can->air.first_frame;
-}
+// Spray has only the closed form once its can has started anew, or has taken its box elsewhere.
+bool as_is_in_box(const AsSim *sim, const AsCan *can, const AsCohort *cohort);

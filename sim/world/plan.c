@@ -254,7 +254,7 @@ bool as_plan_pass(AsSim *sim, AsParticlePass pass, bool draws, AsError *error) {
     }
     // Among parts, a large tile of young parcels would outlast all the others.
     sim->plan.tile_size = tile_size_for(
-        &sim->device, sim->parts.count > 0 ? census.young / 4 : census.slots + census.newborn);
+        &sim->device, sim->parts.count > 0 ? census.young : census.slots + census.newborn);
     list_cohorts(sim, pass);
     return lay_out(sim, pass, draws, error);
 }

@@ -82,7 +82,7 @@ TEST(a_managed_frame_prefetches_tables_and_tallies_out_and_back) {
     studio_close(&studio);
 }
 
-TEST(parts_stay_on_the_gpu_and_add_nothing_to_a_frames_traffic) {
+TEST(parts_and_their_air_stay_on_the_gpu_and_add_one_table_to_a_frames_traffic) {
     stand_in_start((StandInSetup){.profile = STAND_IN_CONCURRENT});
     Studio studio;
     AsError error;
@@ -92,10 +92,12 @@ TEST(parts_stay_on_the_gpu_and_add_nothing_to_a_frames_traffic) {
     assert_advised(&parts->triangles, true, false);
     assert_advised(&parts->boxes, true, false);
     assert_advised(&parts->map_nodes, true, false);
+    assert_advised(&studio.sim->air.planes, true, false);
+    assert_advised(&studio.sim->air.nodes, true, false);
     const StandInCounts counts = run_steadily(&studio);
     assert_true(as_sim_totals(studio.sim).particles.on_parts > 0);
-    assert_each_frame(counts.of[STAND_IN_HINT], 8);
-    assert_each_frame(counts.of[STAND_IN_HOST_TOUCH], 4);
+    assert_each_frame(counts.of[STAND_IN_HINT], 10);
+    assert_each_frame(counts.of[STAND_IN_HOST_TOUCH], 5);
     assert_each_frame(counts.of[STAND_IN_COPY_TO_DEVICE], 0);
     assert_each_frame(counts.of[STAND_IN_COPY_TO_HOST], 1);
     studio_close(&studio);
@@ -149,7 +151,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_buffer_starts_with_the_advice_for_its_role),
         cmocka_unit_test(a_managed_frame_prefetches_tables_and_tallies_out_and_back),
-        cmocka_unit_test(parts_stay_on_the_gpu_and_add_nothing_to_a_frames_traffic),
+        cmocka_unit_test(parts_and_their_air_stay_on_the_gpu_and_add_one_table_to_a_frames_traffic),
         cmocka_unit_test(a_device_memory_frame_copies_the_same_buffers),
         cmocka_unit_test(classic_frames_on_a_limited_device_give_no_hints_and_fetch_no_particles),
         cmocka_unit_test(a_planted_look_at_the_particles_is_noticed),

@@ -25,9 +25,9 @@ constexpr size_t shared_kib = 228;
 // For __launch_bounds__: 8 blocks to a multiprocessor, or as many as its shared memory holds.
 // Asking for more than can run would only take registers away. The driver adds up to 1 KiB to each
 // block.
-constexpr unsigned blocks_that_fit(size_t shared_bytes_of_warp) {
+constexpr unsigned blocks_that_fit(size_t shared_bytes_of_warp, unsigned most = 8) {
     const size_t blocks = shared_kib * 1024 / (warps_per_block * shared_bytes_of_warp + 1024);
-    return blocks < 8 ? (unsigned)blocks : 8;
+    return blocks < most ? (unsigned)blocks : most;
 }
 
 static inline unsigned blocks_for_warps(unsigned warps) {

@@ -246,35 +246,38 @@ AS_INLINE void weigh_lane(const AsAirBox *box, const AsVec3Lanes *middles, const
     solved->total[lane] = total;
 }
 
-// as_correction_at. The second loop takes a node's four floats as one vector.
+// The sums of as_correction_at, with a node's four words as one vector.
+AS_INLINE void sum_nodes(const AsAirNode *nodes, Corrections *solved, int lane) {
+    const Words4 *first = (const Words4 *)nodes + solved->first_node[lane];
+    Floats4 sum = {0}, stir = {0};
+    AS_UNROLLED
+    for (int corner = 0; corner < 8; corner++) {
+        const Words4 node = first[as_corner_offset(corner)];
+        sum +=
+            solved->weights[corner][lane] * (Floats4)(node & (Words4){~0U, ~0U, ~0U, 0xffff0000U});
+        stir += solved->weights[corner][lane] * (Floats4)((node & (Words4){0, 0, 0, ~0U}) << 16);
+    }
+    ((Floats4 *)solved->sums)[lane] = sum;
+    solved->stir[lane] = stir[3];
+}
+
 static void find_corrections(const AsTileConstants *restrict c, const AsVec3Lanes *restrict middles,
                              const Gaps *restrict gaps, Corrections *restrict solved, int padded) {
-    if (!c->batch.is_in_box) {
+    const AsAirBox box = c->paint.box;
+    if (c->batch.is_in_box) {
+#pragma omp simd
         for (int lane = 0; lane < padded; lane++) {
+            weigh_lane(&box, middles, gaps, solved, lane);
+        }
+    }
+    for (int lane = 0; lane < padded; lane++) {
+        if (c->batch.is_in_box && solved->first_node[lane] != AS_NOWHERE) {
+            sum_nodes(c->flight.air_nodes, solved, lane);
+        } else {
             ((Floats4 *)solved->sums)[lane] = (Floats4){0.0f, 0.0f, 0.0f, 1.0f};
             solved->stir[lane] = 0.0f;
             solved->total[lane] = 1.0f;
         }
-        return;
-    }
-    const AsAirBox box = c->paint.box;
-#pragma omp simd
-    for (int lane = 0; lane < padded; lane++) {
-        weigh_lane(&box, middles, gaps, solved, lane);
-    }
-    for (int lane = 0; lane < padded; lane++) {
-        const Words4 *first = (const Words4 *)c->flight.air_nodes + solved->first_node[lane];
-        Floats4 sum = {0}, stir = {0};
-        AS_UNROLLED
-        for (int corner = 0; corner < 8; corner++) {
-            const Words4 node = first[as_corner_offset(corner)];
-            sum += solved->weights[corner][lane] *
-                   (Floats4)(node & (Words4){~0U, ~0U, ~0U, 0xffff0000U});
-            stir +=
-                solved->weights[corner][lane] * (Floats4)((node & (Words4){0, 0, 0, ~0U}) << 16);
-        }
-        ((Floats4 *)solved->sums)[lane] = sum;
-        solved->stir[lane] = stir[3];
     }
 }
 

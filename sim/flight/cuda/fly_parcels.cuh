@@ -206,12 +206,13 @@ static __device__ __forceinline__ AsSurface land(const AsFlight &flight, ParcelD
 }
 
 // Four kernels, so that a scene pays nothing for parts or patches that it does not have. Those with
-// parts spill a few registers where 8 blocks fit a multiprocessor, which costs less than fewer
+// parts spill a few registers where 7 blocks fit a multiprocessor, which costs less than fewer
 // warps do.
 template <bool among_parts, bool spreads>
 static __global__ void
 __launch_bounds__(threads_per_block,
-                  blocks_that_fit(sizeof(ParcelDesk) + (among_parts ? sizeof(SearchDesk) : 0)))
+                  blocks_that_fit(sizeof(ParcelDesk) + (among_parts ? sizeof(SearchDesk) : 0),
+                                  among_parts ? 7 : 8))
     fly_parcels(const __grid_constant__ AsFlight flight) {
     const uint32_t number = mixed_block_number() * warps_per_block + warp_in_block();
     if (number >= flight.tiles) {

@@ -340,6 +340,7 @@ static void paint_at_random(AsModel model, bool on_part, unsigned seed) {
     plate.cell_size = 0.01;
     studio.def.parts = &plate;
     studio.def.part_count = on_part;
+    studio.def.air.model = AS_AIR_JET; // solved air that a stroke has stirred is not taken back
     // A scene that starts without cans has one plane for hits, which its paints must then share.
     studio.sim = scene_create(studio.def, studio.cans, seed % 2 ? CANS : 0);
     if (seed % 2 == 0) {

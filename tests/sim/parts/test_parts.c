@@ -113,6 +113,7 @@ TEST(nothing_escapes_from_inside_a_closed_mesh) {
 static double film_behind(AsSimDef def) {
     AsCanDef can = can_at((AsVector){0, 0, 0.3}, (AsVector){0}, 40000);
     can.cone_deg = 40;
+    can.dv50_um = 150; // finer paint is blown aside by the air that leaves the part
     AsSim *sim = scene_create(def, &can, 1);
     scene_finish(sim);
     double *film = scene_film(sim);
