@@ -131,8 +131,15 @@ AS_INLINE AsAirNode as_node_of(const AsAirProblem *problem, const float *planes,
     const float stir = as_dot(rest, rest) + 8.0f * (1.0f - share) * pressure;
 
     const float trust = as_trust_in(problem, planes, cell);
-    const float speed = problem->box.speed * trust * as_is_well_inside(cell);
-    const AsCorrection correction = {as_scale(as_out_of_box(&problem->box, rest), speed),
-                                     1.0f + trust * (share - 1.0f), speed * speed * stir};
+    // The outermost cells stand for all beyond them, where the closed form is whole unless
+    // sheltered.
+    const float inside = as_is_well_inside(cell);
+    const float exposed = as_min((9.0f * as_dot(solved, solved) + AS_STILL_JET2) *
+                                     as_reciprocal(as_dot(jet, jet) + AS_STILL_JET2),
+                                 1.0f);
+    const float speed = problem->box.speed * trust * inside;
+    const AsCorrection correction = {
+        as_scale(as_out_of_box(&problem->box, rest), speed),
+        1.0f + trust * (inside * share + (1.0f - inside) * exposed - 1.0f), speed * speed * stir};
     return as_pack_correction(correction);
 }

@@ -33,15 +33,21 @@ AS_INLINE AsAir as_air_near(const AsAtmosphere *atmosphere, const AsNozzle *nozz
                                solved);
 }
 
-#define AS_STILL_FILM 3e-4f // m; air this close to a surface no longer approaches it
+// Air hardly approaches a surface within its viscous sublayer. That is five viscous lengths thick,
+// at a friction velocity of a twentieth of the air's speed.
+AS_INLINE float as_sublayer(const AsAtmosphere *atmosphere, AsAir air) {
+    const float speed = as_max(air.speed_scale + as_length(air.velocity), 0.2f);
+    return 100.0f * 1e-6f * as_reciprocal(atmosphere->reynolds * speed);
+}
 
 // Air never crosses a surface, but held at one speed for a whole step it could carry fine mist
 // there. Heavier droplets get there by their inertia, and are left alone.
 AS_INLINE float as_fastest_approach(const AsAtmosphere *atmosphere, const AsNozzle *nozzle,
-                                    const AsParcel *parcel, float height, float h) {
+                                    const AsParcel *parcel, AsAir air, float height, float h) {
     const float per_step = as_reciprocal(h + 1e-9f);
     const float inertia = as_lag_of(atmosphere, nozzle, parcel) * per_step;
-    return 0.5f * as_max(height - AS_STILL_FILM, 0.0f) * per_step * (1.0f + inertia * inertia);
+    return 0.5f * per_step *
+           as_max(height * (1.0f + inertia * inertia) - as_sublayer(atmosphere, air), 0.0f);
 }
 
 AS_INLINE AsVec3 as_gusty_air_near(const AsAtmosphere *atmosphere, const AsNozzle *nozzle,
@@ -50,7 +56,7 @@ AS_INLINE AsVec3 as_gusty_air_near(const AsAtmosphere *atmosphere, const AsNozzl
     const float gust_rise = strength * as_dot(parcel->gust, gap.normal);
     const float mean_rise = as_dot(air.velocity, gap.normal);
     const float rise = as_max(mean_rise + air.wall_factor * gust_rise,
-                              -as_fastest_approach(atmosphere, nozzle, parcel, gap.height, h));
+                              -as_fastest_approach(atmosphere, nozzle, parcel, air, gap.height, h));
     return as_add_scaled(as_add_scaled(air.velocity, parcel->gust, strength), gap.normal,
                          rise - mean_rise - gust_rise);
 }
