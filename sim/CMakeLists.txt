@@ -2,10 +2,11 @@
 file(GLOB sources CONFIGURE_DEPENDS
      base/*.c def/*.c device/*.c geometry/*.c geometry/map/*.c air/*.c film/*.c
      flight/*.c cans/*.c world/*.c)
-list(FILTER sources EXCLUDE REGEX "coat_cpu|solve_cpu")
+list(FILTER sources EXCLUDE REGEX "_cpu\\.c$|_lanes\\.c$")
 add_library(aerosol_host STATIC ${sources} flight/cpu/passes.c flight/cpu/splats.c)
 aerosol_simd_sources(aerosol_host flight/cpu/fly_parcels.c flight/cpu/fly_points.c
-                     flight/cpu/spread.c flight/cpu/sub_step.c film/coat_cpu.c air/solve_cpu.c)
+                     flight/cpu/spread.c flight/cpu/sub_step.c film/coat_cpu.c
+                     air/correction_lanes.c air/solve_cpu.c geometry/map/gap_lanes.c)
 target_link_libraries(aerosol_host PUBLIC OpenMP::OpenMP_C m)
 
 add_library(aerosol INTERFACE)

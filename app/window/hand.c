@@ -7,7 +7,7 @@
 
 // Particles a second. Two CPU cores keep up with the first beside a few scripted cans.
 static const double cpu_rate = 3e5;
-static const double cpu_rate_with_parts = 1e5; // flying near a part costs several times more
+static const double cpu_rate_with_parts = 6e4; // flying costs more, and the air must be solved
 static const double gpu_rate = 5e6;
 // A mouse sweeps several times faster than an arm, so this paint hides better than real paint.
 static const double hiding_um = 10;

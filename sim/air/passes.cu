@@ -14,7 +14,10 @@ static __device__ __forceinline__ AsAirCell own_cell() {
 static __global__ void survey(const __grid_constant__ AsAirSolve solve) {
     const AsAirProblem *problem = &solve.problems[blockIdx.y];
     if (problem->has_changed) {
-        as_survey_air_cell(&solve, problem, own_cell());
+        AsMapSample unused;
+        as_survey_air_cell(
+            &solve, problem, own_cell(),
+            as_gap_at(&solve.parts, solve.wall_depth, as_cell_point(problem, own_cell()), &unused));
         for (uint32_t jet = 0; jet < problem->sub_jets; jet++) {
             as_add_sub_jet(problem, jet, as_planes_of(&solve, problem), own_cell());
         }

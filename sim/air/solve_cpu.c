@@ -2,6 +2,7 @@
 // lanes.
 #include "sim/air/cell.h"
 #include "sim/air/passes.h"
+#include "sim/geometry/map/gap_lanes.h"
 
 #include <omp.h>
 
@@ -15,8 +16,14 @@ AS_INLINE void jet_lane(const AsAirProblem *problem, uint32_t jet, float *planes
 static void survey_layer(const AsAirSolve *solve, const AsAirProblem *restrict problem,
                          float *restrict planes, int32_t k) {
     for (int32_t j = 0; j < SIDE; j++) {
+        AsVec3Lanes points;
+        AsGapLanes gaps;
         for (int32_t i = 0; i < SIDE; i++) {
-            as_survey_air_cell(solve, problem, (AsAirCell){i, j, k});
+            as_set_vec3(&points, i, as_cell_point(problem, (AsAirCell){i, j, k}));
+        }
+        AS_FOR_SIMD(as_find_gaps)(&solve->parts, solve->wall_depth, &points, &gaps, SIDE);
+        for (int32_t i = 0; i < SIDE; i++) {
+            as_survey_air_cell(solve, problem, (AsAirCell){i, j, k}, as_get_gap(&gaps, i));
         }
 
         for (uint32_t jet = 0; jet < problem->sub_jets; jet++) {

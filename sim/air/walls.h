@@ -55,9 +55,12 @@ AS_INLINE uint32_t as_faces_closed_by(const AsAirSolve *solve, const AsAirBox *b
     return closed;
 }
 
-// For one of the AS_BOX_LINES lines along an axis.
+// For one of the AS_BOX_LINES lines along an axis. Those on the outside are never read.
 AS_INLINE void as_survey_line(const AsAirSolve *solve, const AsAirProblem *problem, int axis,
                               int32_t number) {
+    if (!as_is_inner_cell(as_cell_on_line(axis, number, 1))) {
+        return;
+    }
     const AsCellLine line = {
         axis, as_cell_number(as_cell_on_line(axis, number, 0)),
         as_cell_point(problem, as_cell_on_line(axis, number, 0)),
@@ -75,7 +78,9 @@ AS_INLINE void as_survey_line(const AsAirSolve *solve, const AsAirProblem *probl
         const AsBvhNode bounds = solve->parts.boxes[at];
         const bool crossed = as_crosses_box(&bounds, line.start, inverse_path, 1.0f);
         at = crossed ? at + 1 : bounds.next;
-        closed |= as_faces_closed_by(solve, &problem->box, &line, crossed ? bounds.leaf : 0);
+        if (crossed && bounds.leaf != 0) {
+            closed |= as_faces_closed_by(solve, &problem->box, &line, bounds.leaf);
+        }
     }
     for (int32_t index = 0; index < AS_BOX_SIDE; index++) {
         as_set_value(as_planes_of(solve, problem), AS_PLANE_OPEN + axis,

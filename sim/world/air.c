@@ -6,7 +6,7 @@
 
 // The air in a hollow settles in about 150 steps. Most of those are taken at once when a can
 // starts.
-#define STEPS_PER_FRAME 24
+#define STEPS_PER_FRAME 20
 #define FIRST_STEPS 120
 #define STEPS_TO_SLEEP 720 // in which nothing has changed
 
@@ -72,6 +72,13 @@ static bool follow_can(const AsSim *sim, AsCan *can) {
     return true;
 }
 
+static uint32_t steps_for(const AsAirProblem *problem) {
+    if (problem->flatness > 0.9f) { // parcels then feel little of the grid
+        return STEPS_PER_FRAME / 2;
+    }
+    return problem->starts ? FIRST_STEPS : STEPS_PER_FRAME;
+}
+
 // Tells whether the box needs more steps.
 static bool hand_over(const AsSim *sim, AsCan *can, AsAirProblem *problem) {
     AsCanAir *air = &can->air;
@@ -86,7 +93,7 @@ static bool hand_over(const AsSim *sim, AsCan *can, AsAirProblem *problem) {
     air->problem = fingerprint;
     air->steps = problem->has_changed ? 0 : air->steps;
     const bool is_awake = air->steps < STEPS_TO_SLEEP;
-    problem->steps = problem->starts && problem->flatness < 0.9f ? FIRST_STEPS : STEPS_PER_FRAME;
+    problem->steps = steps_for(problem);
     air->steps += is_awake ? problem->steps : 0;
     return is_awake;
 }

@@ -1,12 +1,14 @@
 #include "sim/world/rate.h"
 
+#include "sim/def/air_model.h"
 #include "sim/flight/patch.h"
 #include "sim/world/trial.h"
 
 // What two cores fly and draw at 60 fps with time to spare, if parcels live for a second.
 #define LIVE_RATE 3e5
 #define LIVE_RATE_WITH_PARTS 1e5
-#define MOST_RATE 3e7 // a second of which takes 1.1 GB
+#define LIVE_RATE_MOVING_AIR 6e4 // a can that moves has its air solved in every frame
+#define MOST_RATE 3e7            // a second of which takes 1.1 GB
 
 #define TRIAL_PARCELS 1024
 #define MARGIN 1.2 // for the trial's own noise, and for readings smaller than the gauge
@@ -18,6 +20,13 @@ static double last_spray_s(const AsCanDef *can) {
                               : can->stop_s;
 }
 
+static double rate_alone(const AsSimDef *def, const AsCanDef *can) {
+    if (as_air_model_for(def) == AS_AIR_SOLVED && (can->steered || can->path_rows > 0)) {
+        return LIVE_RATE_MOVING_AIR;
+    }
+    return def->part_count > 0 ? LIVE_RATE_WITH_PARTS : LIVE_RATE;
+}
+
 // Cans that spray at the same time share it. Long-lived mist has to be drawn for longer.
 static double live_rate(const AsSimDef *def, const AsCanDef *can, AsLife life) {
     int sharers = 1;
@@ -27,8 +36,7 @@ static double live_rate(const AsSimDef *def, const AsCanDef *can, AsLife life) {
     }
     const double stay_s =
         fmin(fmin(life.mean_stay_s, life.max_age_s), last_spray_s(can) - can->start_s);
-    return (def->part_count > 0 ? LIVE_RATE_WITH_PARTS : LIVE_RATE) / sharers /
-           fmax(0.5 + 0.5 * stay_s, 1);
+    return rate_alone(def, can) / sharers / fmax(0.5 + 0.5 * stay_s, 1);
 }
 
 static AsVec3 drop_position(const AsTrial *trial, const AsPatch *patch, uint32_t drop) {

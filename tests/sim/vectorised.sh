@@ -9,7 +9,8 @@ set -euo pipefail
 # Without the first, gcc would carry loads from one turn of a loop to the next, hence the second.
 only_marked=(-fno-tree-vectorize -fno-tree-pre --param=vect-epilogues-nomask=0)
 
-mapfile -t sources < <(grep --files-with-matches '^#pragma omp simd' sim/flight/cpu/*.c sim/film/*.c sim/air/*.c)
+mapfile -t sources < <(grep --files-with-matches '^#pragma omp simd' sim/flight/cpu/*.c sim/film/*.c sim/air/*.c \
+    sim/geometry/map/*.c)
 ((${#sources[@]} > 0))
 status=0
 for source in "${sources[@]}"; do

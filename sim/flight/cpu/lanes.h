@@ -1,39 +1,16 @@
 // A tile of parcels laid out for SIMD: one array for each field, one lane for each parcel.
 #pragma once
 
+#include "sim/base/lanes.h"
 #include "sim/flight/launch.h"
 
-#define AS_LANES_PER_VECTOR 16 // of the widest instruction set
-
-// The padding keeps one lane's fields out of one set of the cache, which holds only eight lines.
-#define AS_PADDED_LANES (AS_CPU_TILE_SIZE + AS_LANES_PER_VECTOR)
-typedef float AsFloatLanes[AS_PADDED_LANES] __attribute__((aligned(64)));
-typedef uint32_t AsWordLanes[AS_PADDED_LANES] __attribute__((aligned(64)));
-
-typedef struct AsVec3Lanes {
-    AsFloatLanes x, y, z;
-} AsVec3Lanes;
+_Static_assert(AS_CPU_TILE_SIZE == AS_MOST_LANES, "a lane for each parcel of a tile");
 
 typedef struct AsParcelLanes {
     AsVec3Lanes position, velocity, gust, origin, axis;
     AsFloatLanes diameter2, time_left, core2, core_mass;
     AsWordLanes noise;
 } AsParcelLanes;
-
-// Loops run over whole vectors: a scalar remainder would cost as much as ten of them.
-AS_INLINE int as_whole_vectors(int lanes) {
-    return (lanes + AS_LANES_PER_VECTOR - 1) & -AS_LANES_PER_VECTOR;
-}
-
-AS_INLINE AsVec3 as_get_vec3(const AsVec3Lanes *lanes, int lane) {
-    return as_vec3(lanes->x[lane], lanes->y[lane], lanes->z[lane]);
-}
-
-AS_INLINE void as_set_vec3(AsVec3Lanes *lanes, int lane, AsVec3 value) {
-    lanes->x[lane] = value.x;
-    lanes->y[lane] = value.y;
-    lanes->z[lane] = value.z;
-}
 
 AS_INLINE AsParcel as_get_parcel(const AsParcelLanes *lanes, int lane) {
     return (AsParcel){
