@@ -1,5 +1,7 @@
 #include "sim/air/passes.h"
 
+#define MOST_SHARERS 15 // two layers each
+
 // Threads share a box, and wait for each other twice a step, unless each can have boxes of its own.
 void as_cpu_air(const AsDevice *device, const AsAirSolve *solve) {
     AsBoxWork *const solve_box = AS_PICK_SIMD(device->simd, as_solve_box);
@@ -10,7 +12,7 @@ void as_cpu_air(const AsDevice *device, const AsAirSolve *solve) {
         solve_box(solve, &solve->problems[i]);
     }
     for (uint32_t i = unshared; i < solve->count; i++) {
-#pragma omp parallel num_threads(device->threads)
+#pragma omp parallel num_threads(device->threads < MOST_SHARERS ? device->threads : MOST_SHARERS)
         solve_box(solve, &solve->problems[i]);
     }
 }

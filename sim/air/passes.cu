@@ -1,7 +1,8 @@
 // The solver's kernels: a thread for each cell, a warp for each row, and the boxes side by side.
 // A box is small enough to stay in the L2 cache, so one box is bound by the time of a launch.
-#include "sim/air/cell.h"
+#include "sim/air/node.h"
 #include "sim/air/passes.h"
+#include "sim/air/survey.h"
 
 constexpr int rows_per_block = 4;
 constexpr int blocks_per_box = AS_BOX_SIDE * AS_BOX_SIDE / rows_per_block;

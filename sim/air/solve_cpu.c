@@ -1,7 +1,8 @@
 // Solves one box on the CPU: layers are shared among the threads, and a row's cells among SIMD
 // lanes.
-#include "sim/air/cell.h"
+#include "sim/air/node.h"
 #include "sim/air/passes.h"
+#include "sim/air/survey.h"
 #include "sim/geometry/map/gap_lanes.h"
 
 #include <omp.h>

@@ -6,6 +6,7 @@
 
 #define AS_MOST_SUB_JETS 9
 #define AS_MOST_PUSHES 12
+#define AS_PUSH_CELLS 2.0f   // from a push's middle to where it ends
 #define AS_FLAT_RADIUS 0.55f // round the aim
 
 // Another can's jet, as a force on a few cells.

@@ -1,7 +1,7 @@
 // The host's record of one can: its schedule, and what it has sprayed.
 #pragma once
 
-#include "sim/air/problem.h"
+#include "sim/air/blast.h"
 #include "sim/cans/load.h"
 #include "sim/cans/schedule.h"
 

@@ -1,6 +1,7 @@
 #include "sim/world/air.h"
 
 #include "sim/air/passes.h"
+#include "sim/air/problem.h"
 #include "sim/base/hash.h"
 #include "sim/device/stopwatch.h"
 

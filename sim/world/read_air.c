@@ -1,5 +1,5 @@
 // The air at places that a caller names, worked out on the host as a parcel's is.
-#include "sim/air/passes.h"
+#include "sim/air/problem.h"
 #include "sim/base/error.h"
 #include "sim/world/air.h"
 

@@ -8,7 +8,9 @@
 #include <stdlib.h>
 
 #define SETTLING_FRAMES 12
-#define MIDDLE (AS_BOX_SIDE / 2)
+enum {
+    MIDDLE = AS_BOX_SIDE / 2
+};
 
 static float *planes_of(AsSim *sim) {
     const size_t floats = (size_t)AS_PLANES * AS_PLANE_FLOATS;

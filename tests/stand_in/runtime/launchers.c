@@ -49,7 +49,7 @@ static void run_on_air(const void *arguments) {
 }
 
 void as_cuda_air(void *stream, AsAirSolve solve) {
-    if (may_launch(AS_BOX_LINES, solve.count)) {
+    if (may_launch(AS_BOX_SIDE, solve.count)) {
         queue_work(stream, OWNER_KERNEL, run_on_air, &solve, sizeof solve);
     }
 }
