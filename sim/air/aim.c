@@ -76,7 +76,7 @@ void as_find_flatness(AsAirProblem *problem, const AsAirSolve *scene, const AsBl
     problem->aim = as_scale(as_into_box(box, as_sub(aim, box->origin)), box->per_metre);
     problem->aim_normal = as_into_box(box, normal);
     float doubt = roughness_at(scene, box, blast, aim, normal) / ROUGHEST_FLAT +
-                  as_length(scene->atmosphere.wind) / (0.03f * box->speed);
+                  as_length(scene->atmosphere.wind) / (0.1f * box->speed);
     for (uint32_t i = 0; i < problem->push_count; i++) {
         const AsPush *push = &problem->pushes[i];
         const AsVec3 place = as_place_in_box(box, push->cell.x, push->cell.y, push->cell.z);
@@ -84,4 +84,19 @@ void as_find_flatness(AsAirProblem *problem, const AsAirSolve *scene, const AsBl
         doubt += is_in_front ? as_length(push->thrust) / (0.1f * AS_UNIT_THRUST) : 0;
     }
     problem->flatness = as_max(1 - doubt, 0);
+}
+
+bool as_is_aimed_into_hollow(const AsAirSolve *scene, AsVec3 nozzle, AsVec3 axis) {
+    const float length =
+        AS_LONGEST_BOX * as_open_share(scene, nozzle, as_scale(axis, AS_LONGEST_BOX));
+    const AsVec3 over_floor = as_add_scaled(nozzle, axis, 0.9f * length);
+    const AsVec3 right = as_scale(as_square_to(axis), length), up = as_cross(axis, right);
+    int walls = 0;
+    for (int way = 0; way < 8; way++) {
+        const float turn = (float)way / 8;
+        walls += as_open_share(scene, over_floor,
+                               as_add_scaled(as_scale(right, as_cos_turns(turn)), up,
+                                             as_sin_turns(turn))) < 1;
+    }
+    return walls >= 7;
 }

@@ -8,3 +8,6 @@ float as_length_for(const AsAirSolve *scene, const AsBlast *blast);
 
 // For a problem that has all else.
 void as_find_flatness(AsAirProblem *problem, const AsAirSolve *scene, const AsBlast *blast);
+
+// Whether surfaces stand all round the place where a can is aimed.
+bool as_is_aimed_into_hollow(const AsAirSolve *scene, AsVec3 nozzle, AsVec3 axis);

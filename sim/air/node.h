@@ -3,7 +3,8 @@
 
 #include "sim/air/flow.h"
 
-#define AS_STILL_JET2 1e-3f // where the closed form's squared speed is less, its share stays whole
+// Where the closed form's squared speed is less, its share is whole, unless the cell is sheltered.
+#define AS_STILL_JET2 1e-3f
 
 // 0 for the outermost cells that parcels read, and 1 for those further in.
 AS_INLINE float as_is_well_inside(AsAirCell cell) {
@@ -34,20 +35,19 @@ AS_INLINE AsAirNode as_node_of(const AsAirProblem *problem, const float *planes,
     const AsVec3 jet = as_vector_in(planes, AS_PLANE_JET, at);
     const AsVec3 solved =
         as_sub(as_vector_in(planes, AS_PLANE_FLOW, at), as_vector_in(planes, AS_PLANE_WIND, at));
-    const float share = as_clamp((as_dot(solved, jet) + AS_STILL_JET2) *
-                                     as_reciprocal(as_dot(jet, jet) + AS_STILL_JET2),
+    const float jet2 = as_dot(jet, jet);
+    const float exposed = as_min(9.0f * as_dot(solved, solved) * as_reciprocal(jet2 + 1e-8f), 1.0f);
+    const float share = as_clamp((as_dot(solved, jet) + AS_STILL_JET2 * exposed) *
+                                     as_reciprocal(jet2 + AS_STILL_JET2),
                                  0.0f, 1.0f);
     const AsVec3 rest = as_add_scaled(solved, jet, -share);
     const float pressure = as_max(as_value_in(planes, AS_PLANE_FLOW + AS_PLANE_PRESSURE, at), 0.0f);
-    const float stir = as_dot(rest, rest) + 8.0f * (1.0f - share) * pressure;
+    const float stir = as_dot(rest, rest) + 6.0f * (1.0f - share) * pressure;
 
     const float trust = as_trust_in(problem, planes, cell);
     // The outermost cells stand for all beyond them, where the closed form is whole unless
     // sheltered.
     const float inside = as_is_well_inside(cell);
-    const float exposed = as_min((9.0f * as_dot(solved, solved) + AS_STILL_JET2) *
-                                     as_reciprocal(as_dot(jet, jet) + AS_STILL_JET2),
-                                 1.0f);
     const float speed = problem->box.speed * trust * inside;
     const AsCorrection correction = {
         as_scale(as_out_of_box(&problem->box, rest), speed),

@@ -43,6 +43,20 @@ AS_INLINE void as_survey_air_cell(const AsAirSolve *solve, const AsAirProblem *p
     as_set_vector(planes, AS_PLANE_JET, at, as_vec3(0, 0, 0));
 }
 
+// The grid has a surface at a face of its cells, wherever it really lies between two middles. The
+// closed form is taken at that height, or its thin layer would be counted twice or not at all.
+AS_INLINE float as_height_on_grid(const AsAirProblem *problem, AsAirCell cell, AsVec3 normal,
+                                  float height) {
+    const AsVec3 inverse_widths = {problem->axes[0].inverse_width[cell.i],
+                                   problem->axes[1].inverse_width[cell.j],
+                                   problem->axes[2].inverse_width[cell.k]};
+    const float per_metre = problem->box.per_metre *
+                            as_dot(inverse_widths, as_vec3(normal.x * normal.x, normal.y * normal.y,
+                                                           normal.z * normal.z));
+    const float cells = as_min(height * per_metre, 1e6f);
+    return ((float)(int32_t)cells + 0.5f) * as_reciprocal(per_metre);
+}
+
 // After the survey, once for each sub-jet.
 AS_INLINE void as_add_sub_jet(const AsAirProblem *problem, uint32_t number, float *planes,
                               AsAirCell cell) {
@@ -50,9 +64,10 @@ AS_INLINE void as_add_sub_jet(const AsAirProblem *problem, uint32_t number, floa
     const AsVec3 *axis = &problem->sub_axes[number];
     const AsAirBox *box = &problem->box;
     const int32_t at = as_cell_number(cell);
-    const AsGap gap = {as_vector_in(planes, AS_PLANE_NORMAL, at),
-                       as_value_in(planes, AS_PLANE_HEIGHT, at),
-                       (uint32_t)(int32_t)as_value_in(planes, AS_PLANE_FEATURE, at)};
+    const AsVec3 normal = as_vector_in(planes, AS_PLANE_NORMAL, at);
+    const AsGap gap = {
+        normal, as_height_on_grid(problem, cell, normal, as_value_in(planes, AS_PLANE_HEIGHT, at)),
+        (uint32_t)(int32_t)as_value_in(planes, AS_PLANE_FEATURE, at)};
     const AsVec3 from_origin = as_scale(as_cell_place(problem, cell), box->length);
     const AsAir air = as_air_near_surface(
         as_place_in_jet(jet, as_into_box(box, as_vec3(axis->x, axis->y, axis->z)), from_origin),

@@ -13,7 +13,7 @@ typedef struct AsLife {
 
 // A can's jet. It starts when the can does, and stays as it is when that stops, for the mist.
 typedef struct AsCanAir {
-    uint64_t first_frame, end_frame; // of its latest spell of spraying
+    uint64_t first_frame, end_frame; // when it last started, and when it stopped
     AsBlast blast, next_blast;
 
     // Solved air only.

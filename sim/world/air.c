@@ -50,14 +50,19 @@ static bool follow_can(const AsSim *sim, AsCan *can) {
         return false;
     }
     AsCanAir *air = &can->air;
-    const bool starts = air->end_frame == 0 || air->end_frame < sim->frames_done;
+
     const AsNozzle *nozzle = &can->refill.paint.nozzle;
     const AsPose pose =
         as_schedule_pose(&can->schedule, as_schedule_leg_at(&can->schedule, time_s), time_s);
     const AsVec3 axis = as_narrow(as_direction_in(&sim->model_basis, pose.direction));
-    const AsBlast now = {.origin =
-                             as_add_scaled(as_narrow(as_point_in(&sim->model_basis, pose.position)),
-                                           axis, -nozzle->origin_distance),
+    const AsVec3 origin = as_add_scaled(as_narrow(as_point_in(&sim->model_basis, pose.position)),
+                                        axis, -nozzle->origin_distance);
+    // A can that lets go and sprays again on the spot carries on with its air.
+    const float moved = as_length(as_sub(origin, air->blast.origin)) * air->box.per_metre +
+                        as_length(as_sub(axis, air->blast.axis));
+    const bool starts = air->end_frame == 0 || (air->end_frame < sim->frames_done &&
+                                                (moved > 0.1f || sim->air.count == 0));
+    const AsBlast now = {.origin = origin,
                          .axis = axis,
                          .wide = wide_axis(can, pose, axis, starts),
                          .origin_distance = nozzle->origin_distance,
@@ -147,6 +152,5 @@ bool as_is_in_box(const AsSim *sim, const AsCan *can, const AsCohort *cohort) {
     const AsVec3 aim = as_add_scaled(cohort->batch.position, cohort->batch.direction,
                                      box->length - can->air.blast.origin_distance);
     const AsVec3 shift = as_sub(aim, as_add_scaled(box->origin, box->z_axis, box->length));
-    return sim->air.count > 0 && cohort->birth_frame >= can->air.first_frame &&
-           as_length(shift) < FARTHEST_SHIFT * box->length;
+    return sim->air.count > 0 && as_length(shift) < FARTHEST_SHIFT * box->length;
 }

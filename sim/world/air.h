@@ -10,5 +10,5 @@ static inline int as_boxes_needed(const AsSim *sim) {
 // After the frame's births, and before its flight.
 bool as_move_air(AsSim *sim, AsError *error);
 
-// Spray has only the closed form once its can has started anew, or has taken its box elsewhere.
+// Spray has only the closed form once its can has taken its box elsewhere.
 bool as_is_in_box(const AsSim *sim, const AsCan *can, const AsCohort *cohort);

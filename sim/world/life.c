@@ -1,5 +1,6 @@
 #include "sim/world/life.h"
 
+#include "sim/air/aim.h"
 #include "sim/world/trial.h"
 
 #define CLASSIC_LIFE_S 60
@@ -9,6 +10,8 @@
 #define FEWEST_PARCELS 512
 #define MOST_PARCELS 4096
 #define PARCELS_FOR_ONE_LATE 200
+
+#define HOLLOW_LIFE_S 8.0
 
 typedef struct Fate {
     int doublings;
@@ -48,6 +51,20 @@ static void try_out(const AsTrial *trial, int threads, AsLife *life) {
     }
 }
 
+// Solved air leaves droplets hanging in a hollow until they settle, which a trial cannot show.
+static void allow_for_hollows(const AsTrial *trial, AsLife *life) {
+    const AsAirSolve scene = {.parts = trial->flight.parts, .wall_depth = trial->flight.wall_depth};
+    int poses = 0;
+    for (const AsTrialPose *pose = trial->poses; pose < trial->poses + AS_TRIAL_POSES; pose++) {
+        poses += as_is_aimed_into_hollow(&scene, pose->position, pose->direction);
+    }
+    const double share = (double)poses / AS_TRIAL_POSES;
+    if (share > 0.03 && as_length(trial->flight.atmosphere.gravity) > 0) {
+        life->mean_stay_s = fmax(life->mean_stay_s, HOLLOW_LIFE_S / 2);
+        life->max_age_s = fmax(life->max_age_s, HOLLOW_LIFE_S);
+    }
+}
+
 static bool recall(const AsSim *sim, AsLife *life) {
     for (int can = 0; sim && can < sim->can_count; can++) {
         if (sim->cans[can].life.trial == life->trial) {
@@ -74,9 +91,13 @@ bool as_life_for(const AsSim *sim, const AsSim *before, const AsCanDef *can, AsL
     AsTrial trial;
     const bool done = as_trial_start(&trial, sim, can, error);
     if (trial.can_paint) {
-        life->trial = as_trial_fingerprint(&trial);
+        const bool is_solved = scene->air.model == AS_AIR_SOLVED;
+        life->trial = as_trial_fingerprint(&trial) + is_solved;
         if (!recall(sim, life) && !recall(before, life)) {
             try_out(&trial, sim->device.threads, life);
+            if (is_solved) {
+                allow_for_hollows(&trial, life);
+            }
         }
     }
     as_trial_end(&trial);

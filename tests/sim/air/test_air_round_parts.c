@@ -175,6 +175,77 @@ TEST(a_fan_paints_a_plate_as_it_paints_the_paper) {
     mesh_discard(&plate);
 }
 
+// A box that is open towards the can, turned about the spray's axis.
+static AsPartDef square_pocket(double half, double depth, double turn) {
+    const double profile[][2] = {
+        {0, -depth}, {M_SQRT2 * half, -depth}, {M_SQRT2 * half, 0}, {0.3, 0}};
+    Soup soup = {0};
+    soup_add_lathed(&soup, profile, 4, 4);
+    for (size_t i = 0; i < 3 * soup.count; i++) {
+        AsVector *at = &soup.triangles[i / 3][i % 3];
+        *at = (AsVector){at->x * cos(turn) - at->y * sin(turn),
+                         at->x * sin(turn) + at->y * cos(turn), at->z};
+    }
+    AsPartDef part = soup_part(&soup);
+    soup_discard(&soup);
+    part.cell_size = 0.03;
+    return part;
+}
+
+TEST(a_pocket_catches_alike_wherever_its_walls_lie_among_the_cells) {
+    const double cases[][2] = {
+        {0.05, 0.35}, {0.044, M_PI / 4}, {0.047, M_PI / 4}, {0.05, M_PI / 4}};
+    double first = 0;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        AsPartDef pocket = square_pocket(cases[i][0], 0.1, cases[i][1]);
+        AsSimDef def = air_scene(&pocket, 1);
+        def.gravity = (AsVector){0};
+        const double share = share_that_sticks(def, 0);
+        first = i == 0 ? share : first;
+        assert_close(share, first, 0.07);
+        mesh_discard(&pocket);
+    }
+}
+
+TEST(paint_that_hangs_in_a_hollow_lives_until_it_settles) {
+    AsPartDef pocket = square_pocket(0.055, 0.25, 0);
+    AsSimDef def = air_scene(&pocket, 1);
+    def.gravity = (AsVector){0, 0, -9.81};
+    const double short_lived = share_that_sticks(def, 0);
+    def.max_age_s = 32;
+    const double long_lived = share_that_sticks(def, 0);
+    def.max_age_s = AS_AUTO;
+    assert_true(short_lived < long_lived - 0.05);
+    assert_close(share_that_sticks(def, 0), long_lived, 0.015);
+    mesh_discard(&pocket);
+}
+
+static double share_on_floor(bool flickers) {
+    AsPathRow path[13];
+    AsCanDef can = as_can_def_default(AS_MODEL_SPRAY);
+    for (size_t i = 0; i < COUNT_OF(path); i++) {
+        path[i] = (AsPathRow){2 * FRAME_S * (double)i, can.position, can.direction,
+                              !flickers || i % 2 == 0};
+    }
+    can.path = path;
+    can.path_rows = COUNT_OF(path);
+    can.rate = 2e4;
+    AsPartDef pocket = pocket_part();
+    AsSimDef def = air_scene(&pocket, 1);
+    def.paper.enabled = true;
+    def.paper.center.z = -0.029;
+    AsSim *sim = scene_create(def, &can, 1);
+    scene_finish(sim);
+    const AsLedger ledger = scene_ledger(sim);
+    as_sim_destroy(sim);
+    mesh_discard(&pocket);
+    return (double)ledger.on_paper / (double)ledger.emitted;
+}
+
+TEST(a_flickering_trigger_paints_a_hollow_as_a_steady_one_does) {
+    assert_close(share_on_floor(true), share_on_floor(false), 0.03);
+}
+
 static AsVector air_after_edit(bool adds_a_can) {
     AsPartDef pocket = pocket_part();
     AsSimDef def = air_scene(&pocket, 1);
@@ -209,6 +280,9 @@ int main(int argc, char **argv) {
         cmocka_unit_test(no_wind_makes_fine_mist_stick),
         cmocka_unit_test(a_wind_at_the_wall_blows_along_it_and_never_through),
         cmocka_unit_test(a_fan_paints_a_plate_as_it_paints_the_paper),
+        cmocka_unit_test(a_pocket_catches_alike_wherever_its_walls_lie_among_the_cells),
+        cmocka_unit_test(paint_that_hangs_in_a_hollow_lives_until_it_settles),
+        cmocka_unit_test(a_flickering_trigger_paints_a_hollow_as_a_steady_one_does),
         cmocka_unit_test(an_edit_keeps_the_air),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
