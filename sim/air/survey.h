@@ -94,7 +94,11 @@ AS_INLINE void as_prime_cell(const AsAirProblem *problem, float *planes, AsAirCe
         return;
     }
     const int32_t at = as_cell_number(cell);
-    const bool has_jet = is_inner ? !as_is_sheltered(planes, cell) : cell.k == 0;
+    const bool is_behind_sheet =
+        problem->flatness > 0.5f &&
+        as_dot(as_sub(as_cell_place(problem, cell), problem->aim), problem->aim_normal) < 0.0f;
+    const bool has_jet =
+        !is_behind_sheet && (is_inner ? !as_is_sheltered(planes, cell) : cell.k == 0);
     const AsVec3 u = as_add_scaled(as_vector_in(planes, AS_PLANE_WIND, at),
                                    as_vector_in(planes, AS_PLANE_JET, at), has_jet ? 1.0f : 0.0f);
     for (int set = 0; set < 2; set++) {

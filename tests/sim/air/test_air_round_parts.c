@@ -208,14 +208,15 @@ TEST(a_pocket_catches_alike_wherever_its_walls_lie_among_the_cells) {
 }
 
 TEST(paint_that_hangs_in_a_hollow_lives_until_it_settles) {
-    AsPartDef pocket = square_pocket(0.055, 0.25, 0);
+    static const double profile[][2] = {{0, -0.15}, {0.06, -0.15}, {0.06, 0.05}, {0.2, 0.05}};
+    AsPartDef pocket = lathed_part(profile, 4);
     AsSimDef def = air_scene(&pocket, 1);
     def.gravity = (AsVector){0, 0, -9.81};
     const double short_lived = share_that_sticks(def, 0);
     def.max_age_s = 32;
     const double long_lived = share_that_sticks(def, 0);
     def.max_age_s = AS_AUTO;
-    assert_true(short_lived < long_lived - 0.05);
+    assert_between(long_lived - short_lived, 0.05, 1);
     assert_close(share_that_sticks(def, 0), long_lived, 0.015);
     mesh_discard(&pocket);
 }
