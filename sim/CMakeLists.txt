@@ -6,7 +6,11 @@ list(FILTER sources EXCLUDE REGEX "_cpu\\.c$|_lanes\\.c$")
 add_library(aerosol_host STATIC ${sources} flight/cpu/passes.c flight/cpu/splats.c)
 aerosol_simd_sources(aerosol_host flight/cpu/fly_parcels.c flight/cpu/fly_points.c
                      flight/cpu/spread.c flight/cpu/sub_step.c film/coat_cpu.c
-                     air/correction_lanes.c air/solve_cpu.c geometry/map/gap_lanes.c)
+                     air/correction_lanes.c air/solve_cpu.c air/step_cpu.c
+                     geometry/map/gap_lanes.c)
+if(AEROSOL_SANITIZE) # no address in it depends on data, and checking each would slow every test of parts
+  set_source_files_properties(air/step_cpu.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+endif()
 target_link_libraries(aerosol_host PUBLIC OpenMP::OpenMP_C m)
 
 add_library(aerosol INTERFACE)
