@@ -23,8 +23,6 @@ if(AEROSOL_HAS_CUDA)
 endif()
 
 # Only its checks of results can fail here; a missed target does not.
-if(NOT AEROSOL_SANITIZE) # where it would take minutes
-  add_test(NAME bench_checks
-           COMMAND aerosol_bench --backend cpu --only simd,threads,parts,air --scale 0.02
-           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-endif()
+add_test(NAME bench_checks
+         COMMAND aerosol_bench --backend cpu --only simd,threads,parts,air --scale 0.02
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
