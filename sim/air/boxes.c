@@ -31,3 +31,10 @@ bool as_boxes_copy(const AsDevice *device, const AsAirBoxes *to, int to_box, con
            as_buffer_copy(device, &to->nodes, (size_t)to_box * NODES_BYTES, &from->nodes,
                           (size_t)from_box * NODES_BYTES, NODES_BYTES, error);
 }
+
+bool as_boxes_read(const AsDevice *device, const AsAirBoxes *boxes, AsAirBox *box, AsAirNode *nodes,
+                   AsError *error) {
+    const size_t offset = box->first_node * sizeof *nodes;
+    box->first_node = 0;
+    return as_buffer_read(device, &boxes->nodes, offset, NODES_BYTES, nodes, error);
+}

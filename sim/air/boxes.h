@@ -18,3 +18,7 @@ void as_boxes_destroy(AsAirBoxes *boxes, AsDevice *device); // also after a fail
 // Queues the copy of one box.
 bool as_boxes_copy(const AsDevice *device, const AsAirBoxes *to, int to_box, const AsAirBoxes *from,
                    int from_box, AsError *error);
+
+// Copies a box's AS_BOX_CELLS nodes to the host, and changes `box` to count from that copy.
+bool as_boxes_read(const AsDevice *device, const AsAirBoxes *boxes, AsAirBox *box, AsAirNode *nodes,
+                   AsError *error);

@@ -36,11 +36,9 @@ static bool add_can(const AsSim *sim, const AsCan *can, const AsAirSolve *scene,
     const AsAirProblem problem = as_air_problem(scene, &can->air.blast, 1, 0);
     AsAirBox box = can->air.box;
     const bool is_solved = sim->air.count > 0 && box.length > 0;
-    if (is_solved && !as_buffer_read(&sim->device, &sim->air.nodes, box.first_node * sizeof *nodes,
-                                     (size_t)AS_BOX_CELLS * sizeof *nodes, nodes, error)) {
+    if (is_solved && !as_boxes_read(&sim->device, &sim->air, &box, nodes, error)) {
         return false;
     }
-    box.first_node = 0;
 #pragma omp parallel for num_threads(sim->device.threads) if (count > 1000)
     for (size_t i = 0; i < count; i++) {
         Reading *at = &readings[i];

@@ -101,11 +101,8 @@ static bool visit_cohort(const AsSim *sim, int can, const AsPaintLoad *load, con
 
 static bool read_box(const AsSim *sim, const AsCan *can, Scratch *scratch, AsError *error) {
     scratch->box = can->air.box;
-    scratch->box.first_node = 0;
     return sim->air.count == 0 ||
-           as_buffer_read(&sim->device, &sim->air.nodes,
-                          can->air.box.first_node * sizeof(AsAirNode),
-                          (size_t)AS_BOX_CELLS * sizeof(AsAirNode), scratch->air_nodes, error);
+           as_boxes_read(&sim->device, &sim->air, &scratch->box, scratch->air_nodes, error);
 }
 
 bool as_sim_particles(AsSim *sim, AsParticleVisitor *visit, void *context, AsError *error) {
