@@ -25,6 +25,7 @@ extern "C" {
 #define AS_MAX_SIZE_ROWS 1000000
 #define AS_SIZE_BINS 64
 #define AS_SIZE_BINS_PER_OCTAVE 6
+#define AS_DRYING_COAT_UM 25 // of dry film
 #define AS_ALL_CANS (-1)
 #define AS_AUTO (-1) // for rate, max_age_s and resolution: chosen to suit the scene
 
@@ -124,6 +125,10 @@ typedef struct AsCanDef {
     uint64_t burst; // particles in the outermost shell, released at start_s
 
     double max_age_s; // in place of the scene's, which AS_AUTO keeps
+
+    // The spray model's paint, once it has landed.
+    double viscosity; // Pa s, as it lands
+    double dry_s;     // in which a coat of AS_DRYING_COAT_UM dries; one twice as thick takes twice
 } AsCanDef;
 
 typedef enum AsAirModel {
@@ -141,11 +146,17 @@ typedef struct AsAirDef {
     AsAirModel model;
 } AsAirDef;
 
-// Stretched over the paper. Parcels that land where it is not 0 count as masked.
+// Lies on the paper. Parcels that land where it is not 0 count as masked, and paint the stencil.
 typedef struct AsStencil {
     const uint8_t *blocked; // rows top first; copied. NULL is no stencil
     int width, height;
 } AsStencil;
+
+// A picture that fills the paper and keeps its shape, so two of its edges may be cut off.
+typedef struct AsPhoto {
+    const AsColor *pixels; // rows top first; copied. NULL is no picture
+    int width, height;
+} AsPhoto;
 
 typedef struct AsPaperDef {
     AsVector center;
@@ -156,6 +167,13 @@ typedef struct AsPaperDef {
     bool enabled; // false takes the paper and its wall away; the spray model only
     AsStencil stencil;
     double largest_texel; // that AS_AUTO may choose, where the limits allow; INFINITY is any
+
+    AsPhoto ground;           // what the bare paper shows, in place of its colour
+    double stencil_center[2]; // right and up from the paper's
+    // The stencil's width and height. One that is AS_AUTO follows from the other and the picture's
+    // shape; with both, the picture is as large as fits the paper.
+    double stencil_size[2];
+    double stencil_angle_deg; // anticlockwise about its middle
 } AsPaperDef;
 
 // A mesh that catches paint and turns the air; the spray model only. It may be open, thin or
@@ -205,6 +223,7 @@ typedef struct AsSimDef {
     bool record_hits;     // keep each frame's impacts for as_sim_hits
     uint64_t first_frame; // where the clock starts
     AsNoiseGoal noise_goal;
+    bool runs; // wet paint mixes, and flows on the paper; otherwise it only dries
 } AsSimDef;
 
 // emitted is the sum of the six counts after refused, at every frame.
@@ -350,6 +369,14 @@ bool as_sim_step(AsSim *sim, AsError *error);
 uint64_t as_sim_skip(AsSim *sim, uint64_t most_frames);
 bool as_sim_clear_paper(AsSim *sim, AsError *error); // and parts; the ledger and air are kept
 
+// A painting is all the paint on the paper, the parts and the stencil, wet or dry, as a block of
+// bytes that compresses well. The caller frees it. NULL is a failure.
+void *as_sim_save_painting(AsSim *sim, size_t *bytes, AsError *error);
+// Replaces the paint by a painting, as wet as it was when it was saved. Like clearing, it forgets
+// all strokes and keeps the ledger and the air. One of other surfaces or from another version of
+// the library is AS_BAD_INPUT, and changes nothing.
+bool as_sim_load_painting(AsSim *sim, const void *painting, size_t bytes, AsError *error);
+
 // Starts again from the first frame with another seed: bare surfaces, clear air, and counts of
 // zero. It paints as a new simulation would, but keeps its memory and its prepared parts.
 bool as_sim_reset(AsSim *sim, uint64_t seed, AsError *error);
@@ -383,8 +410,9 @@ AsInfo as_sim_info(const AsSim *sim);
 AsTotals as_sim_totals(const AsSim *sim);
 AsTotals as_sim_can_totals(const AsSim *sim, int can);
 AsCanState as_sim_can_state(const AsSim *sim, int can);
+bool as_sim_is_flowing(const AsSim *sim);  // wet paint is on the move
 double as_sim_stop_time(const AsSim *sim); // when the last can stops; INFINITY if one never does
-bool as_sim_is_finished(const AsSim *sim); // every can has stopped and the air is clear
+bool as_sim_is_finished(const AsSim *sim); // the cans have stopped, and no paint flies or flows
 
 AsSizes as_sim_sizes(const AsSim *sim, int can); // or AS_ALL_CANS; empty in the classic model
 double as_sizes_edge_um(const AsSizes *sizes, int edge); // bin i lies from edge i to edge i + 1

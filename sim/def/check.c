@@ -182,6 +182,11 @@ static bool check_paper(const AsPaperDef *paper, AsError *error) {
         {"paper", "size", paper->width, 1e-6, 1e9},
         {"paper", "size", paper->height, 1e-6, 1e9},
         {"paper", "resolution", or_auto(paper->resolution), 1, AS_MAX_RESOLUTION},
+        {"paper", "stencil_center", hypot(paper->stencil_center[0], paper->stencil_center[1]), 0,
+         FAR},
+        {"paper", "stencil_size", or_auto(paper->stencil_size[0]), 1e-6, 1e9},
+        {"paper", "stencil_size", or_auto(paper->stencil_size[1]), 1e-6, 1e9},
+        {"paper", "stencil_angle_deg", paper->stencil_angle_deg, -1e9, 1e9},
     };
     if (!check_ranges(ranges, COUNT_OF(ranges), AS_NO_CAN, error)) {
         return false;
@@ -196,6 +201,9 @@ static bool check_paper(const AsPaperDef *paper, AsError *error) {
     if (paper->stencil.blocked && (paper->stencil.width < 1 || paper->stencil.height < 1)) {
         return as_refuse(error, "paper", AS_NO_CAN, "stencil",
                          "a stencil needs at least one pixel");
+    }
+    if (paper->ground.pixels && (paper->ground.width < 1 || paper->ground.height < 1)) {
+        return as_refuse(error, "paper", AS_NO_CAN, "ground", "a picture needs at least one pixel");
     }
     return check_direction(paper->normal, "paper", AS_NO_CAN, "normal", error);
 }

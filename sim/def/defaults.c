@@ -18,7 +18,9 @@ AsSimDef as_sim_def_default(AsModel model) {
                   .resolution = AS_AUTO,
                   .color = {255, 255, 255},
                   .enabled = true,
-                  .largest_texel = INFINITY},
+                  .largest_texel = INFINITY,
+                  .stencil_size = {AS_AUTO, AS_AUTO}},
+        .runs = true,
         .noise_goal = {.gauge = 0.005},
         .memory = AEROSOL_MANAGED_MEMORY ? AS_MEMORY_MANAGED : AS_MEMORY_DEVICE,
     };

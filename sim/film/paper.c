@@ -3,6 +3,7 @@
 #include "sim/base/color.h"
 #include "sim/base/error.h"
 #include "sim/def/paper_basis.h"
+#include "sim/def/stencil_place.h"
 
 #include <stdlib.h>
 
@@ -69,8 +70,9 @@ void as_paper_destroy(AsPaper *paper, AsDevice *device) {
 }
 
 // Each texel takes the pixel under its middle.
-bool as_paper_cut_stencil(const AsPaper *paper, AsDevice *device, const AsStencil *stencil,
+bool as_paper_cut_stencil(const AsPaper *paper, AsDevice *device, const AsPaperDef *def,
                           AsBuffer *mask, AsError *error) {
+    const AsStencil *stencil = &def->stencil;
     *mask = (AsBuffer){0};
     if (!stencil->blocked) {
         return true;
@@ -81,12 +83,16 @@ bool as_paper_cut_stencil(const AsPaper *paper, AsDevice *device, const AsStenci
     if (!blocked) {
         return as_fail(error, AS_BAD_INPUT, "out of memory for the stencil");
     }
+    const AsStencilPlace place = as_stencil_place(def);
     for (size_t row = 0; row < rows; row++) {
-        const size_t pixel_row = (2 * row + 1) * (size_t)stencil->height / (2 * rows);
-        const uint8_t *pixels = stencil->blocked + pixel_row * (size_t)stencil->width;
         for (size_t column = 0; column < columns; column++) {
+            double at[2];
             blocked[row * columns + column] =
-                pixels[(2 * column + 1) * (size_t)stencil->width / (2 * columns)] != 0;
+                as_point_on_stencil(&place,
+                                    (((double)column + 0.5) / (double)columns - 0.5) * def->width,
+                                    (0.5 - ((double)row + 0.5) / (double)rows) * def->height, at) &&
+                stencil->blocked[(size_t)(at[1] * stencil->height) * (size_t)stencil->width +
+                                 (size_t)(at[0] * stencil->width)];
         }
     }
     const bool done = as_buffer_create(device, mask, AS_BUFFER_RESIDENT, columns * rows, error) &&

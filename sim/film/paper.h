@@ -28,7 +28,7 @@ bool as_paper_reserve_mixing(AsPaper *paper, AsDevice *device, uint32_t paints, 
 void as_paper_destroy(AsPaper *paper, AsDevice *device);
 
 // Makes a buffer for `paper->stencil`, which is empty if there is no stencil.
-bool as_paper_cut_stencil(const AsPaper *paper, AsDevice *device, const AsStencil *stencil,
+bool as_paper_cut_stencil(const AsPaper *paper, AsDevice *device, const AsPaperDef *def,
                           AsBuffer *mask, AsError *error);
 
 AsCoating as_paper_coating(const AsPaper *paper);

@@ -156,8 +156,10 @@ static const Setting film[] = {
      .unit = "µm", .help = "The dry film that is specified"},
     {IN_SCENE("tolerance_percent", VALUE_REAL, film.tolerance_percent), FROM(0, 100), SPRAY,
      .unit = "%", .help = "How far a reading may lie from the target"},
-    {IN_SCENE("run_limit_um", VALUE_REAL, film.run_limit_um), ABOVE(0, 1e6), SPRAY, .unit = "µm",
-     .help = "A wet film thicker than this may run, and brings a warning"},
+    {IN_SCENE("runs", VALUE_SWITCH, def.runs), SPRAY,
+     .help = "Whether wet paint mixes, and flows on the paper; off, it only dries"},
+    {IN_SCENE("run_limit_um", VALUE_REAL, film.run_limit_um), ABOVE(0, 1e6), OR_WORD("none", 0),
+     SPRAY, .unit = "µm", .help = "The most wet film that is specified; more brings a warning"},
 };
 
 static const Setting window[] = {

@@ -21,8 +21,7 @@ static bool allocate(AsSim *sim, const AsSimDef *def, AsError *error) {
            as_parts_upload(&sim->parts, device, sim->paper.texel_size, error) &&
            as_boxes_allocate(&sim->air, device, as_boxes_needed(sim), error) &&
            as_sim_clear_paper(sim, error) &&
-           as_paper_cut_stencil(&sim->paper, device, &def->paper.stencil, &sim->paper.stencil,
-                                error) &&
+           as_paper_cut_stencil(&sim->paper, device, &def->paper, &sim->paper.stencil, error) &&
            as_pack_size_tables(device, def, sim->cans, &sim->size_knots, error) &&
            as_plan_reserve(&sim->plan, device, as_expected_batches(sim), AS_MAX_CANS, error) &&
            (!sim->def.record_hits || as_buffer_create(device, &sim->hit_log, AS_BUFFER_RESIDENT,

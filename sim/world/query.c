@@ -81,6 +81,11 @@ double as_sim_stop_time(const AsSim *sim) {
     return (double)sim->def.first_frame / AS_FRAMES_PER_SECOND + last_stop_s(sim);
 }
 
+bool as_sim_is_flowing(const AsSim *sim) {
+    (void)sim;
+    return false;
+}
+
 bool as_sim_is_finished(const AsSim *sim) {
     for (const AsCan *can = sim->cans; can <= sim->cans + sim->can_count; can++) {
         if (can->pending_burst > 0 || as_can_totals(can).particles.airborne > 0) {

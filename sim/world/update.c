@@ -247,8 +247,7 @@ bool as_sim_update(AsSim *sim, const AsSimDef *def, const int *previous, AsError
         as_pack_size_tables(&next.device, def, next.cans, &next.size_knots, error) &&
         inherit(&next, sim, previous, error) &&
         (keeps_boxes(&next, sim, previous) || move_boxes(&next, sim, previous, error)) &&
-        as_paper_cut_stencil(&next.paper, &next.device, &def->paper.stencil, &next.paper.stencil,
-                             error) &&
+        as_paper_cut_stencil(&next.paper, &next.device, &def->paper, &next.paper.stencil, error) &&
         as_paper_reserve_mixing(&next.paper, &next.device, as_most_paints(&next), error) &&
         fit_pool(&next, error);
     if (!done) {
