@@ -2,20 +2,14 @@
 
 #include "sim/base/error.h"
 #include "sim/formats/sizes/reader.h"
-#include "sim/formats/stencil_reader.h"
 #include "sim/scene/can_path.h"
 #include "sim/scene/changes.h"
 #include "sim/scene/config.h"
 #include "sim/scene/file_list.h"
+#include "sim/scene/pictures.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static bool read_stencil(AsScene *scene, int index, FILE *stream, const char *file,
-                         AsError *error) {
-    (void)index;
-    return stencil_read(stream, file, &scene->def.paper.stencil, &scene->warnings, error);
-}
 
 static bool read_sizes(AsScene *scene, int can, FILE *stream, const char *file, AsError *error) {
     return size_table_read(stream, file, &scene->can_defs[can], &scene->warnings, error);
@@ -96,9 +90,7 @@ bool scene_files_start(AsScene *scene, AsError *error) {
 
 bool scene_files_load(AsScene *scene, const AsScene *earlier, AsError *error) {
     const Config *config = scene->config;
-    bool ok = scene_file_read(scene, &config->unnamed[SECTION_PAPER], 0, "stencil", read_stencil,
-                              error) &&
-              load_parts(scene, earlier, error);
+    bool ok = load_parts(scene, earlier, error);
     for (int i = 0; ok && i < config->can_count; i++) {
         ok = can_path_make(scene, i, error) &&
              scene_file_read(scene, &config->cans[i], i, "size_table", read_sizes, error);
@@ -112,7 +104,7 @@ void scene_files_free(AsScene *scene) {
         placed_mesh_release(scene->parts[i].placed);
     }
     free((void *)scene->def.parts);
-    free((void *)scene->def.paper.stencil.blocked);
+    scene_pictures_free(scene);
     for (int i = 0; i < scene->def.can_count; i++) {
         free((void *)scene->def.cans[i].path);
         free((void *)scene->def.cans[i].path_roll_deg);

@@ -47,6 +47,9 @@ typedef struct Setting {
     bool is_direction; // a vector that may not be zero
     const char *word;  // may be written for word_value, as `never` is for infinity
     double word_value;
+    bool word_for_each;     // it may also stand for one of several numbers, as in `2 auto`
+    const char *other_word; // for other_value; it is never written back
+    double other_value;
     const char *built_in; // a word that stands in for a file; the value is then this very pointer
     const char *const *choices; // in the enum's order, then NULL
     const char *unit;

@@ -29,6 +29,7 @@ static const char *const air_view_names[] = {"off", "streaks", "slice", NULL};
 #define FROM(low, high) .min = (low), .max = (high)
 #define ABOVE(low, high) .min = (low), .max = (high), .above_min = true
 #define OR_WORD(text, value) .word = (text), .word_value = (value)
+#define OR_EACH(text, value) OR_WORD(text, value), .word_for_each = true
 #define A_PLACE FROM(-MAX_COORDINATE, MAX_COORDINATE), .unit = "m"
 #define A_DIRECTION FROM(-MAX_COORDINATE, MAX_COORDINATE), .is_direction = true
 #define SPRAY .models = FOR_SPRAY
@@ -79,14 +80,26 @@ static const Setting paper[] = {
     {IN_SCENE("center", VALUE_VECTOR, def.paper.center), A_PLACE, .help = "Middle of the paper"},
     {IN_SCENE("normal", VALUE_VECTOR, def.paper.normal), A_DIRECTION,
      .help = "The way that the paper and its wall face"},
-    {IN_SCENE("size", VALUE_SIZE, def.paper.width), FROM(0.001, MAX_COORDINATE), .unit = "m",
-     .help = "Width and height"},
+    {IN_SCENE("size", VALUE_SIZE, def.paper.width), FROM(0.001, MAX_COORDINATE),
+     OR_EACH("auto", AS_AUTO), .unit = "m",
+     .help = "Width and height; those that are auto, or not given, follow the ground's shape"},
     {IN_SCENE("resolution", VALUE_INT, def.paper.resolution), FROM(1, AS_MAX_RESOLUTION),
      OR_WORD("auto", AS_AUTO),
      .help = "Square texels across; auto is 1024, or more if the spray needs it"},
     {IN_SCENE("color", VALUE_COLOR, def.paper.color), .help = "Colour of the bare paper"},
+    {IN_SCENE("ground", VALUE_FILE_NAME, ground_file), OR_WORD("none", 0),
+     .help = "A PNG or JPEG photograph that the bare paper shows"},
     {IN_SCENE("stencil", VALUE_FILE_NAME, stencil_file), OR_WORD("none", 0),
-     .help = "A PNG stretched over the paper; its dark pixels block paint"},
+     .help = "A PNG or JPEG that lies on the paper; its dark pixels block paint"},
+    {IN_SCENE("stencil_center", VALUE_SIZE, def.paper.stencil_center), A_PLACE,
+     .help = "Middle of the stencil, right and up from the paper's"},
+    {IN_SCENE("stencil_size", VALUE_SIZE, def.paper.stencil_size), FROM(0.001, MAX_COORDINATE),
+     OR_EACH("auto", AS_AUTO), .other_word = "paper", .other_value = STENCIL_SIZE_OF_PAPER,
+     .unit = "m", .help = "Its width and height; auto keeps its shape, and paper stretches it"},
+    {IN_SCENE("stencil_angle_deg", VALUE_REAL, def.paper.stencil_angle_deg), FROM(-360, 360),
+     .unit = "degrees", .help = "Its turn about its middle, anticlockwise"},
+    {IN_SCENE("stencil_lifted", VALUE_SWITCH, stencil_lifted),
+     .help = "On takes the stencil off the paper"},
     {IN_SCENE("enabled", VALUE_SWITCH, def.paper.enabled), SPRAY,
      .help = "Off takes the paper and its wall away, and leaves the parts"},
 };

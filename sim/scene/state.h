@@ -39,12 +39,19 @@ typedef struct ScenePart {
     PlacedMesh *placed;
 } ScenePart;
 
+typedef struct SharedPicture SharedPicture; // see pictures.h
+
+#define STENCIL_SIZE_OF_PAPER 0 // until the paper's size is settled
+
 struct AsScene {
     AsSimDef def;
     AsCanDef can_defs[AS_MAX_CANS]; // def.cans
     SceneCan cans[AS_MAX_CANS];
-    ScenePart parts[AS_MAX_PARTS];           // what def.parts is made from
-    const char *stencil_file, *changes_file; // may be NULL
+    ScenePart parts[AS_MAX_PARTS];                         // what def.parts is made from
+    const char *stencil_file, *ground_file, *changes_file; // may be NULL
+    AsStencil stencil; // def.paper has it too, unless it is lifted
+    bool stencil_lifted;
+    SharedPicture *stencil_picture, *ground_picture; // own the pixels
     FilmSpec film;
     int window_size[2]; // width, height
     AsAirView air_view;

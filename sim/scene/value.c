@@ -37,7 +37,20 @@ static bool has_comma_between_digits(const char *text) {
     return false;
 }
 
-static bool split_numbers(const char *text, int count, double *numbers) {
+static bool is_word(const Setting *setting, const char *text) {
+    return setting->word && text_same(text, setting->word);
+}
+
+static bool read_number(const Setting *setting, const char *text, double *number) {
+    if (setting->word_for_each && is_word(setting, text)) {
+        *number = setting->word_value;
+        return true;
+    }
+    return text_to_real(text, number) && is_in_range(setting, *number) &&
+           (!is_stored_as_int(setting->type) || *number == floor(*number));
+}
+
+static bool split_numbers(const Setting *setting, const char *text, int count, double *numbers) {
     const char *separators = count == 2 ? " \t,xX" : " \t,"; // a size may be 1280x720
     const bool may_hold_decimal_comma = has_comma_between_digits(text);
     for (int i = 0; i < count; i++) {
@@ -47,7 +60,7 @@ static bool split_numbers(const char *text, int count, double *numbers) {
             return false;
         }
         memcpy(word, text, length);
-        if (!text_to_real(word, &numbers[i])) {
+        if (!read_number(setting, word, &numbers[i])) {
             return false;
         }
         text += length;
@@ -63,27 +76,21 @@ static bool split_numbers(const char *text, int count, double *numbers) {
 
 static bool read_numbers(const Setting *setting, const char *text, double *numbers) {
     const int count = number_count(setting->type);
-    if (!split_numbers(text, count, numbers)) {
+    if (!split_numbers(setting, text, count, numbers)) {
         return false;
     }
     bool is_zero = true;
     for (int i = 0; i < count; i++) {
-        if (!is_in_range(setting, numbers[i]) ||
-            (is_stored_as_int(setting->type) && numbers[i] != floor(numbers[i]))) {
-            return false;
-        }
         is_zero = is_zero && numbers[i] == 0;
     }
     return !(setting->is_direction && is_zero);
 }
 
-static bool is_word(const Setting *setting, const char *text) {
-    return setting->word && text_same(text, setting->word);
-}
-
 static bool parse_numbers(const Setting *setting, const char *text, char *field) {
-    double numbers[MAX_NUMBERS] = {setting->word_value, setting->word_value, setting->word_value};
-    if (!is_word(setting, text) && !read_numbers(setting, text, numbers)) {
+    const bool is_other_word = setting->other_word && text_same(text, setting->other_word);
+    const double meant = is_other_word ? setting->other_value : setting->word_value;
+    double numbers[MAX_NUMBERS] = {meant, meant, meant};
+    if (!is_other_word && !is_word(setting, text) && !read_numbers(setting, text, numbers)) {
         return false;
     }
     for (size_t i = 0; i < (size_t)number_count(setting->type); i++) {
@@ -161,14 +168,17 @@ static double load_number(const Setting *setting, const char *field, size_t inde
 }
 
 static void format_numbers(const Setting *setting, const void *field, ValueText *value) {
-    double first = load_number(setting, field, 0);
-    if (setting->word && (first == setting->word_value || isnan(first))) {
-        APPEND(value, "%s", setting->word);
-        return;
+    const size_t count = (size_t)number_count(setting->type);
+    size_t words = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double number = load_number(setting, field, i);
+        const bool has_word = setting->word && (number == setting->word_value || isnan(number));
+        words += has_word;
+        const RealText digits = text_from_real(number);
+        APPEND(value, "%s%s", i > 0 ? " " : "", has_word ? setting->word : digits.text);
     }
-    for (size_t i = 0; i < (size_t)number_count(setting->type); i++) {
-        APPEND(value, "%s%s", i > 0 ? " " : "",
-               text_from_real(load_number(setting, field, i)).text);
+    if (setting->word && words == count) {
+        value->text[strlen(setting->word)] = '\0';
     }
 }
 
@@ -257,11 +267,12 @@ ValueText value_allowed(const Setting *setting) {
     if (setting->is_direction) {
         APPEND(&allowed, ", not all zero");
     }
-    if (setting->built_in) {
-        APPEND(&allowed, ", %s", setting->built_in);
+    if (setting->built_in || setting->other_word) {
+        APPEND(&allowed, ", %s", setting->built_in ? setting->built_in : setting->other_word);
     }
     if (setting->word) {
-        APPEND(&allowed, ", or %s", setting->word);
+        APPEND(&allowed, ", or %s%s", setting->word,
+               setting->word_for_each ? " for one or both" : "");
     }
     return allowed;
 }

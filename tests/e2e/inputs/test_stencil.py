@@ -73,7 +73,7 @@ def test_dark_opaque_pixels_block_paint(program: Program, kind: str, interlaced:
     assert stats["warnings"] == []
 
 
-@pytest.mark.parametrize("grey, warning", [(0, "blocks all of the paper"), (255, "blocks nothing")])
+@pytest.mark.parametrize("grey, warning", [(0, "blocks all that it"), (255, "blocks nothing")])
 def test_plain_stencil_brings_a_warning(program: Program, grey: int, warning: str) -> None:
     program.write("config.ini", SCENE)
     program.write("cut.png", png(GREY, 8, grey, grey))
@@ -82,7 +82,7 @@ def test_plain_stencil_brings_a_warning(program: Program, grey: int, warning: st
 
 @pytest.mark.parametrize("content, message", [
     (b"", "cut.png: this is not a PNG"),
-    (b"\xff\xd8\xff\xe0\0\x10JFIF\0", "cut.png: this is not a PNG"),
+    (b"\xff\xd8\xff\xe0\0\x10JFIF\0", "cut.png: the JPEG is damaged or cut short"),
     (png(GREY, 8, 0, 255)[:-24], "cut.png: the PNG is damaged or cut short"),
     (header(2000000, 3, 8, GREY, False) + chunk("IDAT", b""), "over the limit of 16384 a side"),
 ], ids=["empty", "jpeg", "cut short", "huge"])
