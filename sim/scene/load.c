@@ -9,6 +9,7 @@
 #include "sim/scene/config_reader.h"
 #include "sim/scene/doubts.h"
 #include "sim/scene/files.h"
+#include "sim/scene/pictures.h"
 #include "sim/scene/value.h"
 
 #include <errno.h>
@@ -177,8 +178,9 @@ AsScene *scene_load_at(const AsSceneSource *source, uint64_t frame, AsError *err
     scene->changes_before_frame = frame;
     if (!read_config(scene, source, error) || !add_overrides(scene, source, error) ||
         !scene_files_start(scene, error) || !apply_unnamed_sections(scene, error) ||
-        !add_cans(scene, error) || !add_parts(scene, error) ||
-        !scene_files_load(scene, source->earlier, error) || !check_scene(scene, error)) {
+        !scene_pictures_load(scene, source->earlier, error) || !add_cans(scene, error) ||
+        !add_parts(scene, error) || !scene_files_load(scene, source->earlier, error) ||
+        !check_scene(scene, error)) {
         as_scene_destroy(scene);
         return NULL;
     }
