@@ -36,6 +36,22 @@ bool color_from_text(const char *text, AsColor *color) {
     return false;
 }
 
+bool palette_from_text(const char *text, Palette *palette) {
+    static const char separators[] = " \t,";
+    palette->count = 0;
+    while (*(text += strspn(text, separators))) {
+        char word[16] = "";
+        const size_t length = strcspn(text, separators);
+        text_append(word, sizeof word, "%.*s", (int)length, text);
+        if (palette->count == MAX_PALETTE_COLORS ||
+            !color_from_text(word, &palette->colors[palette->count++])) {
+            return false;
+        }
+        text += length;
+    }
+    return palette->count > 0;
+}
+
 void color_append_names(char *text, size_t size) {
     for (int i = 0; i < COUNT_OF(named_colors); i++) {
         text_append(text, size, "%s%s", i > 0 ? ", " : "", named_colors[i].name);

@@ -3,5 +3,13 @@
 
 #include "sim/sim.h"
 
+#define MAX_PALETTE_COLORS 20
+
+typedef struct Palette {
+    AsColor colors[MAX_PALETTE_COLORS];
+    int count;
+} Palette;
+
+bool palette_from_text(const char *text, Palette *palette); // separated by spaces or commas
 bool color_from_text(const char *text, AsColor *color);
 void color_append_names(char *text, size_t size);

@@ -62,10 +62,12 @@ static char *unquote(char *text, AsError *error) {
     return NULL;
 }
 
-// A # that starts the value is a colour, and one inside a word is part of a file name.
-static char *cut_comment(char *text) {
+// A # that starts the value is a colour, and one inside a word is part of a file name. In a list of
+// colours, any word may start with one.
+static char *cut_comment(char *text, bool lists_colors) {
     for (char *at = text; *at; at++) {
-        if (*at == ';' || (*at == '#' && at > text && isspace((unsigned char)at[-1]))) {
+        if (*at == ';' || (*at == '#' && at > text && isspace((unsigned char)at[-1]) &&
+                           !(lists_colors && isalnum((unsigned char)at[1])))) {
             *at = '\0';
             break;
         }
@@ -85,11 +87,13 @@ static bool read_setting(ConfigReader *reader, char *line) {
         return as_fail(reader->error, AS_BAD_INPUT, "\"%.80s\" comes before any [section]", key);
     }
     char *text = text_trim(sign + 1);
-    text = *text == '"' || *text == '\'' ? unquote(text, reader->error) : cut_comment(text);
+    const Setting *setting = setting_find(reader->section->kind, key);
+    text = *text == '"' || *text == '\''
+               ? unquote(text, reader->error)
+               : cut_comment(text, setting && setting->type == VALUE_PALETTE);
     if (!text || !check_readable(text, reader->error)) {
         return false;
     }
-    const Setting *setting = setting_find(reader->section->kind, key);
     if (setting && setting->type != VALUE_FILE_NAME) {
         text = text_trim(text_make_plain(text));
     }

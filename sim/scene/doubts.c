@@ -148,8 +148,9 @@ static void check_film(Warnings *warnings, const AsScene *scene) {
 }
 
 void warnings_check_scene(Warnings *warnings, const AsScene *scene) {
-    const bool is_blank_sheet = is_given(scene->config, SECTION_PAPER, "size") &&
-                                scene->def.model == AS_MODEL_SPRAY && scene->film.target_um == 0;
+    const bool is_blank_sheet =
+        (is_given(scene->config, SECTION_PAPER, "size") || scene->ground_file) &&
+        scene->def.model == AS_MODEL_SPRAY && scene->film.target_um == 0;
     if (scene->def.can_count == 0 && !is_blank_sheet) {
         warnings_add(warnings,
                      "the scene has no [can.NAME] section, so nothing is sprayed except by hand");

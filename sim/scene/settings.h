@@ -12,6 +12,7 @@ typedef enum SectionKind {
     SECTION_CAN,
     SECTION_PART,
     SECTION_FILM,
+    SECTION_HAND,
     SECTION_WINDOW,
     SECTION_CAMERA,
     SECTION_KINDS
@@ -24,6 +25,7 @@ typedef enum ValueType {
     VALUE_SWITCH,   // bool
     VALUE_CHOICE,   // an enum
     VALUE_COLOR,    // AsColor
+    VALUE_PALETTE,  // Palette
     VALUE_VECTOR,   // AsVector
     VALUE_SIZE,     // two doubles
     VALUE_PIXELS,   // two ints

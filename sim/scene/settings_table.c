@@ -13,6 +13,7 @@ const char *const simd_names[] = {"auto", "portable", "avx2", "avx512", NULL};
 const char *const air_model_names[] = {"auto", "jet", "solved", NULL};
 const char raster_word[] = "raster";
 static const char *const fit_names[] = {"drawing", "page", NULL};
+static const char *const view_names[] = {"3d", "face-on", NULL};
 static const char *const air_view_names[] = {"off", "streaks", "slice", NULL};
 
 #define IN_SCENE(name, value_type, field)                                                          \
@@ -175,9 +176,22 @@ static const Setting film[] = {
      SPRAY, .unit = "µm", .help = "The most wet film that is specified; more brings a warning"},
 };
 
+static const Setting hand[] = {
+    {IN_SCENE("palette", VALUE_PALETTE, hand.palette), OR_WORD("standard", 0), SPRAY,
+     .help = "The colours in the window's toolbar; the number keys take the first ten"},
+    {IN_SCENE("hiding_um", VALUE_REAL, hand.hiding_um), FROM(0.1, 10000), SPRAY, .unit = "µm",
+     .help = "The dry film of the hand's paint that hides black"},
+    {IN_SCENE("viscosity", VALUE_REAL, hand.viscosity), FROM(0.001, 1e6), SPRAY, .unit = "Pa s",
+     .help = "Of that paint as it lands; thinner paint runs sooner and further"},
+    {IN_SCENE("dry_s", VALUE_REAL, hand.dry_s), FROM(0, 1e12), SPRAY, .unit = "s",
+     .help = "In which a coat of 25 µm of it dries"},
+};
+
 static const Setting window[] = {
     {IN_SCENE("size", VALUE_PIXELS, window_size), FROM(16, 8192), .unit = "pixels",
      .help = "Width and height of the window and of screenshots"},
+    {IN_SCENE("view", VALUE_CHOICE, first_view), .choices = view_names,
+     .help = "The first view, unless the camera's position is given"},
     {IN_SCENE("air", VALUE_CHOICE, air_view), .choices = air_view_names, SPRAY,
      .help = "How the window, screenshots and videos show the air"},
 };
@@ -203,6 +217,7 @@ const SectionType section_types[SECTION_KINDS] = {
     [SECTION_CAN] = {"can", can, COUNT_OF(can), true},
     [SECTION_PART] = {"part", part, COUNT_OF(part), true},
     [SECTION_FILM] = {"film", film, COUNT_OF(film), false},
+    [SECTION_HAND] = {"hand", hand, COUNT_OF(hand), false},
     [SECTION_WINDOW] = {"window", window, COUNT_OF(window), false},
     [SECTION_CAMERA] = {"camera", camera, COUNT_OF(camera), false},
 };

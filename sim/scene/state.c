@@ -2,10 +2,27 @@
 
 #include <string.h>
 
+const Palette standard_palette = {{{235, 35, 45},
+                                   {255, 125, 20},
+                                   {255, 220, 30},
+                                   {50, 205, 70},
+                                   {25, 210, 255},
+                                   {35, 80, 235},
+                                   {145, 60, 225},
+                                   {255, 90, 175},
+                                   {250, 250, 250},
+                                   {15, 15, 18}},
+                                  STANDARD_COLORS};
+
+// A mouse sweeps several times faster than an arm, so this paint hides better than real paint.
+static const double hand_hiding_um = 10;
+
 void scene_set_defaults(AsScene *scene, AsModel model) {
     scene->def = as_sim_def_default(model);
     scene->def.cans = scene->can_defs;
     scene->film = DEFAULT_FILM_SPEC;
+    const AsCanDef usual = as_can_def_default(AS_MODEL_SPRAY);
+    scene->hand = (HandSpec){standard_palette, hand_hiding_um, usual.viscosity, usual.dry_s};
     scene->window_size[0] = 1280;
     scene->window_size[1] = 720;
     scene->camera = (AsCamera){{NAN, NAN, NAN}, {NAN, NAN, NAN}, 40};
@@ -18,6 +35,10 @@ void scene_set_defaults(AsScene *scene, AsModel model) {
         scene->parts[i] =
             (ScenePart){.color = as_part_def_default().color, .region = DEFAULT_PART_REGION};
     }
+}
+
+bool scene_opens_face_on(const AsScene *scene) {
+    return scene->first_view == VIEW_FACE_ON && isnan(scene->camera.position.x);
 }
 
 int scene_section_count(const AsScene *scene, SectionKind kind) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sim/base/camera.h"
+#include "sim/formats/color_text.h"
 #include "sim/paths/raster.h"
 #include "sim/scene/cap.h"
 #include "sim/scene/config.h"
@@ -39,6 +40,21 @@ typedef struct ScenePart {
     PlacedMesh *placed;
 } ScenePart;
 
+#define STANDARD_COLORS 10
+
+extern const Palette standard_palette;
+
+// The paint in the window's hand.
+typedef struct HandSpec {
+    Palette palette;
+    double hiding_um, viscosity, dry_s;
+} HandSpec;
+
+typedef enum FirstView {
+    VIEW_3D,
+    VIEW_FACE_ON
+} FirstView;
+
 typedef struct SharedPicture SharedPicture; // see pictures.h
 
 #define STENCIL_SIZE_OF_PAPER 0 // until the paper's size is settled
@@ -53,6 +69,8 @@ struct AsScene {
     bool stencil_lifted;
     SharedPicture *stencil_picture, *ground_picture; // own the pixels
     FilmSpec film;
+    HandSpec hand;
+    FirstView first_view;
     int window_size[2]; // width, height
     AsAirView air_view;
     AsCamera camera; // a position or target of NaN is automatic
@@ -70,6 +88,8 @@ struct AsScene {
 
 // Every setting at its default, with no cans.
 void scene_set_defaults(AsScene *scene, AsModel model);
+
+bool scene_opens_face_on(const AsScene *scene);
 
 int scene_section_count(const AsScene *scene, SectionKind kind);
 const char *scene_section_name(const AsScene *scene, SectionKind kind, int index); // may be empty

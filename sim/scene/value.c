@@ -3,7 +3,9 @@
 #include "sim/base/error.h"
 #include "sim/formats/color_text.h"
 #include "sim/io/text.h"
+#include "sim/scene/state.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
@@ -121,6 +123,11 @@ static bool parse_choice(const Setting *setting, const char *text, void *field) 
     return false;
 }
 
+static bool parse_palette(const Setting *setting, const char *text, Palette *palette) {
+    *palette = standard_palette;
+    return is_word(setting, text) || palette_from_text(text, palette);
+}
+
 static bool parse_field(const Setting *setting, const char *text, void *field) {
     switch (setting->type) {
     case VALUE_COUNT:
@@ -131,6 +138,8 @@ static bool parse_field(const Setting *setting, const char *text, void *field) {
         return parse_choice(setting, text, field);
     case VALUE_COLOR:
         return color_from_text(text, field);
+    case VALUE_PALETTE:
+        return parse_palette(setting, text, field);
     case VALUE_FILE_NAME:
         return *text != '\0';
     default:
@@ -146,7 +155,7 @@ bool value_parse(const Setting *setting, const char *text, void *owner, AsError 
     if (setting->unit) {
         text_append(error->message, sizeof error->message, " (%s)", setting->unit);
     }
-    if (setting->type == VALUE_COLOR) {
+    if (setting->type == VALUE_COLOR || setting->type == VALUE_PALETTE) {
         text_append(error->message, sizeof error->message, ": ");
         color_append_names(error->message, sizeof error->message);
     } else if (has_comma_between_digits(text)) {
@@ -194,6 +203,19 @@ static void format_color(const AsColor *color, ValueText *value) {
     APPEND(value, "#%02x%02x%02x", color->r, color->g, color->b);
 }
 
+static void format_palette(const Setting *setting, const Palette *palette, ValueText *value) {
+    static_assert(MAX_PALETTE_COLORS * sizeof "#rrggbb" <= sizeof value->text, "all must fit");
+    if (palette->count == STANDARD_COLORS &&
+        memcmp(palette->colors, standard_palette.colors, STANDARD_COLORS * sizeof(AsColor)) == 0) {
+        APPEND(value, "%s", setting->word);
+        return;
+    }
+    for (int i = 0; i < palette->count; i++) {
+        APPEND(value, "%s", i > 0 ? "," : "");
+        format_color(&palette->colors[i], value);
+    }
+}
+
 static bool is_built_in(const Setting *setting, const char *const *file) {
     return setting->built_in && *file == setting->built_in;
 }
@@ -213,6 +235,9 @@ ValueText value_format(const Setting *setting, const void *owner) {
         break;
     case VALUE_COLOR:
         format_color(field, &value);
+        break;
+    case VALUE_PALETTE:
+        format_palette(setting, field, &value);
         break;
     case VALUE_FILE_NAME:
         APPEND(&value, "%s", is_built_in(setting, field) ? setting->built_in : setting->word);
@@ -251,6 +276,7 @@ ValueText value_allowed(const Setting *setting) {
         [VALUE_SWITCH] = "on or off",
         [VALUE_CHOICE] = "",
         [VALUE_COLOR] = "#rrggbb or a colour name",
+        [VALUE_PALETTE] = "up to 20 colours, each #rrggbb or a name",
         [VALUE_VECTOR] = "three numbers",
         [VALUE_SIZE] = "two numbers",
         [VALUE_PIXELS] = "two whole numbers",
