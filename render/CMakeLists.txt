@@ -28,5 +28,6 @@ configure_file(FONT-LICENSE ${PROJECT_BINARY_DIR}/FONT-LICENSE COPYONLY)
 
 file(GLOB sources CONFIGURE_DEPENDS annotate/*.c)
 add_library(aerosol_annotate STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/font_data.c)
-target_link_libraries(aerosol_annotate PRIVATE PkgConfig::FREETYPE)
+target_link_libraries(aerosol_annotate PRIVATE aerosol_render_host PkgConfig::CGLM PkgConfig::FREETYPE)
+target_compile_definitions(aerosol_annotate PRIVATE CGLM_USE_ANONYMOUS_STRUCT=1)
 target_link_libraries(aerosol_render INTERFACE aerosol)

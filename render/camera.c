@@ -1,4 +1,6 @@
 // Choosing and moving a camera.
+#include "render/camera.h"
+
 #include "render/cans.h"
 #include "render/render.h"
 #include "render/shading/can.h"
@@ -10,6 +12,8 @@
 static const float frame_fill = 0.9f; // of the picture, leaving room for the HUD
 static const float steepest_pitch = 1.55f;
 static const float least_wall_angle = 0.02f;
+static const double farthest_grip = 4;      // in distances to the target
+static const double least_pan_slant = 0.25; // the sine of a ray's angle to the wall
 
 // Two opposite edges of the picture, pushed outwards until every point lies between them.
 typedef struct Edges {
@@ -153,6 +157,45 @@ AsCamera as_camera_face_on(const AsSimDef *def, double fov_deg, double aspect) {
     return (AsCamera){as_vector_mix(paper.origin, 1, back, distance), paper.origin, fov_deg};
 }
 
+// For each metre of depth.
+static AsVector ray_through(const AsCamera *camera, AsPixel pixel) {
+    const AsLens lens = as_lens(camera, camera->position, pixel.width, pixel.height);
+    const float right = (float)(pixel.x - 0.5 * pixel.width) / lens.focal_pixels;
+    const float up = (float)(0.5 * pixel.height - pixel.y) / lens.focal_pixels;
+    return as_vector_of_glm(as_glm_step(as_glm_step(lens.forward, lens.right, right), lens.up, up));
+}
+
+static AsVector sight_of(const AsCamera *camera) {
+    return as_vector_sub(camera->target, camera->position);
+}
+
+static AsCamera shifted(AsCamera camera, AsVector shift) {
+    return (AsCamera){as_vector_mix(camera.position, 1, shift, 1),
+                      as_vector_mix(camera.target, 1, shift, 1), camera.fov_deg};
+}
+
+AsCamera as_camera_face_on_between(const AsSimDef *def, double fov_deg, AsPixel top_left,
+                                   AsPixel bottom_right) {
+    const double width = bottom_right.x - top_left.x, height = bottom_right.y - top_left.y;
+    const double slope = tan(fov_deg * AS_PI / 360) * height / top_left.height / frame_fill;
+    AsCamera camera = as_camera_face_on(def, atan(slope) * 360 / AS_PI, width / height);
+    camera.fov_deg = fov_deg;
+    const AsPixel middle = {top_left.x + width / 2, top_left.y + height / 2, top_left.width,
+                            top_left.height};
+    const AsVector sight = sight_of(&camera);
+    return shifted(camera,
+                   as_vector_mix(sight, 1, ray_through(&camera, middle), -as_vector_length(sight)));
+}
+
+AsVector as_camera_grip(const AsCamera *camera, AsPixel pixel, const AsPick *shown) {
+    const AsVector ray = ray_through(camera, pixel);
+    const double target_depth = as_vector_length(sight_of(camera));
+    const double depth =
+        as_vector_length(as_vector_sub(shown->point, camera->position)) / as_vector_length(ray);
+    return as_vector_mix(camera->position, 1, ray,
+                         shown->hit ? fmin(depth, farthest_grip * target_depth) : target_depth);
+}
+
 AsPick as_camera_pick(const AsCamera *camera, const AsSim *sim, int width, int height, double x,
                       double y) {
     const AsPaperView paper = as_sim_paper_view(sim);
@@ -185,12 +228,14 @@ static float angle_above_wall(const AsSim *sim, AsVector eye) {
     return glms_vec3_dot(glms_vec3_normalize(offset), as_glm_of(paper.normal));
 }
 
-// Takes the camera to `offset` from its target, unless that leads into the wall.
-static void move_to(AsCamera *camera, const AsSim *sim, vec3s offset) {
-    const AsVector eye = as_world_of(camera->target, offset);
-    if (!as_sim_paper_view(sim).enabled || angle_above_wall(sim, eye) >= least_wall_angle ||
-        angle_above_wall(sim, camera->position) < least_wall_angle) {
-        camera->position = eye;
+// Unless that leads into the wall.
+static void move_to(AsCamera *camera, const AsSim *sim, AsCamera moved) {
+    const float angle = angle_above_wall(sim, moved.position);
+    const float angle_before = angle_above_wall(sim, camera->position);
+    // A pan far along the wall flattens the angle too, and must not open the way through it.
+    if (!as_sim_paper_view(sim).enabled || angle >= fminf(least_wall_angle, angle_before) ||
+        angle_before <= 0) {
+        *camera = moved;
     }
 }
 
@@ -204,7 +249,9 @@ static void turn(AsCamera *camera, const AsSim *sim, float right, float up) {
     const float pitch = glm_clamp(atan2f(offset.y, hypotf(offset.x, offset.z)) + up,
                                   -steepest_pitch, steepest_pitch);
     const vec3s direction = {{sinf(yaw) * cosf(pitch), sinf(pitch), cosf(yaw) * cosf(pitch)}};
-    move_to(camera, sim, glms_vec3_scale(direction, glms_vec3_norm(offset)));
+    const AsVector eye =
+        as_world_of(camera->target, glms_vec3_scale(direction, glms_vec3_norm(offset)));
+    move_to(camera, sim, (AsCamera){eye, camera->target, camera->fov_deg});
 }
 
 void as_camera_orbit(AsCamera *camera, const AsSim *sim, double right_deg, double up_deg) {
@@ -216,7 +263,7 @@ void as_camera_orbit(AsCamera *camera, const AsSim *sim, double right_deg, doubl
     }
 }
 
-void as_camera_zoom(AsCamera *camera, const AsSim *sim, double factor) {
+void as_camera_zoom_to(AsCamera *camera, const AsSim *sim, AsVector point, double factor) {
     const AsPaperView paper = as_sim_paper_view(sim);
     const int part_count = (int)as_sim_parts_view(sim).count;
     float smallest = paper.enabled || part_count == 0 ? fmaxf(paper.width, paper.height) : NAN;
@@ -227,9 +274,30 @@ void as_camera_zoom(AsCamera *camera, const AsSim *sim, double factor) {
         smallest = fminf(smallest, size);
         largest = fmaxf(largest, size);
     }
-    const vec3s offset = offset_of(camera);
-    const float now = glms_vec3_norm(offset);
+    const float now = glms_vec3_norm(offset_of(camera));
     const float distance =
         glm_clamp(now / (float)factor, fminf(now, 0.05f * smallest), fmaxf(now, 50.0f * largest));
-    move_to(camera, sim, glms_vec3_scale(offset, distance / now));
+    const double share = distance / now;
+    move_to(camera, sim,
+            (AsCamera){as_vector_mix(point, 1 - share, camera->position, share),
+                       as_vector_mix(point, 1 - share, camera->target, share), camera->fov_deg});
+}
+
+void as_camera_zoom(AsCamera *camera, const AsSim *sim, double factor) {
+    as_camera_zoom_to(camera, sim, camera->target, factor);
+}
+
+// Before a bare wall it slides along the wall, and so keeps its distance and its target on it.
+void as_camera_pan(AsCamera *camera, const AsSim *sim, AsVector point, AsPixel pixel) {
+    const AsPaperView paper = as_sim_paper_view(sim);
+    const AsVector ray = ray_through(camera, pixel);
+    const AsVector to_point = as_vector_sub(point, camera->position);
+    const AsVector normal = as_widen(paper.normal);
+    const bool follows_wall =
+        paper.enabled && as_sim_parts_view(sim).count == 0 &&
+        -as_vector_dot(ray, normal) > least_pan_slant * as_vector_length(ray) &&
+        -as_vector_dot(to_point, normal) > least_pan_slant * as_vector_length(to_point);
+    const AsVector kept = follows_wall ? normal : sight_of(camera);
+    const double depth = as_vector_dot(to_point, kept) / as_vector_dot(ray, kept);
+    move_to(camera, sim, shifted(*camera, as_vector_mix(to_point, 1, ray, -depth)));
 }

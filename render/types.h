@@ -47,8 +47,9 @@ typedef struct AsPick {
     bool hit;          // false where the pixel looks past everything; the rest is then zero
     bool on_paper, on_part;
     int column, row; // the texel, when on the paper
-    int part;        // these two when on a part
+    int part;        // these three when on a part
     double film_um;
+    AsColor color;
 } AsPick;
 
 // Evenly spaced places on the picture. The last is (x, y), in pixels from the top left corner.

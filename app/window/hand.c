@@ -3,43 +3,18 @@
 #include "sim/base/error.h"
 #include "sim/base/vector.h"
 
-#include <stdio.h>
-
-// Particles a second. Two CPU cores keep up with the first beside a few scripted cans.
-static const double cpu_rate = 3e5;
-static const double cpu_rate_with_parts = 6e4; // flying costs more, and the air must be solved
-static const double gpu_rate = 5e6;
-// A mouse sweeps several times faster than an arm, so this paint hides better than real paint.
-static const double hiding_um = 10;
 static const double reach_per_notch = 1.12;
 static const double least_reach = 0.25;
 static const double most_reach = 4;
 static const double pixels_per_pick = 3;
 static const double steepest_step = 0.99; // the cosine to the line of sight; steeper is an edge
 
-const Swatch palette[PALETTE_SIZE] = {{"red", {235, 35, 45}},     {"orange", {255, 125, 20}},
-                                      {"yellow", {255, 220, 30}}, {"green", {50, 205, 70}},
-                                      {"cyan", {25, 210, 255}},   {"blue", {35, 80, 235}},
-                                      {"violet", {145, 60, 225}}, {"pink", {255, 90, 175}},
-                                      {"white", {250, 250, 250}}, {"black", {15, 15, 18}}};
-
-typedef struct CanName {
-    char text[64];
-} CanName;
-
-static CanName name_of(Tool tool) {
-    CanName name;
-    (void)snprintf(name.text, sizeof name.text, "hand-%s-%s", palette[tool.color].name,
-                   cap_names[tool.cap]);
-    return name;
-}
-
-void hand_init(Hand *hand) {
-    *hand = (Hand){.tool = {0, CAP_STANDARD}, .reach = 1};
+void hand_init(Hand *hand, AsColor color) {
+    *hand = (Hand){.tool = {.color = color, .cap = CAP_STANDARD}, .reach = 1};
 }
 
 double hand_distance(const Hand *hand) {
-    return hand->reach * cap_usual_distance((Cap)hand->tool.cap);
+    return hand->reach * cap_usual_distance(hand->tool.cap);
 }
 
 static AsVector nozzle_position(const Hand *hand) {
@@ -113,6 +88,11 @@ void hand_take(Hand *hand, Tool tool) {
     take_sample(hand, false);
 }
 
+void hand_take_color(Hand *hand, AsColor color) {
+    hand->tool.color = color;
+    take_sample(hand, false);
+}
+
 void hand_move_back(Hand *hand, double notches) {
     hand->reach = fmin(fmax(hand->reach * pow(reach_per_notch, notches), least_reach), most_reach);
     take_sample(hand, false);
@@ -123,57 +103,62 @@ void hand_drop_stroke(Hand *hand) {
     stroke_queue_forget(&hand->queue);
 }
 
+// An edit of the scene may renumber the cans in the middle of a stroke.
+static int stroke_can(const Hand *hand, const LiveScene *live) {
+    int can = live->scene.def.can_count - 1;
+    while (can > LIVE_NO_CAN && live->cans[can].serial != hand->stroke_serial) {
+        can--;
+    }
+    return can;
+}
+
 void hand_show(const Hand *hand, const AsRun *run, AsViewStyle *style) {
     const bool aims = hand->aim.hit && run->scene->def.model == AS_MODEL_SPRAY;
-    const int can = live_scene_find_hand_can(&run->live, name_of(hand->tool).text);
+    const int can = stroke_can(hand, &run->live);
     style->ring = (AsRing){.shown = aims,
                            .center = hand->aim.point,
                            .normal = hand->aim.normal,
-                           .radius = cap_line_width((Cap)hand->tool.cap, hand_distance(hand)) / 2,
-                           .color = palette[hand->tool.color].color};
+                           .radius = tool_line_width(hand->tool, hand_distance(hand)) / 2,
+                           .color = hand->tool.color};
     style->hand = (AsHand){.shown = aims && hand->pressed && can != LIVE_NO_CAN,
                            .can = can,
                            .position = nozzle_position(hand),
                            .direction = nozzle_direction(hand)};
 }
 
-static double rate_for(const AsSim *sim) {
-    const AsInfo info = as_sim_info(sim);
-    if (info.backend == AS_BACKEND_CUDA) {
-        return gpu_rate;
+static void remember_color(Hand *hand, AsColor color) {
+    int at = 0;
+    while (at < hand->recent_count && !same_color(color, hand->recent_colors[at])) {
+        at++;
     }
-    return info.part_count > 0 ? cpu_rate_with_parts : cpu_rate;
+    hand->recent_count += at == hand->recent_count && at < RECENT_COLORS;
+    for (at = at < RECENT_COLORS ? at : RECENT_COLORS - 1; at > 0; at--) {
+        hand->recent_colors[at] = hand->recent_colors[at - 1];
+    }
+    hand->recent_colors[0] = color;
 }
 
-static bool add_can(const StrokeRows *stroke, AsRun *run, Take *take, AsError *error) {
-    AsCanDef can = as_can_def_default(AS_MODEL_SPRAY);
-    cap_apply((Cap)stroke->tool.cap, &can);
-    can.color = palette[stroke->tool.color].color;
-    can.rate = rate_for(run->sim);
-    can.hiding_um = hiding_um;
-    can.position = stroke->rows[0].position;
-    can.direction = stroke->rows[0].direction;
-    can.steered = true;
-    if (!live_scene_add_hand_can(&run->live, run->sim, name_of(stroke->tool).text, &can, error)) {
+static bool begin_stroke(Hand *hand, const StrokeRows *stroke, AsRun *run, Take *take,
+                         AsError *error) {
+    const int revision = run->live.revision;
+    const int can = rack_take(&hand->rack, run, stroke->tool, &stroke->rows[0], error);
+    if (run->live.revision != revision) {
+        take_follow_cans(take);
+    }
+    if (can == LIVE_NO_CAN || !as_sim_begin_stroke(run->sim, can, error)) {
         return false;
     }
-    take_follow_cans(take);
+    take_begin_stroke(take, can);
+    hand->stroke_serial = run->live.cans[can].serial;
+    remember_color(hand, stroke->tool.color);
     return true;
 }
 
-static bool spray(const StrokeRows *stroke, AsRun *run, Take *take, AsError *error) {
-    const CanName name = name_of(stroke->tool);
-    if (live_scene_find_hand_can(&run->live, name.text) == LIVE_NO_CAN &&
-        !add_can(stroke, run, take, error)) {
+static bool spray(Hand *hand, const StrokeRows *stroke, AsRun *run, Take *take, AsError *error) {
+    if (stroke->begins && !begin_stroke(hand, stroke, run, take, error)) {
         return false;
     }
-    const int can = live_scene_find_hand_can(&run->live, name.text);
-    if (stroke->begins) {
-        if (!as_sim_begin_stroke(run->sim, can, error)) {
-            return false;
-        }
-        take_begin_stroke(take, can);
-    }
+    const int can = stroke_can(hand, &run->live);
     if (!as_sim_steer(run->sim, can, stroke->rows, stroke->count, error)) {
         return false;
     }
@@ -184,7 +169,7 @@ static bool spray(const StrokeRows *stroke, AsRun *run, Take *take, AsError *err
 bool hand_steer(Hand *hand, AsRun *run, Take *take, int frames_due, AsError *error) {
     StrokeRows stroke;
     if (stroke_queue_take(&hand->queue, as_sim_info(run->sim).frame, frames_due, &stroke) &&
-        !spray(&stroke, run, take, error)) {
+        !spray(hand, &stroke, run, take, error)) {
         hand_drop_stroke(hand);
         return false;
     }

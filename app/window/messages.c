@@ -104,13 +104,14 @@ static int draw_message(AsPicture picture, const AsFont *font, int bottom, AsCol
     return top - margin;
 }
 
-void messages_draw(const Messages *messages, const char *hint, AsPicture picture,
-                   const AsFont *font, int bottom) {
-    int next = draw_message(picture, font, bottom, overlay_amber, messages->notice);
+void messages_draw(const Messages *messages, const char *question, const char *hint,
+                   AsPicture picture, const AsFont *font, int bottom) {
+    int next = draw_message(picture, font, bottom, overlay_bright, question);
+    next = draw_message(picture, font, next, overlay_amber, messages->notice);
     for (FaultKind kind = 0; kind < FAULT_KINDS; kind++) {
         next = draw_message(picture, font, next, alarm_red, messages->faults[kind]);
     }
-    if (hint && next == bottom) {
+    if (next == bottom) {
         draw_message(picture, font, bottom, overlay_bright, hint);
     }
 }

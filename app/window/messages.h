@@ -36,6 +36,7 @@ void messages_clear_fault(Messages *messages, FaultKind kind);
 // Drops a notice whose time is up. Returns whether anything has changed since the last call.
 bool messages_update(Messages *messages);
 
-// Centred, from `bottom` upwards. `hint`, which may be NULL, shows when there is nothing else.
-void messages_draw(const Messages *messages, const char *hint, AsPicture picture,
-                   const AsFont *font, int bottom);
+// Centred, from `bottom` upwards. `hint` shows when there is nothing else. It and `question` may be
+// empty.
+void messages_draw(const Messages *messages, const char *question, const char *hint,
+                   AsPicture picture, const AsFont *font, int bottom);

@@ -17,7 +17,7 @@ static void drop(StrokeQueue *queue, int count) {
 
 void stroke_queue_spray(StrokeQueue *queue, StrokeSample sample) {
     const StrokeSample *newest = &queue->newest;
-    if (sample.tool.color != newest->tool.color || sample.tool.cap != newest->tool.cap) {
+    if (!same_tool(sample.tool, newest->tool)) {
         stroke_queue_release(queue);
     }
     const bool is_news =

@@ -1,15 +1,10 @@
 // Turns the mouse's samples, which come at any rate, into path rows for one frame after another.
 #pragma once
 
-#include "sim/sim.h"
+#include "app/window/tools/tool.h"
 
 #define STROKE_QUEUE_SIZE 2048
 #define MAX_FRAME_ROWS 512
-
-// What is in the hand: indices into the palette and the caps.
-typedef struct Tool {
-    int color, cap;
-} Tool;
 
 typedef struct StrokeSample {
     AsVector position, direction;

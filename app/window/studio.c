@@ -1,6 +1,8 @@
 #include "app/window/studio.h"
 
 #include "app/window/toolbar.h"
+#include "app/window/tools/eyedropper.h"
+#include "render/camera.h"
 #include "sim/base/error.h"
 #include "sim/base/vector.h"
 
@@ -23,27 +25,75 @@ void studio_set_paused(Studio *studio, bool paused) {
     studio_restart_clock(studio);
 }
 
+int studio_panels_bottom(const Studio *studio) {
+    const AsFont *font = &studio->overlay.font;
+    const int two_line_message = 2 * font->glyph_height + 4 * font->glyph_width;
+    return as_renderer_picture(studio->run->view.renderer).height - toolbar_height(font) -
+           two_line_message;
+}
+
+// Clear of the panels, unless they would leave too little of a small window. A scene that opens
+// face-on is meant for painting, and puts up with less.
+static AsCamera face_on_camera(const Studio *studio, const AsScene *scene, AsPicture picture) {
+    const AsFont *font = &studio->overlay.font;
+    const int margin = 2 * font->glyph_width;
+    const AsPixel top_left = {overlay_right(font) + margin, margin, picture.width, picture.height};
+    const AsPixel bottom_right = {picture.width - margin, studio_panels_bottom(studio),
+                                  picture.width, picture.height};
+    const double least_share = scene_opens_face_on(scene) ? 0.25 : 0.7;
+    if (bottom_right.x - top_left.x < least_share * picture.width ||
+        bottom_right.y - top_left.y < least_share * picture.height) {
+        return as_camera_face_on(&scene->def, scene->camera.fov_deg,
+                                 (double)picture.width / picture.height);
+    }
+    return as_camera_face_on_between(&scene->def, scene->camera.fov_deg, top_left, bottom_right);
+}
+
 void studio_reset_camera(Studio *studio) {
     AsRun *run = studio->run;
     const AsPicture picture = as_renderer_picture(run->view.renderer);
     const double aspect = (double)picture.width / picture.height;
     const AsScene *scene = run->live.loaded; // the hand's cans have no say in the framing
-    run->view.camera = studio->face_on
-                           ? as_camera_face_on(&scene->def, scene->camera.fov_deg, aspect)
-                           : as_camera_placed(&scene->def, scene->camera, aspect);
+    run->view.camera = studio->face_on ? face_on_camera(studio, scene, picture)
+                                       : as_camera_placed(&scene->def, scene->camera, aspect);
     studio->camera_moved = false;
 }
 
-bool studio_points_at_toolbar(const Studio *studio) {
+MixerControl studio_mixer_control(const Studio *studio) {
+    return studio->overlay_hidden ? MIXER_OUTSIDE
+                                  : mixer_control_at(&studio->mixer, &studio->overlay.font,
+                                                     studio->pointer.x, studio->pointer.y);
+}
+
+bool studio_points_at_scene(const Studio *studio) {
     const int height = as_renderer_picture(studio->run->view.renderer).height;
-    return !studio->overlay_hidden &&
-           studio->pointer.y >= height - toolbar_height(&studio->overlay.font);
+    const bool is_on_toolbar = !studio->overlay_hidden &&
+                               studio->pointer.y >= height - toolbar_height(&studio->overlay.font);
+    return studio->pointer.is_inside && !is_on_toolbar &&
+           studio_mixer_control(studio) == MIXER_OUTSIDE;
+}
+
+void studio_toggle_mixer(Studio *studio) {
+    if (studio->run->scene->def.model == AS_MODEL_SPRAY) {
+        studio->mixer.is_open = !studio->mixer.is_open || studio->overlay_hidden;
+        studio->overlay_hidden = false;
+    }
+}
+
+AsPick studio_pick(Studio *studio, double x, double y) {
+    const View *view = &studio->run->view;
+    const AsPickLine line = {.x = x, .y = y, .count = 1, .reach = hand_distance(&studio->hand)};
+    AsPick pick;
+    const bool ok =
+        studio->aim_error.status == AS_OK &&
+        as_renderer_pick(view->renderer, &view->camera, &line, &pick, &studio->aim_error);
+    return ok ? pick : (AsPick){0};
 }
 
 void studio_aim(Studio *studio) {
     const Pointer *pointer = &studio->pointer;
-    const bool aims =
-        studio->hand.pressed || (pointer->is_inside && !studio_points_at_toolbar(studio));
+    const bool is_busy = studio->drag.kind != DRAG_NONE || studio->holds_stencil;
+    const bool aims = studio->hand.pressed || (!is_busy && studio_points_at_scene(studio));
     if (!aims || studio->aim_error.status != AS_OK ||
         !hand_aim(&studio->hand, studio->run, pointer->x, pointer->y, &studio->aim_error)) {
         hand_aim_at_nothing(&studio->hand);
@@ -63,12 +113,25 @@ void studio_start_spraying(Studio *studio) {
     studio->has_sprayed = studio->has_unsaved_strokes = true;
 }
 
-static bool survive(Studio *studio, bool ok, const AsError *error) {
+bool studio_survive(Studio *studio, bool ok, const AsError *error) {
     if (!ok && error->status == AS_BAD_INPUT) {
         messages_report(&studio->messages, "%s", error->message);
         return true;
     }
     return ok;
+}
+
+bool studio_use_eyedropper(Studio *studio, AsError *error) {
+    const AsPick pick = studio_points_at_scene(studio)
+                            ? studio_pick(studio, studio->pointer.x, studio->pointer.y)
+                            : (AsPick){0};
+    AsColor color;
+    if (!eyedropper_read(studio->run->sim, &pick, &color, error)) {
+        return studio_survive(studio, false, error);
+    }
+    hand_take_color(&studio->hand, color);
+    messages_report(&studio->messages, "Took #%02x%02x%02x", color.r, color.g, color.b);
+    return true;
 }
 
 // Unlike a run without a window, the studio outlives a timed change that cannot be made.
@@ -93,20 +156,20 @@ static bool follow_changes(Studio *studio, AsError *error) {
 
 bool studio_steer(Studio *studio, int frames_due, AsError *error) {
     Take *take = studio->recording.take;
-    return survive(studio, hand_steer(&studio->hand, studio->run, take, frames_due, error),
-                   error) &&
+    return studio_survive(studio, hand_steer(&studio->hand, studio->run, take, frames_due, error),
+                          error) &&
            follow_changes(studio, error);
 }
 
 bool studio_undo(Studio *studio, AsError *error) {
-    return survive(studio, hand_undo(&studio->hand, studio->run, studio->recording.take, error),
-                   error);
+    return studio_survive(
+        studio, hand_undo(&studio->hand, studio->run, studio->recording.take, error), error);
 }
 
 bool studio_redo(Studio *studio, AsError *error) {
     studio->has_unsaved_strokes |= studio->hand.undone_strokes > 0;
-    return survive(studio, hand_redo(&studio->hand, studio->run, studio->recording.take, error),
-                   error);
+    return studio_survive(
+        studio, hand_redo(&studio->hand, studio->run, studio->recording.take, error), error);
 }
 
 bool studio_clear(Studio *studio, AsError *error) {
@@ -121,7 +184,7 @@ bool studio_clear(Studio *studio, AsError *error) {
     hand_drop_stroke(&studio->hand);
     // New cans start their random numbers afresh, as those of a replay will.
     if (!live_scene_remove_hand_cans(&studio->run->live, studio->run->sim, error)) {
-        return survive(studio, false, error);
+        return studio_survive(studio, false, error);
     }
     studio->has_unsaved_strokes = false;
     return recording_next_take(&studio->recording, error) &&
@@ -192,6 +255,7 @@ static bool apply_scene(Studio *studio, AsScene *scene, AsError *error) {
     AsRun *run = studio->run;
     const AsCamera camera = run->scene->camera;
     const bool shows_other_air = scene->air_view != run->scene->air_view;
+    const bool turns_view = scene_opens_face_on(scene) != scene_opens_face_on(run->scene);
     const bool resizes =
         memcmp(scene->window_size, run->scene->window_size, sizeof scene->window_size) != 0;
     if (!outputs_check(&studio->run->outputs, scene, error) ||
@@ -206,7 +270,8 @@ static bool apply_scene(Studio *studio, AsScene *scene, AsError *error) {
     if (resizes) {
         as_window_set_size(studio->window, scene->window_size[0], scene->window_size[1]);
     }
-    if (!same_place(camera.position, scene->camera.position) ||
+    studio->face_on = turns_view ? scene_opens_face_on(scene) : studio->face_on;
+    if (turns_view || !same_place(camera.position, scene->camera.position) ||
         !same_place(camera.target, scene->camera.target) ||
         camera.fov_deg != scene->camera.fov_deg) {
         studio_reset_camera(studio);

@@ -5,6 +5,10 @@
 #include "render/annotate/text.h"
 
 int toolbar_height(const AsFont *font);
-void toolbar_draw(AsPicture picture, const AsFont *font, const Hand *hand); // NULL without a hand
-Tool toolbar_tool_at(const AsFont *font, double x,
-                     Tool tool); // `tool` itself, away from any button
+
+// `hand` is NULL where nothing can be painted by hand.
+void toolbar_draw(AsPicture picture, const AsFont *font, const Palette *palette, const Hand *hand);
+
+// Away from any swatch and cap, it is `tool` itself.
+Tool toolbar_tool_at(const AsFont *font, const Palette *palette, double x, Tool tool);
+bool toolbar_opens_mixer_at(const AsFont *font, double x);

@@ -1,88 +1,47 @@
 #include "app/window/window_input.h"
 
+#include "app/window/camera_input.h"
 #include "app/window/heat_scale.h"
-#include "app/window/toolbar.h"
+#include "app/window/mouse_input.h"
+#include "app/window/prompt_input.h"
+#include "app/window/stencil_input.h"
 
 #include <SDL.h>
-#include <math.h>
 
 enum {
     SLOW_MOTION_FACTOR = 4,
     SLOWEST_MOTION = 16
 };
 
-static const double drag_deg_per_height = 120.0;
 static const double arrow_deg_per_tick = 1.2;
-static const double zoom_per_notch = 1.12;
+static const double arrow_heights_per_tick = 0.012;
 
 static bool is_classic(const Studio *studio) {
     return studio->run->scene->def.model == AS_MODEL_CLASSIC;
 }
 
-static void orbit(Studio *studio, double right_deg, double up_deg) {
-    if (right_deg != 0 || up_deg != 0) {
-        as_camera_orbit(&studio->run->view.camera, studio->run->sim, right_deg, up_deg);
-        studio->camera_moved = studio->needs_drawing = true;
+static void follow_arrows(Studio *studio, const Uint8 down[SDL_NUM_SCANCODES], int ticks) {
+    const int right = ticks * (down[SDL_SCANCODE_RIGHT] - down[SDL_SCANCODE_LEFT]);
+    const int up = ticks * (down[SDL_SCANCODE_UP] - down[SDL_SCANCODE_DOWN]);
+    if ((right == 0 && up == 0) || studio->prompt.kind != PROMPT_CLOSED) {
+        return;
+    }
+    if (studio->ctrl_held) {
+        camera_input_slide(studio, arrow_heights_per_tick * right, arrow_heights_per_tick * up);
+    } else {
+        camera_input_orbit(studio, arrow_deg_per_tick * right, arrow_deg_per_tick * up);
     }
 }
 
-static void zoom(Studio *studio, double notches) {
-    as_camera_zoom(&studio->run->view.camera, studio->run->sim, pow(zoom_per_notch, notches));
-    studio->camera_moved = true;
-}
-
-static void orbit_by_arrows(Studio *studio, const Uint8 down[SDL_NUM_SCANCODES], int ticks) {
-    const double angle = arrow_deg_per_tick * ticks;
-    orbit(studio, angle * (down[SDL_SCANCODE_RIGHT] - down[SDL_SCANCODE_LEFT]),
-          angle * (down[SDL_SCANCODE_UP] - down[SDL_SCANCODE_DOWN]));
-}
-
 void window_input_handle_held_keys(Studio *studio, int ticks) {
-    orbit_by_arrows(studio, SDL_GetKeyboardState(NULL), ticks);
+    follow_arrows(studio, SDL_GetKeyboardState(NULL), ticks);
 }
 
 // A tap that begins and ends within one frame is never seen held.
 static void tap_arrow(Studio *studio, SDL_Scancode arrow) {
     Uint8 down[SDL_NUM_SCANCODES] = {0};
     down[arrow] = 1;
-    orbit_by_arrows(studio, down, 1);
-}
-
-static void point_at(Studio *studio, int x, int y) {
-    const AsWindowState state = as_window_state(studio->window);
-    const double density = (double)state.height / state.height_points;
-    studio->pointer = (Pointer){true, (x + 0.5) * density, (y + 0.5) * density};
-    studio_aim(studio);
-}
-
-static void move_mouse(Studio *studio, const SDL_MouseMotionEvent *motion) {
-    if (motion->state & SDL_BUTTON_RMASK) {
-        const double angle = drag_deg_per_height / as_window_state(studio->window).height_points;
-        orbit(studio, -angle * motion->xrel, angle * motion->yrel);
-    }
-    point_at(studio, motion->x, motion->y);
-}
-
-static void use_left_button(Studio *studio, const SDL_MouseButtonEvent *button) {
-    point_at(studio, button->x, button->y);
-    if (button->state == SDL_RELEASED) {
-        hand_press(&studio->hand, false);
-    } else if (studio->help_shown) {
-        studio->help_shown = false;
-    } else if (studio_points_at_toolbar(studio)) {
-        hand_take(&studio->hand,
-                  toolbar_tool_at(&studio->overlay.font, studio->pointer.x, studio->hand.tool));
-    } else {
-        studio_start_spraying(studio);
-    }
-}
-
-static void turn_wheel(Studio *studio, double notches) {
-    if (is_classic(studio) || studio->ctrl_held) {
-        zoom(studio, notches);
-    } else {
-        hand_move_back(&studio->hand, -notches);
-    }
+    follow_arrows(studio, down, 1);
 }
 
 static void toggle_heat_map(Studio *studio) {
@@ -115,8 +74,21 @@ static void next_air_view(Studio *studio) {
     *air = (*air + 1) % AS_AIR_VIEWS;
 }
 
-static void take_color(Studio *studio, int color) {
-    hand_take(&studio->hand, (Tool){color, studio->hand.tool.cap});
+static void take_color(Studio *studio, int index) {
+    const Palette *palette = &studio->run->scene->hand.palette;
+    if (index < palette->count) {
+        hand_take_color(&studio->hand, palette->colors[index]);
+    }
+}
+
+static void turn_dial(Studio *studio, Dial dial, bool down) {
+    const Tool tool = studio->hand.tool;
+    hand_take(&studio->hand, tool_dialled(tool, dial, tool.steps[dial] + (down ? -1 : 1)));
+}
+
+static void open_prompt(Studio *studio, PromptKind kind) {
+    studio->prompt = (Prompt){.kind = kind};
+    studio->skips_text = true;
 }
 
 static void step_heat_scale(Studio *studio, bool up) {
@@ -136,7 +108,7 @@ static bool obey_character(Studio *studio, char character) {
     } else if (character == '[' || character == ']') {
         step_heat_scale(studio, character == ']');
     } else if (character == '+' || character == '=' || character == '-') {
-        zoom(studio, character == '-' ? -1 : 1);
+        camera_input_zoom(studio, character == '-' ? -1 : 1);
     } else {
         return false;
     }
@@ -167,7 +139,7 @@ static SDL_Keycode latin_key(SDL_Keysym key) {
 }
 
 static bool press_key_once(Studio *studio, SDL_Keysym key, AsError *error) {
-    const Tool tool = studio->hand.tool;
+    Tool tool = studio->hand.tool;
     int *slow_motion = &studio->overlay.slow_motion;
     switch (key.sym) {
     case SDLK_RIGHT:
@@ -177,8 +149,22 @@ static bool press_key_once(Studio *studio, SDL_Keysym key, AsError *error) {
         tap_arrow(studio, key.scancode);
         break;
     case SDLK_TAB:
-        hand_take(&studio->hand, (Tool){tool.color, (tool.cap + 1) % CAP_COUNT});
+        tool.cap = (tool.cap + 1) % CAP_COUNT;
+        hand_take(&studio->hand, tool);
         break;
+    case SDLK_k:
+        studio_toggle_mixer(studio);
+        break;
+    case SDLK_e:
+        return studio_use_eyedropper(studio, error);
+    case SDLK_x:
+        open_prompt(studio, PROMPT_COLOR);
+        break;
+    case SDLK_o:
+        open_prompt(studio, PROMPT_STENCIL);
+        break;
+    case SDLK_l:
+        return stencil_input_toggle_lifted(studio, error);
     case SDLK_c:
         // Ctrl+C, meant for the terminal or the clipboard, must not cost the painting.
         return (key.mod & KMOD_CTRL) || studio_clear(studio, error);
@@ -230,9 +216,13 @@ static bool press_key(Studio *studio, const SDL_KeyboardEvent *event, AsError *e
     SDL_Keysym key = event->keysym;
     key.sym = latin_key(key);
     studio->last_scancode = (int)key.scancode;
+    studio->skips_text = false;
     studio->alt_held = (key.mod & KMOD_LALT) != 0;
     if (key.mod & (KMOD_ALT | KMOD_MODE)) { // the desktop's, or on the way to a character
         return true;
+    }
+    if (studio->prompt.kind != PROMPT_CLOSED) {
+        return prompt_input_press_key(studio, key, error);
     }
     if (key.sym == SDLK_y || (key.sym == SDLK_z && (key.mod & KMOD_SHIFT))) {
         return studio_redo(studio, error);
@@ -243,33 +233,57 @@ static bool press_key(Studio *studio, const SDL_KeyboardEvent *event, AsError *e
     if (key.sym == SDLK_n) {
         studio_set_paused(studio, true);
         studio->wants_one_step = true;
+    } else if (key.sym == SDLK_f || key.sym == SDLK_w) {
+        turn_dial(studio, key.sym == SDLK_f ? DIAL_FLOW : DIAL_CONE, studio->shift_held);
     } else if (!event->repeat) {
         return press_key_once(studio, key, error);
     }
     return true;
 }
 
+static bool use_key(Studio *studio, const SDL_KeyboardEvent *event, AsError *error) {
+    // SDL_GetModState is ahead of the queue, and wrong for a wheel event that waits in it.
+    studio->ctrl_held = (event->keysym.mod & KMOD_CTRL) != 0;
+    studio->shift_held = (event->keysym.mod & KMOD_SHIFT) != 0;
+    if (event->type == SDL_KEYDOWN) {
+        return press_key(studio, event, error);
+    }
+    return studio->shift_held || studio->drag.kind != DRAG_NONE ||
+           stencil_input_let_go(studio, error);
+}
+
+static bool drop_file(Studio *studio, char *file, AsError *error) {
+    const bool ok = stencil_input_open(studio, file, error);
+    SDL_free(file);
+    return ok;
+}
+
 static bool handle_event(Studio *studio, const SDL_Event *event, AsError *error) {
     switch (event->type) {
     case SDL_KEYDOWN:
     case SDL_KEYUP:
-        // SDL_GetModState is ahead of the queue, and wrong for a wheel event that waits in it.
-        studio->ctrl_held = (event->key.keysym.mod & KMOD_CTRL) != 0;
-        return event->type == SDL_KEYUP || press_key(studio, &event->key, error);
+        return use_key(studio, &event->key, error);
     case SDL_TEXTINPUT:
-        type_character(studio, event->text.text[0]);
+        if (studio->prompt.kind == PROMPT_CLOSED) {
+            type_character(studio, event->text.text[0]);
+        } else if (!studio->skips_text) {
+            prompt_type(&studio->prompt, event->text.text);
+        }
+        studio->skips_text = false;
         break;
     case SDL_MOUSEMOTION:
-        move_mouse(studio, &event->motion);
+        mouse_input_move(studio, &event->motion);
         break;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
-        if (event->button.button == SDL_BUTTON_LEFT) {
-            use_left_button(studio, &event->button);
-        }
-        break;
+        return mouse_input_button(studio, &event->button, error);
     case SDL_MOUSEWHEEL:
-        turn_wheel(studio, event->wheel.preciseY);
+        return mouse_input_wheel(studio, event->wheel.preciseY, error);
+    case SDL_DROPFILE:
+        return drop_file(studio, event->drop.file, error);
+    case SDL_DROPTEXT:
+        SDL_free(event->drop.file);
+        messages_tell(&studio->messages, "To lay a stencil, drop a PNG or JPEG file.");
         break;
     case SDL_RENDER_DEVICE_RESET:
         as_window_forget_texture(studio->window);
@@ -278,7 +292,7 @@ static bool handle_event(Studio *studio, const SDL_Event *event, AsError *error)
         if (event->window.event == SDL_WINDOWEVENT_LEAVE) {
             studio->pointer.is_inside = false;
         } else if (event->window.event == SDL_WINDOWEVENT_FOCUS_LOST) {
-            hand_press(&studio->hand, false); // the button's release may go elsewhere
+            return mouse_input_let_go(studio, error); // the button's release may go elsewhere
         }
         break;
     case SDL_QUIT:

@@ -2,6 +2,7 @@
 
 #include "app/window/heat_scale.h"
 #include "app/window/help.h"
+#include "app/window/stencil_input.h"
 #include "app/window/toolbar.h"
 #include "app/window/window_input.h"
 #include "render/annotate/legend.h"
@@ -13,20 +14,25 @@
 
 static const double heat_scale_interval_s = 0.5;
 
-// Asked every frame: moving to another monitor can change the pixels without a resize event.
-static bool follow_size(Studio *studio, AsWindowState state, AsError *error) {
-    const AsPicture picture = as_renderer_picture(studio->run->view.renderer);
-    if (picture.width == state.width && picture.height == state.height) {
-        return true;
-    }
-    if (!as_renderer_resize(studio->run->view.renderer, state.width, state.height, error)) {
+static bool fit_to_picture(Studio *studio, AsError *error) {
+    if (!overlay_fit_font(&studio->overlay, as_renderer_picture(studio->run->view.renderer),
+                          error)) {
         return false;
     }
+    studio->mixer.bottom = studio_panels_bottom(studio);
     if (!studio->camera_moved) {
         studio_reset_camera(studio);
     }
     studio->needs_drawing = true;
     return true;
+}
+
+// Asked every frame: moving to another monitor can change the pixels without a resize event.
+static bool follow_size(Studio *studio, AsWindowState state, AsError *error) {
+    const AsPicture picture = as_renderer_picture(studio->run->view.renderer);
+    return (picture.width == state.width && picture.height == state.height) ||
+           (as_renderer_resize(studio->run->view.renderer, state.width, state.height, error) &&
+            fit_to_picture(studio, error));
 }
 
 static bool follow_film(Studio *studio, AsError *error) {
@@ -59,14 +65,19 @@ static void set_style(Studio *studio) {
 static bool draw_panels(Studio *studio, AsPicture picture, AsError *error) {
     const AsRun *run = studio->run;
     const AsFont *font = &studio->overlay.font;
-    const char *hint = NULL;
+    const char *hint = "";
+    stencil_input_draw(studio, picture);
     if (!studio->overlay_hidden) {
         studio->overlay.recording =
             studio->recording.is_wanted && !recording_has_failed(&studio->recording);
         if (!overlay_draw(&studio->overlay, picture, run->sim, &run->view.style, error)) {
             return false;
         }
-        toolbar_draw(picture, font, run->scene->def.model == AS_MODEL_SPRAY ? &studio->hand : NULL);
+        toolbar_draw(picture, font, &run->scene->hand.palette,
+                     run->scene->def.model == AS_MODEL_SPRAY ? &studio->hand : NULL);
+        if (studio->mixer.is_open) {
+            mixer_draw(&studio->mixer, picture, font, &studio->hand);
+        }
         if (run->view.style.heat_map &&
             !legend_draw_thickness(picture, run->sim, &studio->hand.aim, (int)studio->pointer.x,
                                    (int)studio->pointer.y, font, error)) {
@@ -76,7 +87,7 @@ static bool draw_panels(Studio *studio, AsPicture picture, AsError *error) {
             hint = "Hold the left mouse button to spray. Pick a colour below, or press ? for keys.";
         }
     }
-    messages_draw(&studio->messages, hint, picture, font,
+    messages_draw(&studio->messages, prompt_line(&studio->prompt).text, hint, picture, font,
                   picture.height - toolbar_height(font) - font->glyph_width);
     if (studio->help_shown) {
         help_draw(picture, font);
@@ -90,8 +101,7 @@ static bool show(Studio *studio, AsError *error) {
     studio->overlay.speed = studio->rate.speed;
     studio->needs_drawing = false;
     const AsPicture picture = as_renderer_picture(studio->run->view.renderer);
-    if (!overlay_fit_font(&studio->overlay, picture, error) ||
-        !draw_panels(studio, picture, error) || !as_window_show(studio->window, picture, error)) {
+    if (!draw_panels(studio, picture, error) || !as_window_show(studio->window, picture, error)) {
         return false;
     }
     // After the picture, so that a script that sees this title can rely on what is on the screen.
@@ -198,9 +208,11 @@ static bool open_studio(Studio *studio, AsError *error) {
     }
     run->has_window = true;
     skip_opening_wait(run);
-    hand_init(&studio->hand);
+    hand_init(&studio->hand, run->scene->hand.palette.colors[0]);
+    studio->face_on = scene_opens_face_on(run->scene);
     studio->overlay.slow_motion = 1;
-    return recording_start(&studio->recording, studio->def.record_folder, run, &studio->messages,
+    return fit_to_picture(studio, error) &&
+           recording_start(&studio->recording, studio->def.record_folder, run, &studio->messages,
                            error);
 }
 
@@ -220,6 +232,7 @@ bool window_loop(AsRun *run, const StudioDef *def, bool *lost_take, AsError *err
         ok = run_frame(studio, error);
         run->was_interrupted = def->interrupt_signal() != 0;
     }
+    ok = ok && stencil_input_let_go(studio, error);
     recording_finish(&studio->recording);
     *lost_take = studio->recording.is_lost;
     // A screenshot keeps the false colours, but not the ring and the hand.

@@ -100,6 +100,10 @@ static Table figures(const Overlay *overlay, const AsSim *sim) {
     return table;
 }
 
+int overlay_right(const AsFont *font) {
+    return (LABEL_COLUMNS + VALUE_COLUMNS + 3) * font->glyph_width;
+}
+
 static void draw_table(AsPicture picture, const AsFont *font, const Table *table) {
     const int margin = font->glyph_width;
     const int width = (LABEL_COLUMNS + VALUE_COLUMNS) * font->glyph_width;

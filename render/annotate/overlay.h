@@ -12,6 +12,7 @@ typedef struct Overlay {
     bool paused, recording;
 } Overlay;
 
+int overlay_right(const AsFont *font); // where the panel of figures ends
 bool overlay_fit_font(Overlay *overlay, AsPicture picture, AsError *error);
 bool overlay_draw(Overlay *overlay, AsPicture picture, const AsSim *sim, const AsViewStyle *style,
                   AsError *error);

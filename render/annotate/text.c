@@ -12,6 +12,8 @@ enum {
     SOFT_HYPHEN = 0xad
 };
 
+const AsColor overlay_backing = {20, 22, 28};
+const AsColor overlay_frame = {70, 74, 84};
 const AsColor overlay_bright = {240, 242, 246};
 const AsColor overlay_dim = {150, 156, 170};
 const AsColor overlay_amber = {255, 190, 70};

@@ -5,6 +5,7 @@
 #include "render/render.h"
 
 extern const AsColor overlay_bright, overlay_dim, overlay_amber; // for text on a panel
+extern const AsColor overlay_backing, overlay_frame;
 
 typedef struct AsFont {
     int size; // in pixels, as asked for

@@ -1,7 +1,9 @@
 #include "render/parts/parts.h"
 
 #include "render/parts/probe.h"
+#include "sim/base/color.h"
 #include "sim/base/error.h"
+#include "sim/base/swatch.h"
 
 #include <stdlib.h>
 
@@ -138,6 +140,7 @@ bool as_pick_parts(AsSim *sim, const AsBuffer *probes, const AsLens *lens, const
     const AsProbeView view = {.parts = as_sim_parts_view(sim),
                               .lens = parts_lens(lens, &paper),
                               .film_um = paper.film_um,
+                              .swatches = paper.swatches,
                               .probes = probes->device,
                               .count = line->count,
                               .column = (float)line->x,
@@ -163,7 +166,8 @@ bool as_pick_parts(AsSim *sim, const AsBuffer *probes, const AsLens *lens, const
                                 .normal = as_direction_from(&basis, found->normal),
                                 .on_part = true,
                                 .part = found->part,
-                                .film_um = found->film_um};
+                                .film_um = found->film_um,
+                                .color = as_color_from_linear(as_swatch_unpack(found->swatch))};
         }
         if (picks[i].hit) {
             picks[i].approach = as_direction_from(&basis, found->approach);

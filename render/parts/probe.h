@@ -46,13 +46,16 @@ AS_INLINE void as_probe_place(const AsProbeView *view, int index) {
                      outwards,
                      outwards,
                      0.0f,
+                     0,
                      -1,
                      sample.nearness > AS_HORIZON_NEARNESS};
     if (sample.tag != AS_NOWHERE) {
         const AsTriangle *triangle = &view->parts.triangles[sample.tag / AS_TAG_LEVELS];
         const AsVec3 front = as_front_normal(triangle);
         probe.normal = as_scale(front, as_dot(front, as_sub(eye, probe.point)) < 0 ? -1.0f : 1.0f);
-        probe.film_um = (float)view->film_um[as_cell_at(&view->parts, triangle, probe.point, eye)];
+        const uint32_t cell = as_cell_at(&view->parts, triangle, probe.point, eye);
+        probe.film_um = (float)view->film_um[cell];
+        probe.swatch = view->swatches[cell];
         probe.part = triangle->part;
     }
     if (probe.hit) {

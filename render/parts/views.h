@@ -32,6 +32,7 @@ typedef struct AsPartDepths {
 typedef struct AsProbe {
     AsVec3 point, normal, approach;
     float film_um;
+    uint32_t swatch;
     int32_t part; // -1 on the wall
     int32_t hit;
 } AsProbe;
@@ -41,6 +42,7 @@ typedef struct AsProbeView {
     AsPartsView parts;
     AsPartsLens lens;
     const double *film_um;
+    const uint32_t *swatches;
     AsProbe *probes;
     int count;
     float column, row, column_step, row_step;

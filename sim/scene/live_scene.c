@@ -127,8 +127,18 @@ static bool carry_over(Draft *draft, const LiveScene *old, int index, AsError *e
     return add_scripted_can(draft, can, index, error);
 }
 
+static void carry_stencil_over(LiveScene *live, const LiveScene *old) {
+    if (old->loaded && !stencil_is_replaced(old->loaded, live->loaded)) {
+        live->dropped = old->dropped;
+        stencil_lay(&live->scene,
+                    stencil_pose_kept(stencil_pose_of(&old->scene), old->loaded, live->loaded),
+                    live->dropped);
+    }
+}
+
 static bool fill_draft(Draft *draft, const LiveScene *old, bool with_hand_cans, AsError *error) {
     const AsScene *loaded = draft->live->loaded;
+    carry_stencil_over(draft->live, old);
     bool ok = true;
     for (int i = 0; ok && i < old->scene.def.can_count; i++) {
         if (with_hand_cans || old->cans[i].scripted != LIVE_NO_CAN) {
@@ -163,7 +173,9 @@ static bool finish_draft(const Draft *draft, bool ok, LiveScene *live, AsSim *si
         draft->live->reloaded = live->reloaded;
         live->reloaded = NULL;
     }
-    live_scene_free(ok ? live : draft->live);
+    LiveScene *loser = ok ? live : draft->live;
+    loser->dropped = live->dropped == draft->live->dropped ? NULL : loser->dropped;
+    live_scene_free(loser);
     if (ok) {
         *live = *draft->live;
         live->scene.def.cans = live->scene.can_defs;
@@ -239,18 +251,45 @@ bool live_scene_reset(LiveScene *live, AsSim *sim, uint64_t seed, AsError *error
     return as_sim_reset(sim, seed, error);
 }
 
+// A copy of the scene, for the hand to change.
+static bool start_edit(Draft *draft, LiveScene *live, AsError *error) {
+    if (!start_draft(draft, live, live->loaded, error)) {
+        return false;
+    }
+    draft->live->is_edited = true;
+    return fill_draft(draft, live, true, error) || finish_draft(draft, false, live, NULL, error);
+}
+
 bool live_scene_add_hand_can(LiveScene *live, AsSim *sim, const char *name, const AsCanDef *def,
                              AsError *error) {
     LiveCan can = {.scripted = LIVE_NO_CAN};
     text_append(can.hand_name, sizeof can.hand_name, "%s", name);
     Draft draft;
-    if (!start_draft(&draft, live, live->loaded, error)) {
+    return start_edit(&draft, live, error) &&
+           finish_draft(&draft, add_hand_can(&draft, can, def, LIVE_NO_CAN, error), live, sim,
+                        error);
+}
+
+bool live_scene_refill_hand_can(LiveScene *live, AsSim *sim, int can, const AsCanDef *def,
+                                AsError *error) {
+    Draft draft;
+    if (!start_edit(&draft, live, error)) {
         return false;
     }
-    draft.live->is_edited = true;
-    const bool ok =
-        fill_draft(&draft, live, true, error) && add_hand_can(&draft, can, def, LIVE_NO_CAN, error);
-    return finish_draft(&draft, ok, live, sim, error);
+    draft.live->scene.can_defs[can] = *def;
+    return finish_draft(&draft, true, live, sim, error);
+}
+
+bool live_scene_lay_stencil(LiveScene *live, AsSim *sim, StencilPose pose, DroppedStencil *picture,
+                            AsError *error) {
+    Draft draft;
+    if (!start_edit(&draft, live, error)) {
+        dropped_stencil_free(picture);
+        return false;
+    }
+    draft.live->dropped = picture ? picture : draft.live->dropped;
+    stencil_lay(&draft.live->scene, pose, picture);
+    return finish_draft(&draft, true, live, sim, error);
 }
 
 bool live_scene_remove_hand_cans(LiveScene *live, AsSim *sim, AsError *error) {
@@ -271,5 +310,6 @@ void live_scene_free(LiveScene *live) {
     for (int i = 0; i < live->scene.def.can_count; i++) {
         free(live->cans[i].shifted_path);
     }
+    dropped_stencil_free(live->dropped);
     as_scene_destroy(live->reloaded);
 }

@@ -1,9 +1,10 @@
 // The scene in force during a run: the config as it was last saved, with its timed changes so far,
-// its cans shifted to when they were added, and the cans in the user's hand. Cans stay in their
-// order of arrival, because a can's place seeds its random numbers.
+// its cans shifted to when they were added, the cans in the user's hand, and the stencil as the
+// hand has laid it. Cans stay in their order of arrival, because a can's place seeds its random
+// numbers.
 #pragma once
 
-#include "sim/scene/state.h"
+#include "sim/scene/hand_stencil.h"
 
 #define LIVE_NO_CAN (-1)
 
@@ -22,7 +23,8 @@ typedef struct LiveScene {
     const AsScene *loaded; // as read from the files
     AsScene *reloaded;     // the same, once it is no longer the run's first scene
     const AsScene *first;
-    bool is_edited; // or painted by hand, so that the first scene would not paint the same
+    DroppedStencil *dropped; // in place of the config's picture, or NULL
+    bool is_edited;          // or painted by hand, so that the first scene would not paint the same
     LiveCan cans[AS_MAX_CANS];
     bool is_reseeded; // by a reset, whose seed stays as one from the command line does
     int revision;     // counts the changes
@@ -38,6 +40,11 @@ bool live_scene_replace(LiveScene *live, AsSim *sim, AsScene *loaded,
                         AsError *error); // takes `loaded` if it succeeds
 bool live_scene_add_hand_can(LiveScene *live, AsSim *sim, const char *name, const AsCanDef *def,
                              AsError *error);
+bool live_scene_refill_hand_can(LiveScene *live, AsSim *sim, int can, const AsCanDef *def,
+                                AsError *error);
+// Takes the picture, also after a failure. NULL keeps the present one.
+bool live_scene_lay_stencil(LiveScene *live, AsSim *sim, StencilPose pose, DroppedStencil *picture,
+                            AsError *error);
 bool live_scene_remove_hand_cans(LiveScene *live, AsSim *sim, AsError *error);
 bool live_scene_has_change_due(const LiveScene *live, const AsSim *sim);
 bool live_scene_apply_changes(LiveScene *live, AsSim *sim,

@@ -1,8 +1,8 @@
 #include "app/window/stroke_queue.h"
 #include "tests/support/check.h"
 
-static const Tool red = {0, 1};
-static const Tool blue = {5, 1};
+static const Tool red = {.color = {255, 0, 0}};
+static const Tool blue = {.color = {0, 0, 255}};
 
 static StrokeQueue queue;
 static StrokeRows taken;
@@ -65,7 +65,7 @@ TEST(each_quick_stroke_gets_a_frame) {
     stroke_queue_release(&queue);
     for (uint64_t frame = 0; frame < 3; frame++) {
         assert_true(stroke_queue_take(&queue, frame, 1, &taken) && taken.begins);
-        assert_int_equal(taken.tool.color, frame < 2 ? red.color : blue.color);
+        assert_true(same_tool(taken.tool, frame < 2 ? red : blue));
         assert_true(taken.rows[0].trigger && !last_row().trigger);
     }
     assert_false(stroke_queue_take(&queue, 3, 1, &taken));
