@@ -283,10 +283,6 @@ void as_camera_zoom_to(AsCamera *camera, const AsSim *sim, AsVector point, doubl
                        as_vector_mix(point, 1 - share, camera->target, share), camera->fov_deg});
 }
 
-void as_camera_zoom(AsCamera *camera, const AsSim *sim, double factor) {
-    as_camera_zoom_to(camera, sim, camera->target, factor);
-}
-
 // Before a bare wall it slides along the wall, and so keeps its distance and its target on it.
 void as_camera_pan(AsCamera *camera, const AsSim *sim, AsVector point, AsPixel pixel) {
     const AsPaperView paper = as_sim_paper_view(sim);

@@ -2,7 +2,6 @@
 
 #include "app/window/toolbar.h"
 #include "app/window/tools/eyedropper.h"
-#include "render/camera.h"
 #include "sim/base/error.h"
 #include "sim/base/vector.h"
 
@@ -32,30 +31,15 @@ int studio_panels_bottom(const Studio *studio) {
            two_line_message;
 }
 
-// Clear of the panels, unless they would leave too little of a small window. A scene that opens
-// face-on is meant for painting, and puts up with less.
-static AsCamera face_on_camera(const Studio *studio, const AsScene *scene, AsPicture picture) {
-    const AsFont *font = &studio->overlay.font;
-    const int margin = 2 * font->glyph_width;
-    const AsPixel top_left = {overlay_right(font) + margin, margin, picture.width, picture.height};
-    const AsPixel bottom_right = {picture.width - margin, studio_panels_bottom(studio),
-                                  picture.width, picture.height};
-    const double least_share = scene_opens_face_on(scene) ? 0.25 : 0.7;
-    if (bottom_right.x - top_left.x < least_share * picture.width ||
-        bottom_right.y - top_left.y < least_share * picture.height) {
-        return as_camera_face_on(&scene->def, scene->camera.fov_deg,
-                                 (double)picture.width / picture.height);
-    }
-    return as_camera_face_on_between(&scene->def, scene->camera.fov_deg, top_left, bottom_right);
-}
-
 void studio_reset_camera(Studio *studio) {
     AsRun *run = studio->run;
     const AsPicture picture = as_renderer_picture(run->view.renderer);
     const double aspect = (double)picture.width / picture.height;
     const AsScene *scene = run->live.loaded; // the hand's cans have no say in the framing
-    run->view.camera = studio->face_on ? face_on_camera(studio, scene, picture)
-                                       : as_camera_placed(&scene->def, scene->camera, aspect);
+    run->view.camera = studio->face_on
+                           ? overlay_face_on(&scene->def, scene->camera.fov_deg, picture.width,
+                                             picture.height, scene_opens_face_on(scene))
+                           : as_camera_placed(&scene->def, scene->camera, aspect);
     studio->camera_moved = false;
 }
 

@@ -1,6 +1,7 @@
 #include "render/annotate/overlay.h"
 
 #include "render/annotate/legend.h"
+#include "render/camera.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -8,7 +9,9 @@
 enum {
     MAX_ROWS = 12,
     LABEL_COLUMNS = 11,
-    VALUE_COLUMNS = 11
+    VALUE_COLUMNS = 11,
+    PANEL_COLUMNS = LABEL_COLUMNS + VALUE_COLUMNS + 3,
+    FOOT_GLYPHS = 13 // the height of a toolbar and a message of two lines, in glyph widths
 };
 
 typedef struct Row {
@@ -101,7 +104,7 @@ static Table figures(const Overlay *overlay, const AsSim *sim) {
 }
 
 int overlay_right(const AsFont *font) {
-    return (LABEL_COLUMNS + VALUE_COLUMNS + 3) * font->glyph_width;
+    return PANEL_COLUMNS * font->glyph_width;
 }
 
 static void draw_table(AsPicture picture, const AsFont *font, const Table *table) {
@@ -118,9 +121,25 @@ static void draw_table(AsPicture picture, const AsFont *font, const Table *table
     }
 }
 
+// Following the picture's size keeps the text readable on a dense screen.
+static int font_size(int width, int height) {
+    return (int)fmax(11.0, fmin(height / 55.0, width / 64.0));
+}
+
+AsCamera overlay_face_on(const AsSimDef *def, double fov_deg, int width, int height, bool insists) {
+    const double glyph = ceil(0.61 * font_size(width, height)); // at least the font's width
+    const AsPixel top_left = {(PANEL_COLUMNS + 2) * glyph, 2 * glyph, width, height};
+    const AsPixel bottom_right = {width - 2 * glyph, height - FOOT_GLYPHS * glyph, width, height};
+    const double least_share = insists ? 0.25 : 0.7;
+    if (bottom_right.x - top_left.x < least_share * width ||
+        bottom_right.y - top_left.y < least_share * height) {
+        return as_camera_face_on(def, fov_deg, (double)width / height);
+    }
+    return as_camera_face_on_between(def, fov_deg, top_left, bottom_right);
+}
+
 bool overlay_fit_font(Overlay *overlay, AsPicture picture, AsError *error) {
-    // Following the picture's size keeps the text readable on a dense screen.
-    const int size = (int)fmax(11.0, fmin(picture.height / 55.0, picture.width / 64.0));
+    const int size = font_size(picture.width, picture.height);
     if (overlay->font.size == size) {
         return true;
     }

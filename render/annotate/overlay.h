@@ -12,6 +12,10 @@ typedef struct Overlay {
     bool paused, recording;
 } Overlay;
 
+// Face-on, with the paper clear of the panels. Where that would leave it small, it fills the
+// picture instead, unless the caller insists.
+AsCamera overlay_face_on(const AsSimDef *def, double fov_deg, int width, int height, bool insists);
+
 int overlay_right(const AsFont *font); // where the panel of figures ends
 bool overlay_fit_font(Overlay *overlay, AsPicture picture, AsError *error);
 bool overlay_draw(Overlay *overlay, AsPicture picture, const AsSim *sim, const AsViewStyle *style,

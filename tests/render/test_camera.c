@@ -1,3 +1,4 @@
+#include "render/camera.h"
 #include "tests/render/stage.h"
 #include "tests/support/check.h"
 
@@ -66,10 +67,38 @@ TEST(the_camera_orbits_and_zooms_within_limits) {
     assert_between(camera->position.z, 0.01, 0.1);
     assert_close(distance_to_target(*camera), 2, 1e-3);
 
-    as_camera_zoom(camera, stage.sim, 2);
+    as_camera_zoom_to(camera, stage.sim, camera->target, 2);
     assert_close(distance_to_target(*camera), 1, 1e-3);
-    as_camera_zoom(camera, stage.sim, 1e9);
+    as_camera_zoom_to(camera, stage.sim, camera->target, 1e9);
     assert_close(distance_to_target(*camera), 0.05, 1e-3);
+    stage_close(&stage);
+}
+
+static void assert_shows(const Stage *stage, AsPixel pixel, AsVector point) {
+    const AsPick pick =
+        as_camera_pick(&stage->camera, stage->sim, pixel.width, pixel.height, pixel.x, pixel.y);
+    assert_true(pick.hit);
+    assert_between(hypot(pick.point.x - point.x, pick.point.y - point.y), 0, 1e-4);
+}
+
+TEST(the_gripped_point_stays_under_the_pointer_through_zooms_and_pans) {
+    const AsCanDef can = as_can_def_default(AS_MODEL_SPRAY);
+    const AsSimDef def = green_paper(&can);
+    Stage stage = stage_open(&def, face_on_camera(), 160, 90);
+    AsCamera *camera = &stage.camera;
+    as_camera_orbit(camera, stage.sim, 30, 20);
+    const AsPixel from = {110, 25, 160, 90}, to = {30, 70, 160, 90};
+    const AsPick shown = as_camera_pick(camera, stage.sim, 160, 90, from.x, from.y);
+    const AsVector point = as_camera_grip(camera, from, &shown);
+
+    as_camera_zoom_to(camera, stage.sim, point, 4);
+    assert_close(distance_to_target(*camera), 0.5, 1e-3);
+    assert_shows(&stage, from, shown.point);
+
+    const double from_wall = camera->position.z;
+    as_camera_pan(camera, stage.sim, point, to);
+    assert_shows(&stage, to, shown.point);
+    assert_close(camera->position.z, from_wall, 1e-4);
     stage_close(&stage);
 }
 
@@ -87,6 +116,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(framing_shows_the_whole_paper_at_any_angle_and_shape),
         cmocka_unit_test(the_camera_orbits_and_zooms_within_limits),
+        cmocka_unit_test(the_gripped_point_stays_under_the_pointer_through_zooms_and_pans),
         cmocka_unit_test(a_camera_on_its_target_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
