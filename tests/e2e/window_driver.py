@@ -76,6 +76,11 @@ class Window:
         moves = [word for point in points for word in ("mousemove", *point)]
         self.xdotool(*moves[:3], "mousedown", 1, *moves[3:], "mouseup", 1)
 
+    def answer(self, key: str, text: str) -> None:
+        """Types this into the prompt that the key opens."""
+        self.xdotool("type", key + text)
+        self.xdotool("key", "Return")
+
     def finish(self, status: int = 0) -> dict[str, Any]:
         out, _ = self.process.communicate(timeout=20)
         assert self.process.returncode == status, self.log()
