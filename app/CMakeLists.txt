@@ -13,10 +13,11 @@ target_link_libraries(aerosol_scene PUBLIC aerosol_render aerosol
 
 # The front ends, without main, so that tests can link them.
 pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET sdl2>=2.0.18)
+find_package(ZLIB REQUIRED) # which libpng needs too
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.c window/*.c)
 list(FILTER sources EXCLUDE REGEX "/(main|thread_waiting)\\.c$")
 add_library(aerosol_app STATIC ${sources})
-target_link_libraries(aerosol_app PUBLIC aerosol_scene PkgConfig::SDL2)
+target_link_libraries(aerosol_app PUBLIC aerosol_scene PkgConfig::SDL2 PRIVATE ZLIB::ZLIB)
 
 add_executable(aerosol_sim cli/main.c)
 target_link_libraries(aerosol_sim PRIVATE aerosol_app)

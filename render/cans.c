@@ -149,6 +149,18 @@ static void see_through(AsCanSprite *sprite, const AsLens *lens, const Pose *pos
     }
 }
 
+// Roughly where a can paints; of no size if it points away.
+static AsRing spot_on_wall(const AsLens *lens, const AsPaperView *paper, const Pose *pose) {
+    const float approach = -glms_vec3_dot(pose->z, as_glm_of(paper->normal));
+    if (!paper->enabled || approach < 0.1f) {
+        return (AsRing){0};
+    }
+    const float distance = cast_on_wall(paper, pose->origin).z / approach;
+    const vec3s spot = as_glm_step(pose->origin, pose->z, distance);
+    return (AsRing){.center = as_vector_mix(lens->origin, 1, (AsVector){spot.x, spot.y, spot.z}, 1),
+                    .radius = 0.15 * distance};
+}
+
 int as_place_cans(const AsSim *sim, const AsViewStyle *style, const AsLens *lens,
                   AsCanSprite *sprites) {
     const AsInfo info = as_sim_info(sim);
@@ -163,7 +175,7 @@ int as_place_cans(const AsSim *sim, const AsViewStyle *style, const AsLens *lens
         if (in_hand) {
             state.position = style->hand.position;
             state.direction = as_vector_unit(style->hand.direction, state.direction);
-        } else if (state.steered) {
+        } else if (state.steered || (style->plays_take && !state.spraying)) {
             continue;
         }
         const Pose pose = pose_of(lens, &state, up, scale);
@@ -171,6 +183,9 @@ int as_place_cans(const AsSim *sim, const AsViewStyle *style, const AsLens *lens
         find_flanks(&sprite, lens, &pose);
         if (in_hand) {
             see_through(&sprite, lens, &pose, &style->ring);
+        } else if (style->plays_take) {
+            const AsRing spot = spot_on_wall(lens, &paper, &pose);
+            see_through(&sprite, lens, &pose, &spot);
         }
         if (style->heat_map || !paper.enabled) {
             sprite.shadow.rect = (AsRect){0}; // on the heat map it would pass for a thinner film

@@ -18,9 +18,8 @@ AsCamera as_camera_face_on(const AsSimDef *def, double fov_deg, double aspect);
 AsPick as_camera_pick(const AsCamera *camera, const AsSim *sim, int width, int height, double x,
                       double y);
 
-// These move the camera about its target. It stops at the wall, and at useful distances.
+// Moves the camera about its target. It stops at the wall.
 void as_camera_orbit(AsCamera *camera, const AsSim *sim, double right_deg, double up_deg);
-void as_camera_zoom(AsCamera *camera, const AsSim *sim, double factor); // above 1 is closer
 
 // Destroy the renderer before its simulation.
 AsRenderer *as_renderer_create(AsSim *sim, int width, int height, AsError *error);

@@ -36,6 +36,7 @@ typedef struct AsViewStyle {
     AsMistColoring coloring;
     AsAirView air;
     bool hides_cans;
+    bool plays_take; // only cans that spray are shown, and as if in the hand
     AsRing ring;
     AsHand hand;
 } AsViewStyle;

@@ -22,8 +22,10 @@ typedef struct AsRunDef {
     uint64_t frame_limit;    // as --frames
     const AsOutput *outputs; // checked at once; their texts must outlive the run
     int output_count;
-    uint64_t every; // as --every: frames between the files of a .pvd series, or 0 if not given
-    bool draws;     // as --draw: every frame is drawn, for timing
+    uint64_t every;    // as --every: frames between the files of a .pvd series, or 0 if not given
+    bool draws;        // as --draw: every frame is drawn, for timing
+    bool skips_pauses; // as --skip-pauses: the video leaves out the time in which no can sprays
+    double video_length_s; // as --video-length, or 0 if not given
 } AsRunDef;
 
 AsRunDef as_run_def_default(void);
@@ -36,8 +38,8 @@ AsSim *as_run_sim(AsRun *run);   // to query or clear; leave steps, edits and re
 
 bool as_run_step(AsRun *run, AsError *error); // with the scene's timed changes
 
-// Steps to the frame limit or, without one, until the cans have stopped and the air is clear.
-// `watch`, which may be NULL, is asked before each step; false interrupts the run.
+// Steps to the frame limit or, without one, until the cans have stopped and no paint flies or
+// flows. `watch`, which may be NULL, is asked before each step; false interrupts the run.
 typedef bool AsRunWatcher(void *context, AsRun *run);
 bool as_run_to_end(AsRun *run, AsRunWatcher *watch, void *context, AsError *error);
 

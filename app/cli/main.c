@@ -44,15 +44,14 @@ static bool watch_run(void *context, AsRun *run) {
     return interrupt_signal() == 0;
 }
 
-static int run_to_end(const Options *options, const SceneWatch *watch, AsRun *run) {
+static int run_to_end(const Options *options, const StudioDef *studio, AsRun *run) {
     const AsMemory first_memory = as_sim_info(run->sim).memory;
     progress_tell_backend(run);
     messages_print_warnings(&run->warnings, run->scene->warnings.count);
     AsError error;
-    const StudioDef studio = {*watch, options->record, interrupt_signal};
     Progress progress = progress_start();
     bool lost_take = false;
-    const bool ok = options->window ? window_loop(run, &studio, &lost_take, &error)
+    const bool ok = options->window ? window_loop(run, studio, &lost_take, &error)
                                     : as_run_to_end(run, watch_run, &progress, &error);
     progress_clear(&progress);
     if (as_sim_info(run->sim).memory != first_memory) { // managed memory ran out on the way
@@ -61,17 +60,41 @@ static int run_to_end(const Options *options, const SceneWatch *watch, AsRun *ru
     return ok ? write_results(run, lost_take ? EXIT_FAILURE : status_when_done()) : report(&error);
 }
 
-static int run_scene(const Options *options, const AsScene *scene) {
-    const SceneWatch watch = scene_watch_start(scene);
+static void tell_of_replay(void *context, const char *folder) {
+    (void)fprintf(stderr,
+                  "aerosol_sim: replaying %s, as its saved painting is missing or out of date\n",
+                  folder);
+    *(Progress *)context = progress_start();
+}
+
+static bool restore(OpenedTake *opened, AsRun *run, AsError *error) {
+    Progress progress = {0};
+    const bool ok = opened_take_restore(opened, run,
+                                        (ReplayWatch){tell_of_replay, watch_run, &progress}, error);
+    progress_clear(&progress);
+    return ok;
+}
+
+// `opened` may be NULL.
+static int run_scene(const Options *options, const AsScene *scene, OpenedTake *opened) {
+    const StudioDef studio = {scene_watch_start(scene), options->record, opened, interrupt_signal};
+    Outputs asked = options->outputs;
+    asked.take_folder = opened ? opened->folder : options->record;
+    asked.take_flag = opened ? "open" : "record";
     AsError error;
-    if (options->record && !(recording_prepare_folder(options->record, scene, &error) &&
-                             outputs_check(&options->outputs, scene, &error))) {
+    if ((options->record && !recording_prepare_folder(options->record, scene, &error)) ||
+        (asked.take_folder && !outputs_check(&asked, scene, &error))) {
         return report(&error);
     }
     interrupt_install();
     AsOutput outputs[MAX_OUTPUT_KINDS];
-    AsRunDef def = {options->frames, outputs, 0, options->outputs.every,
-                    options->window || options->draw};
+    AsRunDef def = {options->frames,
+                    outputs,
+                    0,
+                    options->outputs.every,
+                    options->window || options->draw,
+                    asked.cut.skips_pauses,
+                    asked.cut.length_s};
     for (int kind = 0; kind < MAX_OUTPUT_KINDS; kind++) {
         outputs[def.output_count] =
             (AsOutput){output_kinds[kind].name, options->outputs.files[kind]};
@@ -79,16 +102,18 @@ static int run_scene(const Options *options, const AsScene *scene) {
     }
     AsRun *run = as_run_create(scene, &def, &error);
     if (run) {
-        run->outputs.take_folder = options->record;
+        run->outputs.take_folder = asked.take_folder;
+        run->outputs.take_flag = asked.take_flag;
     }
-    const int status = run ? run_to_end(options, &watch, run) : report(&error);
+    const bool is_ready = run && (!opened || restore(opened, run, &error));
+    const int status = is_ready ? run_to_end(options, &studio, run) : report(&error);
     as_run_destroy(run);
-    return status;
+    return is_ready || !interrupt_signal() ? status : status_when_done();
 }
 
-static int use_scene(const Options *options) {
+static int use_scene(const Options *options, const char *config, OpenedTake *opened) {
     Progress progress = {0};
-    const AsSceneSource source = {.file = options->config,
+    const AsSceneSource source = {.file = config,
                                   .overrides = (const char *const *)options->overrides,
                                   .override_count = options->override_count,
                                   .progress = {progress_report_task, &progress}};
@@ -97,7 +122,8 @@ static int use_scene(const Options *options) {
         const SweepDef def = {&options->sweep, &source, options->frames, &options->outputs};
         return sweep_run(&def, stdout, &error) ? status_when_done() : report(&error);
     }
-    AsScene *scene = as_scene_load(&source, &error);
+    AsScene *scene =
+        opened ? opened_take_load_scene(opened, source, &error) : as_scene_load(&source, &error);
     if (!scene) {
         return report(&error);
     }
@@ -112,9 +138,28 @@ static int use_scene(const Options *options) {
         messages_print_warnings(&warnings, 0);
         status = ok ? EXIT_SUCCESS : report(&error);
     } else {
-        status = run_scene(options, scene);
+        status = run_scene(options, scene, opened);
     }
     as_scene_destroy(scene);
+    return status;
+}
+
+static int use_take(const Options *options) {
+    OpenedTake take = {0};
+    AsError error;
+    const bool paints_on = options->window && options->command == COMMAND_RUN;
+    int status = EXIT_SUCCESS;
+    if (!opened_take_find(&take, options->open, &error) ||
+        (paints_on && !opened_take_lock(&take, &error))) {
+        status = report(&error);
+    } else if (!paints_on && outputs_file(&options->outputs, "video")) { // which is of all of it
+        char config[PATH_MAX];
+        opened_take_name_config(&take, 1, config);
+        status = use_scene(options, config, NULL);
+    } else {
+        status = use_scene(options, NULL, &take);
+    }
+    opened_take_free(&take);
     return status;
 }
 
@@ -131,7 +176,7 @@ static int obey(const Options *options) {
         config_write_reference(stdout);
         return EXIT_SUCCESS;
     default:
-        return use_scene(options);
+        return options->open ? use_take(options) : use_scene(options, options->config, NULL);
     }
 }
 

@@ -20,8 +20,11 @@ typedef enum Action {
     SET_WINDOW,
     SET_DRAW,
     SET_RECORD,
+    SET_OPEN,
     SET_OUTPUT,
     SET_EVERY,
+    SET_SKIP_PAUSES,
+    SET_VIDEO_LENGTH,
     SET_SWEEP,
     SET_SLICE,
     SET_MEASUREMENTS,
@@ -42,16 +45,19 @@ static const Flag own_flags[] = {
     {"config", "FILE", SET_CONFIG, 0, "the scene; by default ./config.ini or a built-in one"},
     {"set", "SECTION.KEY=VALUE", SET_SETTING, 0, "override a setting, as in can.red.rate=1e6"},
     {"frames", "N", SET_FRAMES, 0, "run N frames of 1/60 s with no window"},
-    {"headless", NULL, SET_HEADLESS, 0, "no window, until the cans stop and the air is clear"},
+    {"headless", NULL, SET_HEADLESS, 0, "no window, until the cans stop and the paint is at rest"},
     {"window", NULL, SET_WINDOW, 0, "with --frames: show them, at 60 a second"},
     {"draw", NULL, SET_DRAW, 0, "draw every frame with no window too, for timing"},
     {"record", "DIR", SET_RECORD, 0, "keep the window's takes in this folder, for good"},
+    {"open", "DIR|last", SET_OPEN, 0, "bring a take back, and paint on"},
     {"backend", "auto|cuda|cpu", SET_SIMULATION_KEY, 0, "where to compute"},
     {"memory", "managed|device", SET_SIMULATION_KEY, 0, "how the CUDA back end allocates"},
     {"threads", "N", SET_SIMULATION_KEY, 0, "threads of the CPU back end"},
     {"seed", "N", SET_SIMULATION_KEY, 0, "seed of the random numbers"},
     {.action = SET_OUTPUT},
     {"every", "N", SET_EVERY, 0, "frames between the files of --particles FILE.pvd"},
+    {"skip-pauses", NULL, SET_SKIP_PAUSES, 0, "leave out of the video the time when no can sprays"},
+    {"video-length", "SECONDS", SET_VIDEO_LENGTH, 0, "speed the video up or down to this length"},
     {"sweep", "KEY=A,B,C", SET_SWEEP, 0, "a CSV row for each combination; also FROM:TO:STEP"},
     {"slice", "I/N", SET_SLICE, 0, "run only part I of a sweep's N parts"},
     {"calibrate", "FILE.csv", SET_MEASUREMENTS, 0, "fit a can's cone and Dv50 to measurements"},
@@ -122,11 +128,22 @@ static bool apply_flag(Options *options, const Flag *flag, const char *argument,
     if (flag->argument && (!*argument || text_starts_with(argument, "--"))) {
         return as_fail(error, AS_BAD_INPUT, "--%s needs %s", flag->name, flag->argument);
     }
+    VideoCut *cut = &options->outputs.cut;
     switch (flag->action) {
     case SET_CONFIG:
         return set_once(&options->config, flag, argument, error);
     case SET_RECORD:
         return set_once(&options->record, flag, argument, error);
+    case SET_OPEN:
+        return set_once(&options->open, flag, argument, error);
+    case SET_VIDEO_LENGTH:
+        return (text_to_real(argument, &cut->length_s) && cut->length_s > 0) ||
+               as_fail(error, AS_BAD_INPUT,
+                       "--video-length: got \"%.80s\", expected a number of seconds above 0",
+                       argument);
+    case SET_SKIP_PAUSES:
+        cut->skips_pauses = true;
+        break;
     case SET_MEASUREMENTS:
         return set_once(&options->measurements, flag, argument, error);
     case SET_CAN:
@@ -221,6 +238,12 @@ static bool is_given(const Options *options, const Flag *flag) {
         return options->draw;
     case SET_RECORD:
         return options->record;
+    case SET_OPEN:
+        return options->open;
+    case SET_SKIP_PAUSES:
+        return options->outputs.cut.skips_pauses;
+    case SET_VIDEO_LENGTH:
+        return options->outputs.cut.length_s > 0;
     case SET_EVERY:
         return options->outputs.every > 0;
     case SET_OUTPUT:
@@ -267,6 +290,26 @@ static bool check_study_flags(const Options *options, AsError *error) {
                    "--can needs --calibrate; to add a can, use --set can.NAME");
 }
 
+static bool is_cut(const Options *options) {
+    return options->outputs.cut.skips_pauses || options->outputs.cut.length_s > 0;
+}
+
+static bool check_take_flags(const Options *options, AsError *error) {
+    if (options->open && (options->config || options->record)) {
+        return as_fail(error, AS_BAD_INPUT,
+                       "--open and --%s exclude each other: a take has its own scene and folder",
+                       options->config ? "config" : "record");
+    }
+    if (options->window && is_cut(options)) {
+        return as_fail(
+            error, AS_BAD_INPUT,
+            "--skip-pauses and --video-length cannot go with --window; film its take afterwards");
+    }
+    return !options->record || options->window ||
+           as_fail(error, AS_BAD_INPUT,
+                   "--record needs the window; to replay, use --config DIR/config.ini");
+}
+
 bool options_parse(int argc, char **argv, Options *options, AsError *error) {
     *options = (Options){.frames = AS_NO_FRAME_LIMIT,
                          .overrides = calloc((size_t)argc + 1, sizeof *options->overrides)};
@@ -282,15 +325,13 @@ bool options_parse(int argc, char **argv, Options *options, AsError *error) {
     if (options->command == COMMAND_RUN &&
         (options->measurements || options->sweep.axis_count > 0)) {
         options->command = options->measurements ? COMMAND_CALIBRATE : COMMAND_SWEEP;
-    } else if (!options->headless && options->frames == AS_NO_FRAME_LIMIT) {
+    } else if (!options->headless && options->frames == AS_NO_FRAME_LIMIT && !is_cut(options)) {
         options->window = true;
     }
-    if (options->record && !options->window) {
-        return as_fail(error, AS_BAD_INPUT,
-                       "--record needs the window; to replay, use --config DIR/config.ini");
+    if (!check_take_flags(options, error)) {
+        return false;
     }
     options->outputs.frame_limit = options->frames;
-    options->outputs.take_folder = options->record;
     struct stat status;
     if (!options->config && lstat(DEFAULT_CONFIG, &status) == 0) {
         options->config = DEFAULT_CONFIG;

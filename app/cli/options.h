@@ -23,9 +23,10 @@ typedef struct Options {
     int override_count;
     uint64_t frames; // or AS_NO_FRAME_LIMIT
     bool headless;
-    bool window; // asked for, or implied by neither --frames nor --headless
+    bool window; // asked for, or implied by no flag that needs a run without one
     bool draw;
     const char *record; // the folder, or NULL
+    const char *open;   // the take, or NULL
     Outputs outputs;
     SweepPlan sweep;
     const char *measurements; // for --calibrate, or NULL

@@ -58,8 +58,9 @@ void progress_show_run(Progress *progress, const AsRun *run) {
         progress_show(progress, "frame %" PRIu64 " of %.0f (%.0f %%), %.0f s left", frames,
                       expected, 100 * share, progress_elapsed_s(progress) * (1 - share) / share);
     } else {
-        progress_show(progress, "frame %" PRIu64 ", %" PRIu64 " still in the air", frames,
-                      as_sim_totals(run->sim).particles.airborne);
+        progress_show(progress, "frame %" PRIu64 ", %" PRIu64 " still in the air%s", frames,
+                      as_sim_totals(run->sim).particles.airborne,
+                      as_sim_is_flowing(run->sim) ? ", and paint is running" : "");
     }
 }
 

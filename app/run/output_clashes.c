@@ -123,7 +123,7 @@ static bool is_new_member(const FilePlace *place, const Outputs *outputs) {
            file_name_sibling(series, ".", folder) && file_place_is_in(place, folder);
 }
 
-// A take is a config.ini and files named after their keys, such as path-1.csv and stencil.png.
+// Most of a take's files are named after their keys, such as path-1.csv and stencil.png.
 static bool belongs_to_a_take(const char *base) {
     char key[NAME_MAX + 1] = "";
     text_append(key, sizeof key, "%.*s", (int)strcspn(base, "-."), base);
@@ -133,7 +133,9 @@ static bool belongs_to_a_take(const char *base) {
             return true;
         }
     }
-    return text_same(base, "config.ini");
+    return text_same(base, take_config_name(1).text) || text_same(base, TAKE_CACHE_NAME) ||
+           (word_is_among((Word){key, strlen(key)}, "sitting sizes view") &&
+            !text_same(output_extension(base), ".png"));
 }
 
 static bool check_files_to_come(const Claim *claim, const Outputs *outputs, AsError *error) {
@@ -143,7 +145,7 @@ static bool check_files_to_come(const Claim *claim, const Outputs *outputs, AsEr
     }
     const bool is_in_take = outputs->take_folder && file_place_is_in(place, outputs->take_folder);
     return !(claim->flag && is_in_take && belongs_to_a_take(place->base)) ||
-           refuse(claim, "record", error);
+           refuse(claim, outputs->take_flag, error);
 }
 
 static int compare_claims(const void *first, const void *second) {

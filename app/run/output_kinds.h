@@ -39,7 +39,9 @@ typedef struct Outputs {
     const char *files[MAX_OUTPUT_KINDS]; // in the table's order; NULL where not wanted
     uint64_t every;                      // frames between the files of a series; 0 if not given
     uint64_t frame_limit;                // beyond which a series has no files
-    const char *take_folder;             // of --record, or NULL
+    const char *take_folder;             // or NULL
+    const char *take_flag;               // that names it: "record" or "open"
+    VideoCut cut;
 } Outputs;
 
 int output_kind_find(const char *name); // the nameless row after the last, if there is none

@@ -79,6 +79,11 @@ bool outputs_check(const Outputs *outputs, const AsScene *scene, AsError *error)
             return false;
         }
     }
+    const VideoCut cut = outputs->cut;
+    if ((cut.skips_pauses || cut.length_s != 0) && !outputs_file(outputs, "video")) {
+        return as_fail(error, AS_BAD_INPUT, "--%s needs --video",
+                       cut.skips_pauses ? "skip-pauses" : "video-length");
+    }
     return outputs->every == 0 || outputs_series(outputs) ||
            as_fail(error, AS_BAD_INPUT, "--every needs a series: --particles FILE.pvd");
 }
@@ -114,10 +119,12 @@ bool outputs_need_view(const Outputs *outputs) {
     return needs;
 }
 
-bool outputs_open_streams(const Outputs *outputs, Streams *streams, AsError *error) {
+bool outputs_open_streams(const Outputs *outputs, const AsScene *scene, Streams *streams,
+                          AsError *error) {
     if (outputs_file(outputs, "video")) {
         streams->video = video_open(outputs_file(outputs, "video"), error);
-        if (!streams->video) {
+        if (!streams->video ||
+            !filming_plan(&streams->filming, scene, outputs->cut, outputs->frame_limit, error)) {
             return false;
         }
     }

@@ -14,7 +14,8 @@ bool outputs_use_stdout(const Outputs *outputs);
 bool outputs_need_view(const Outputs *outputs);
 
 // Opens those that are written during the run. Discard the streams whether or not this succeeds.
-bool outputs_open_streams(const Outputs *outputs, Streams *streams, AsError *error);
+bool outputs_open_streams(const Outputs *outputs, const AsScene *scene, Streams *streams,
+                          AsError *error);
 
 // Writes one of them, or finishes its stream. The result must have been measured.
 bool outputs_write(const Outputs *outputs, int kind, const Result *result, Streams *streams,

@@ -10,7 +10,9 @@ AsRunDef as_run_def_default(void) {
 }
 
 static bool open_outputs(AsRun *run, const AsRunDef *def, AsError *error) {
-    run->outputs = (Outputs){.every = def->every, .frame_limit = def->frame_limit};
+    run->outputs = (Outputs){.every = def->every,
+                             .frame_limit = def->frame_limit,
+                             .cut = {def->skips_pauses, def->video_length_s}};
     run->streams.view = &run->view;
     for (int i = 0; i < def->output_count; i++) {
         if (!outputs_add(&run->outputs, def->outputs[i], error)) {
@@ -18,7 +20,7 @@ static bool open_outputs(AsRun *run, const AsRunDef *def, AsError *error) {
         }
     }
     return outputs_check(&run->outputs, run->scene, error) &&
-           outputs_open_streams(&run->outputs, &run->streams, error);
+           outputs_open_streams(&run->outputs, run->live.first, &run->streams, error);
 }
 
 static bool start(AsRun *run, const AsScene *scene, AsError *error) {
@@ -108,17 +110,22 @@ static const char *why_incomplete(const AsRun *run) {
     if (is_finished(run)) {
         return NULL;
     }
-    const bool was_spraying =
-        run->scene->has_changes_ahead || run_time_s(run) < as_sim_stop_time(run->sim);
-    if (run_frames(run) >= run->outputs.frame_limit) {
-        return was_spraying ? "--frames ended the run before the cans had stopped"
-                            : "--frames ended the run with paint still in the air";
+    static const char *const reasons[][3] = {
+        {"--frames ended the run before the cans had stopped",
+         "--frames ended the run with paint still in the air",
+         "--frames ended the run with paint still running"},
+        {"the window was closed before the cans had stopped",
+         "the window was closed with paint still in the air",
+         "the window was closed with paint still running"},
+        {"the cans had not yet stopped", "paint was still in the air", "paint was still running"}};
+    const char *const *ended =
+        run_frames(run) >= run->outputs.frame_limit ? reasons[0] : reasons[run->has_window ? 1 : 2];
+    if (run->scene->has_changes_ahead || run_time_s(run) < as_sim_stop_time(run->sim)) {
+        return ended[0];
     }
-    if (run->has_window) {
-        return was_spraying ? "the window was closed before the cans had stopped"
-                            : "the window was closed with paint still in the air";
-    }
-    return was_spraying ? "the cans had not yet stopped" : "paint was still in the air";
+    return as_sim_is_flowing(run->sim) && as_sim_totals(run->sim).particles.airborne == 0
+               ? ended[2]
+               : ended[1];
 }
 
 // All of the result that needs no measuring.
@@ -147,18 +154,53 @@ bool run_measure(AsRun *run, AsError *error) {
     return result_measure(&run->result, error);
 }
 
+bool run_wait_until(AsRun *run, uint64_t frame, AsError *error) {
+    bool ok = true;
+    while (ok && run_frames(run) < frame) {
+        ok = as_sim_skip(run->sim, frame - run_frames(run)) > 0 || as_sim_step(run->sim, error);
+    }
+    return ok;
+}
+
+// Between two sittings of a take the painting was put away, and what was in the air missed it.
+static bool put_away_until(AsRun *run, uint64_t frame, AsError *error) {
+    size_t size = 0;
+    void *painting = as_sim_save_painting(run->sim, &size, error);
+    const bool ok = painting && as_sim_clear_paper(run->sim, error) &&
+                    run_wait_until(run, frame, error) &&
+                    as_sim_load_painting(run->sim, painting, size, error);
+    free(painting);
+    return ok;
+}
+
+static bool follow_changes(AsRun *run, AsError *error) {
+    while (live_scene_apply_changes(&run->live, run->sim, error)) {
+        const TakeHeader take = run->scene->config->take;
+        if (run_frames(run) < take.start_frame || run_frames(run) >= take_first_frame(take)) {
+            return true;
+        }
+        if (!put_away_until(run, take_first_frame(take), error)) {
+            break;
+        }
+    }
+    return false;
+}
+
 bool run_step(AsRun *run, bool draw, AsError *error) {
     for (int kind = 0; kind < MAX_OUTPUT_KINDS; kind++) { // a stream that is finished stays so
         run->is_written[kind] =
             run->is_written[kind] && output_format(kind, run->outputs.files[kind])->finish;
     }
-    if (!live_scene_apply_changes(&run->live, run->sim, error)) {
+    Filming *filming = &run->streams.filming;
+    filming->is_live = run->has_window;
+    if (!follow_changes(run, error) ||
+        (run->streams.video && !filming_advance(filming, run->scene, run_frames(run), error))) {
         return false;
     }
+    const AsCamera camera = filming_camera(filming, run_frames(run), run->view.camera);
     const double start_s = monotonic_seconds();
-    if (!(draw || run->streams.video
-              ? as_renderer_step(fresh_renderer(run), &run->view.camera, error)
-              : as_sim_step(run->sim, error))) {
+    if (!(draw || filming->pictures_due > 0 ? as_renderer_step(fresh_renderer(run), &camera, error)
+                                            : as_sim_step(run->sim, error))) {
         return scene_locate_error(run->scene, error);
     }
     frame_times_add(&run->result.frame_times, monotonic_seconds() - start_s);
@@ -179,8 +221,11 @@ static void skip_idle(AsRun *run) {
     } else if (run->outputs.frame_limit == AS_NO_FRAME_LIMIT) {
         last = floor(as_sim_stop_time(run->sim) * AS_FRAMES_PER_SECOND);
     }
+    if (run->streams.video) {
+        last = fmin(last, filming_next_frame(&run->streams.filming));
+    }
     const double frames = last - (double)run_frames(run);
-    if (frames > 1 && !run->draws && !run->streams.video && !run->streams.series) {
+    if (frames > 1 && !run->draws && !run->streams.series) {
         as_sim_skip(run->sim, (uint64_t)fmin(frames - 1, 0x1p52));
     }
 }
@@ -214,5 +259,5 @@ bool as_run_reset(AsRun *run, uint64_t seed, AsError *error) {
     memset(run->is_written, 0, sizeof run->is_written);
     streams_discard(&run->streams);
     return live_scene_reset(&run->live, run->sim, seed, error) &&
-           outputs_open_streams(&run->outputs, &run->streams, error);
+           outputs_open_streams(&run->outputs, run->live.first, &run->streams, error);
 }

@@ -26,6 +26,9 @@ double run_time_s(const AsRun *run);
 bool run_step(AsRun *run, bool draw, AsError *error);
 bool run_draw(AsRun *run, AsError *error);
 
+// Moves the clock on, with no outputs and no timed changes.
+bool run_wait_until(AsRun *run, uint64_t frame, AsError *error);
+
 // The frame limit is reached, the run is interrupted, or a stream can no longer be written.
 bool run_must_end(const AsRun *run);
 

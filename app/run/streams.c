@@ -2,12 +2,14 @@
 
 #include "sim/export/csv_writer.h"
 
-static void add_picture(Streams *streams) {
+static void add_pictures(Streams *streams, uint64_t count) {
     AsError error;
-    if (!video_add(streams->video, as_renderer_picture(streams->view->renderer), &error)) {
-        streams->video_error = error;
-        video_discard(streams->video);
-        streams->video = NULL;
+    for (uint64_t i = 0; streams->video && i < count; i++) {
+        if (!video_add(streams->video, as_renderer_picture(streams->view->renderer), &error)) {
+            streams->video_error = error;
+            video_discard(streams->video);
+            streams->video = NULL;
+        }
     }
 }
 
@@ -18,9 +20,7 @@ bool streams_add_frame(Streams *streams, const Result *result, AsError *error) {
         }
         (void)output_file_is_sound(&streams->hits);
     }
-    if (streams->video) {
-        add_picture(streams);
-    }
+    add_pictures(streams, streams->filming.pictures_due);
     if (streams->series && !particle_series_add(streams->series, result, &streams->series_error)) {
         particle_series_discard(streams->series);
         streams->series = NULL;
@@ -39,12 +39,13 @@ bool streams_finish_hits(Streams *streams, const Result *result, AsError *error)
 }
 
 bool streams_finish_video(Streams *streams, const Result *result, AsError *error) {
-    if (result->frames == 0) { // a film needs a picture
-        if (!as_renderer_draw(streams->view->renderer, &streams->view->camera, error)) {
-            return false;
-        }
-        add_picture(streams);
+    const uint64_t ending = filming_ending(&streams->filming, result->was_interrupted);
+    const AsCamera camera =
+        filming_camera(&streams->filming, result->frames, streams->view->camera);
+    if (ending > 0 && !as_renderer_draw(streams->view->renderer, &camera, error)) {
+        return false;
     }
+    add_pictures(streams, ending);
     Video *video = streams->video;
     streams->video = NULL;
     *error = streams->video_error;
@@ -66,6 +67,7 @@ void streams_discard(Streams *streams) {
     last_air_destroy(&streams->air);
     output_file_discard(&streams->hits);
     video_discard(streams->video);
+    filming_free(&streams->filming);
     particle_series_discard(streams->series);
     *streams = (Streams){.view = streams->view};
 }

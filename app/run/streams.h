@@ -2,6 +2,7 @@
 // kept for when that output is finished, so that the others still count.
 #pragma once
 
+#include "app/run/filming.h"
 #include "app/run/last_air.h"
 #include "app/run/view.h"
 #include "render/encode/video.h"
@@ -13,6 +14,7 @@ typedef struct Streams {
     const View *view; // that the video films
     OutputFile hits;
     Video *video;
+    Filming filming;
     ParticleSeries *series;
     LastAir air;
     AsError video_error, series_error;

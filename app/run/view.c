@@ -10,6 +10,7 @@ bool view_open(View *view, const AsScene *scene, AsSim *sim, AsError *error) {
     }
     view->camera = as_camera_placed(&scene->def, scene->camera, (double)width / height);
     view->style.air = scene->air_view;
+    view->style.plays_take = scene->config->take.format > 0;
     view->renderer = as_renderer_create(sim, width, height, error);
     return view->renderer && as_renderer_set_style(view->renderer, &view->style, error);
 }

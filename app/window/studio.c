@@ -145,12 +145,32 @@ bool studio_steer(Studio *studio, int frames_due, AsError *error) {
            follow_changes(studio, error);
 }
 
+static bool clear(Studio *studio, AsError *error) {
+    hand_drop_stroke(&studio->hand);
+    // New cans start their random numbers afresh, as those of a replay will.
+    if (!live_scene_remove_hand_cans(&studio->run->live, studio->run->sim, error)) {
+        return studio_survive(studio, false, error);
+    }
+    studio->has_unsaved_strokes = false;
+    return recording_next_take(&studio->recording, error) &&
+           as_sim_clear_paper(studio->run->sim, error);
+}
+
 bool studio_undo(Studio *studio, AsError *error) {
+    if (studio->hand.queue.count == 0 && recording_can_undo_clear(&studio->recording)) {
+        hand_drop_stroke(&studio->hand);
+        studio->has_unsaved_strokes = studio->recording.cleared.has_strokes;
+        return studio_survive(studio, recording_undo_clear(&studio->recording, error), error);
+    }
     return studio_survive(
         studio, hand_undo(&studio->hand, studio->run, studio->recording.take, error), error);
 }
 
 bool studio_redo(Studio *studio, AsError *error) {
+    const StrokeQueue *queue = &studio->hand.queue;
+    if (queue->count + queue->undone == 0 && recording_can_redo_clear(&studio->recording)) {
+        return clear(studio, error);
+    }
     studio->has_unsaved_strokes |= studio->hand.undone_strokes > 0;
     return studio_survive(
         studio, hand_redo(&studio->hand, studio->run, studio->recording.take, error), error);
@@ -160,19 +180,10 @@ bool studio_clear(Studio *studio, AsError *error) {
     recording_update(&studio->recording);
     const char *question =
         !recording_has_failed(&studio->recording)
-            ? "Press c again to clear. The take is kept, and a new one begins."
-            : "Clearing cannot be undone. Press c again to clear, or s to save the painting.";
-    if (studio->has_unsaved_strokes && !messages_confirm(&studio->messages, question)) {
-        return true;
-    }
-    hand_drop_stroke(&studio->hand);
-    // New cans start their random numbers afresh, as those of a replay will.
-    if (!live_scene_remove_hand_cans(&studio->run->live, studio->run->sim, error)) {
-        return studio_survive(studio, false, error);
-    }
-    studio->has_unsaved_strokes = false;
-    return recording_next_take(&studio->recording, error) &&
-           as_sim_clear_paper(studio->run->sim, error);
+            ? "Press c again to clear. The take is kept, and z brings it back."
+            : "No take is kept. Press c again to clear, or s to save the painting.";
+    return (studio->has_unsaved_strokes && !messages_confirm(&studio->messages, question)) ||
+           clear(studio, error);
 }
 
 static bool has_parts(const Studio *studio) {

@@ -15,6 +15,7 @@
 typedef struct StudioDef {
     SceneWatch watch;
     const char *record_folder;     // prepared, or NULL
+    OpenedTake *opened;            // restored and locked, or NULL
     int (*interrupt_signal)(void); // not 0 once the run should end
 } StudioDef;
 

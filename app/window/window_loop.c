@@ -212,8 +212,8 @@ static bool open_studio(Studio *studio, AsError *error) {
     studio->face_on = scene_opens_face_on(run->scene);
     studio->overlay.slow_motion = 1;
     return fit_to_picture(studio, error) &&
-           recording_start(&studio->recording, studio->def.record_folder, run, &studio->messages,
-                           error);
+           recording_start(&studio->recording, studio->def.record_folder, studio->def.opened, run,
+                           &studio->messages, error);
 }
 
 bool window_loop(AsRun *run, const StudioDef *def, bool *lost_take, AsError *error) {

@@ -1,5 +1,6 @@
 #include "sim/scene/can_path.h"
 
+#include "sim/base/vector.h"
 #include "sim/formats/svg/reader.h"
 #include "sim/paths/path_reader.h"
 #include "sim/scene/file_list.h"
@@ -7,8 +8,30 @@
 #include <stdlib.h>
 #include <string.h>
 
+static void *copy_of(const void *data, size_t bytes) {
+    void *copy = data ? malloc(bytes) : NULL;
+    return copy ? memcpy(copy, data, bytes) : NULL;
+}
+
+// A take has thousands of timed changes, and an hour's paths take long to read.
+static bool copy_earlier_table(AsScene *scene, AsCanDef *can, const char *file) {
+    const AsScene *earlier = scene->source.earlier;
+    for (int i = 0; earlier && i < earlier->def.can_count; i++) {
+        const AsCanDef *old = &earlier->def.cans[i];
+        if (earlier->cans[i].path_kind == PATH_TABLE && !old->path_roll_deg &&
+            strcmp(earlier->cans[i].path_file, file) == 0 &&
+            as_vector_same(old->direction, can->direction)) {
+            can->path = copy_of(old->path, old->path_rows * sizeof *old->path);
+            can->path_rows = can->path ? old->path_rows : 0;
+            return can->path != NULL;
+        }
+    }
+    return false;
+}
+
 static bool read_table(AsScene *scene, int can, FILE *stream, const char *file, AsError *error) {
-    return path_read(stream, file, &scene->can_defs[can], &scene->warnings, error);
+    return copy_earlier_table(scene, &scene->can_defs[can], file) ||
+           path_read(stream, file, &scene->can_defs[can], &scene->warnings, error);
 }
 
 static bool read_drawing(AsScene *scene, int can, FILE *stream, const char *file, AsError *error) {

@@ -21,7 +21,8 @@ typedef struct Change {
 
 static ConfigSection *find_section(Config *config, const char *header, AsError *error) {
     const SectionKind kind = section_kind_find(header);
-    if (kind == SECTION_SIMULATION || kind == SECTION_AIR || kind == SECTION_PAPER) {
+    if (kind == SECTION_SIMULATION || kind == SECTION_AIR || kind == SECTION_PAPER ||
+        kind == SECTION_FILM) {
         return &config->unnamed[kind];
     }
     for (ConfigSection *can = config->cans; can < config->cans + config->can_count; can++) {
@@ -31,9 +32,10 @@ static ConfigSection *find_section(Config *config, const char *header, AsError *
             return can;
         }
     }
-    as_fail(error, AS_BAD_INPUT,
-            "got \"%.80s\", expected simulation, air, paper, or can.NAME for a can of the scene",
-            header);
+    as_fail(
+        error, AS_BAD_INPUT,
+        "got \"%.80s\", expected simulation, air, paper, film, or can.NAME for a can of the scene",
+        header);
     return NULL;
 }
 
@@ -129,8 +131,10 @@ bool changes_read(AsScene *scene, FILE *stream, const char *file, AsError *error
         return blame_origin((Origin){file, 0}, error);
     }
     Change change = {0};
+    const bool was_checked = scene->source.earlier != NULL; // so the lines ahead can wait
     bool ok = true;
-    for (char *line; ok && (line = line_reader_next(&lines, error));) {
+    for (char *line; ok && !(was_checked && scene->has_changes_ahead) &&
+                     (line = line_reader_next(&lines, error));) {
         line[strcspn(line, ";")] = '\0';
         line = text_trim(line);
         ok = *line == '\0' || *line == '#' ||

@@ -3,6 +3,7 @@
 
 #include "sim/io/origin.h"
 #include "sim/scene/settings.h"
+#include "sim/scene/take/header.h"
 
 #define MAX_NAME_BYTES 200
 
@@ -26,6 +27,7 @@ typedef struct Config {
     ConfigSection cans[AS_MAX_CANS];
     ConfigSection parts[AS_MAX_PARTS];
     int can_count, part_count;
+    TakeHeader take;
 } Config;
 
 Config *config_create(const char *file, AsError *error);

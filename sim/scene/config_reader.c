@@ -11,6 +11,7 @@
 typedef struct ConfigReader {
     Config *config;
     ConfigSection *section;
+    bool is_in_take_header;
     LineReader lines;
     AsError *error;
 } ConfigReader;
@@ -38,6 +39,11 @@ static bool read_header(ConfigReader *reader, char *line) {
     *end = '\0';
     if (!check_readable(line + 1, reader->error)) {
         return false;
+    }
+    reader->is_in_take_header = text_same(text_trim(line + 1), TAKE_SECTION);
+    if (reader->is_in_take_header) {
+        reader->config->take = (TakeHeader){.format = TAKE_FORMAT, .sitting = 1};
+        return true;
     }
     reader->section =
         config_open_section(reader->config, line + 1, current_origin(reader), reader->error);
@@ -83,16 +89,21 @@ static bool read_setting(ConfigReader *reader, char *line) {
     }
     *sign = '\0';
     const char *key = text_trim(text_make_plain(line));
-    if (!reader->section) {
+    if (!reader->section && !reader->is_in_take_header) {
         return as_fail(reader->error, AS_BAD_INPUT, "\"%.80s\" comes before any [section]", key);
     }
     char *text = text_trim(sign + 1);
-    const Setting *setting = setting_find(reader->section->kind, key);
+    const Setting *setting =
+        reader->is_in_take_header ? NULL : setting_find(reader->section->kind, key);
     text = *text == '"' || *text == '\''
                ? unquote(text, reader->error)
                : cut_comment(text, setting && setting->type == VALUE_PALETTE);
     if (!text || !check_readable(text, reader->error)) {
         return false;
+    }
+    if (reader->is_in_take_header) {
+        return take_header_set(&reader->config->take, key, text_trim(text_make_plain(text)),
+                               reader->error);
     }
     if (setting && setting->type != VALUE_FILE_NAME) {
         text = text_trim(text_make_plain(text));
@@ -107,6 +118,9 @@ bool config_read(Config *config, const void *bytes, size_t size, AsError *error)
     bool ok = text != NULL;
     for (char *line; ok && (line = line_reader_next(&reader.lines, error));) {
         line = text_trim(line);
+        if (config->take.format == 0 && text_starts_with(line, TAKE_FIRST_LINE)) {
+            config->take = TAKE_HEADER_OF_FORMAT_1; // unless a [take] follows
+        }
         ok = is_blank_or_comment(line) ||
              (*line == '[' ? read_header(&reader, line) : read_setting(&reader, line));
     }

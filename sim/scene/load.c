@@ -8,8 +8,10 @@
 #include "sim/scene/can_pose.h"
 #include "sim/scene/config_reader.h"
 #include "sim/scene/doubts.h"
+#include "sim/scene/file_list.h"
 #include "sim/scene/files.h"
 #include "sim/scene/pictures.h"
+#include "sim/scene/take/sittings.h"
 #include "sim/scene/value.h"
 
 #include <errno.h>
@@ -41,7 +43,42 @@ static bool read_config(AsScene *scene, const AsSceneSource *source, AsError *er
         return false;
     }
     scene->source.file = scene->config->file;
-    return config_read(scene->config, scene->source.bytes, scene->source.size, error);
+    return config_read(scene->config, scene->source.bytes, scene->source.size, error) &&
+           sitting_migrate(scene->config, error);
+}
+
+// A scene that has only its config so far.
+static AsScene *begin_scene(const AsSceneSource *source, AsError *error) {
+    AsScene *scene = calloc(1, sizeof *scene);
+    if (!scene) {
+        as_fail(error, AS_FAILED, "out of memory");
+    } else if (!read_config(scene, source, error)) {
+        as_scene_destroy(scene);
+        return NULL;
+    }
+    return scene;
+}
+
+// Gives NULL for `next` if there is none.
+static bool begin_next_sitting(const Config *config, AsScene **next, AsError *error) {
+    char *file = NULL;
+    *next = NULL;
+    bool ok = sitting_find_next(config, &file, error);
+    if (file) {
+        *next = begin_scene(&(AsSceneSource){.file = file}, error);
+        ok = *next && sitting_check_order(config, (*next)->config, error);
+    }
+    free(file);
+    return ok;
+}
+
+// The cans that an override names need only be in a take's first sitting.
+static bool add_override(Config *config, const char *text, AsError *error) {
+    if (config->take.sitting <= 1 || !text_starts_with(text, "can.")) {
+        return config_override(config, text, error);
+    }
+    return config->can_count == 0 || config_override(config, text, error) ||
+           error->status == AS_BAD_INPUT;
 }
 
 static bool add_overrides(AsScene *scene, const AsSceneSource *source, AsError *error) {
@@ -50,7 +87,7 @@ static bool add_overrides(AsScene *scene, const AsSceneSource *source, AsError *
     bool ok = copies || as_fail(error, AS_FAILED, "out of memory");
     for (int i = 0; copies && ok && i < source->override_count; i++) {
         copies[scene->source.override_count++] = strdup(source->overrides[i]);
-        ok = copies[i] ? config_override(scene->config, copies[i], error)
+        ok = copies[i] ? add_override(scene->config, copies[i], error)
                        : as_fail(error, AS_FAILED, "out of memory");
     }
     return ok;
@@ -168,24 +205,69 @@ static bool check_scene(const AsScene *scene, AsError *error) {
     return true;
 }
 
-AsScene *scene_load_at(const AsSceneSource *source, uint64_t frame, AsError *error) {
-    AsScene *scene = calloc(1, sizeof *scene);
-    if (!scene) {
-        as_fail(error, AS_FAILED, "out of memory");
-        return NULL;
-    }
+static bool finish_scene(AsScene *scene, const AsSceneSource *source, uint64_t frame,
+                         AsError *error) {
+    const AsScene *earlier = source->earlier;
     scene->source.progress = source->progress;
     scene->changes_before_frame = frame;
-    if (!read_config(scene, source, error) || !add_overrides(scene, source, error) ||
-        !scene_files_start(scene, error) || !apply_unnamed_sections(scene, error) ||
-        !scene_pictures_load(scene, source->earlier, error) || !add_cans(scene, error) ||
-        !add_parts(scene, error) || !scene_files_load(scene, source->earlier, error) ||
-        !check_scene(scene, error)) {
-        as_scene_destroy(scene);
-        return NULL;
+    // While it loads for a timed change, what the scene before has read and checked still holds.
+    const bool is_timed_change = frame > 0 && source->bytes && earlier;
+    scene->source.earlier = is_timed_change ? earlier : NULL;
+    bool ok = add_overrides(scene, source, error) && scene_files_start(scene, error);
+    while (frame == SCENE_AT_END && scene->config->can_count > 0) {
+        config_remove_can(scene->config, &scene->config->cans[scene->config->can_count - 1]);
     }
-    warnings_check_scene(&scene->warnings, scene);
-    return scene;
+    sitting_rename_cans(scene->config);
+    ok = ok && apply_unnamed_sections(scene, error) && scene_pictures_load(scene, earlier, error) &&
+         add_cans(scene, error) && add_parts(scene, error) &&
+         scene_files_load(scene, earlier, error) && check_scene(scene, error);
+    scene->source.earlier = NULL;
+    if (ok) {
+        warnings_check_scene(&scene->warnings, scene);
+    }
+    return ok;
+}
+
+// So that damage shows before the run, and no output replaces a file that is needed later.
+static bool check_later_sittings(AsScene *first, const AsSceneSource *source, AsError *error) {
+    AsSceneSource sharing = *source;
+    sharing.earlier = first;
+    AsScene *sitting = NULL;
+    bool ok = begin_next_sitting(first->config, &sitting, error);
+    while (ok && sitting) {
+        AsScene *next = NULL;
+        ok = finish_scene(sitting, &sharing, 0, error) &&
+             begin_next_sitting(sitting->config, &next, error);
+        for (int i = 0; ok && i < sitting->file_count; i++) {
+            ok = scene_files_add(first, strdup(sitting->files[i]), error);
+        }
+        as_scene_destroy(sitting);
+        sitting = next;
+    }
+    as_scene_destroy(sitting);
+    return ok;
+}
+
+AsScene *scene_load_at(const AsSceneSource *source, uint64_t frame, AsError *error) {
+    AsScene *scene = begin_scene(source, error), *next = NULL;
+    bool ok = scene && (frame == SCENE_AT_END || begin_next_sitting(scene->config, &next, error));
+    while (ok && next && next->config->take.start_frame < frame) {
+        as_scene_destroy(scene);
+        scene = next;
+        ok = begin_next_sitting(scene->config, &next, error);
+    }
+    ok = ok && finish_scene(scene, source, frame, error) &&
+         (frame > 0 || check_later_sittings(scene, source, error));
+    if (ok && next &&
+        !(scene->has_changes_ahead && scene->next_change_frame < next->config->take.start_frame)) {
+        scene->has_changes_ahead = true;
+        scene->next_change_frame = next->config->take.start_frame;
+    }
+    as_scene_destroy(next);
+    if (!ok) {
+        as_scene_destroy(scene);
+    }
+    return ok ? scene : NULL;
 }
 
 AsScene *as_scene_load(const AsSceneSource *source, AsError *error) {

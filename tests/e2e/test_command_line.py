@@ -39,6 +39,12 @@ def capped(program: Program) -> dict[str, Any]:
     (["--set", "rate=1.5"], "--set rate=1.5: expected SECTION.KEY=VALUE"),
     (["--threads", "0"], 'command line: simulation.threads: got "0"'),
     (["--backend", "cuda", "--frames", "1"], "command line: simulation.backend: "),
+    (["--open", "last"], "--open last: there is no take in"),
+    (["--open", "gone"], "cannot open the take gone: No such file or directory"),
+    (["--open", ".", "--headless"], "config.ini is not part of a take"),
+    (["--open", "a", "--record", "b"], "--open and --record exclude each other"),
+    (["--skip-pauses"], "--skip-pauses needs --video"),
+    (["--video-length", "0"], "expected a number of seconds above 0"),
     (["--can", "a"], "--can needs --calibrate"),
     (["--headless"], "would go on for ever, because a can never stops"),
 ])

@@ -6,11 +6,11 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <inttypes.h>
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <zlib.h>
 
 // Printing these can take seconds, so it is left to the writer's thread.
 typedef struct PathCopy {
@@ -19,15 +19,24 @@ typedef struct PathCopy {
     AsPathRow rows[];
 } PathCopy;
 
-typedef struct StencilCopy {
-    int width, height;
-    uint8_t greys[];
-} StencilCopy;
+typedef struct PictureCopy {
+    png_image image;
+    uint8_t samples[];
+} PictureCopy;
 
 static TakeFile file_named(const char *name) {
     TakeFile file = {0};
     text_append(file.name, sizeof file.name, "%s", name);
     return file;
+}
+
+// So all the sittings of a take share one copy.
+static ValueText name_by_contents(const char *stem, uLong seed, const void *data, size_t size,
+                                  const char *extension) {
+    ValueText name = {""};
+    text_append(name.text, sizeof name.text, "%s-%08lx%08lx%.16s", stem, crc32_z(seed, data, size),
+                adler32_z(1, data, size), extension);
+    return name;
 }
 
 static bool read_whole(const char *file, MeshCopy *copy, AsError *error) {
@@ -62,9 +71,12 @@ bool take_files_copy_meshes(const AsScene *scene, MeshCopy copies[AS_MAX_PARTS],
         while (strcmp(file, scene->parts[first].file) != 0) {
             first++;
         }
-        text_append(copies[part].name, sizeof copies[part].name, "mesh-%d%s", first + 1,
-                    extension_of(file));
-        if (first == part && !read_whole(file, &copies[part], error)) {
+        MeshCopy *copy = &copies[part];
+        if (first < part) {
+            copy->name = copies[first].name;
+        } else if (read_whole(file, copy, error)) {
+            copy->name = name_by_contents("mesh", 0, copy->bytes, copy->size, extension_of(file));
+        } else {
             return false;
         }
     }
@@ -73,57 +85,63 @@ bool take_files_copy_meshes(const AsScene *scene, MeshCopy copies[AS_MAX_PARTS],
 
 void take_files_add_mesh(TakeWriter *writer, const MeshCopy *copy) {
     if (copy->bytes) {
-        TakeFile file = file_named(copy->name);
+        TakeFile file = file_named(copy->name.text);
         file.data = copy->bytes;
         file.size = copy->size;
-        file.is_lent = true;
+        file.is_lent = file.is_named_by_contents = true;
         take_writer_add(writer, file);
     }
 }
 
-static ValueText name_by_contents(const char *stem, uint64_t hash, const void *data, size_t size,
-                                  const char *extension) {
-    for (const uint8_t *byte = data; byte < (const uint8_t *)data + size; byte++) {
-        hash = (hash ^ *byte) * 0x100000001b3U; // FNV-1a
-    }
-    ValueText name = {""};
-    text_append(name.text, sizeof name.text, "%s-%016" PRIx64 ".%s", stem, hash, extension);
-    return name;
+static bool print_picture(const void *data, FILE *stream) {
+    const PictureCopy *copy = data;
+    png_image image = copy->image;
+    return png_image_write_to_stdio(&image, stream, 0, copy->samples, 0, NULL) != 0;
 }
 
-static bool print_stencil(const void *data, FILE *stream) {
-    const StencilCopy *copy = data;
-    png_image image = {.version = PNG_IMAGE_VERSION,
-                       .width = (png_uint_32)copy->width,
-                       .height = (png_uint_32)copy->height,
-                       .format = PNG_FORMAT_GRAY};
-    return png_image_write_to_stdio(&image, stream, 0, copy->greys, 0, NULL) != 0;
-}
-
-ValueText take_files_add_stencil(TakeWriter *writer, const AsStencil *stencil, const char *known) {
-    const size_t size = (size_t)stencil->width * (size_t)stencil->height;
-    const uint64_t shape = (uint64_t)stencil->width << 32;
-    const ValueText name = name_by_contents("stencil", shape, stencil->blocked, size, "png");
+// A grey picture is a stencil, whose samples say where it blocks.
+static ValueText add_picture(TakeWriter *writer, const char *stem, png_image image,
+                             const uint8_t *samples, const char *known) {
+    const size_t size = (size_t)image.width * image.height * PNG_IMAGE_PIXEL_SIZE(image.format);
+    const ValueText name = name_by_contents(stem, image.width, samples, size, ".png");
     if (strcmp(name.text, known) == 0) {
         return name;
     }
-    StencilCopy *copy = malloc(sizeof *copy + size);
+    PictureCopy *copy = malloc(sizeof *copy + size);
     if (copy) {
-        *copy = (StencilCopy){stencil->width, stencil->height};
-        for (size_t i = 0; i < size; i++) {
-            copy->greys[i] = stencil->blocked[i] ? 0 : 255;
+        copy->image = image;
+        copy->image.version = PNG_IMAGE_VERSION;
+        memcpy(copy->samples, samples, size);
+        for (size_t i = 0; image.format == PNG_FORMAT_GRAY && i < size; i++) {
+            copy->samples[i] = samples[i] ? 0 : 255;
         }
     }
     TakeFile file = file_named(name.text);
     file.data = copy;
-    file.print = print_stencil;
+    file.print = print_picture;
+    file.is_named_by_contents = true;
     take_writer_add(writer, file);
     return name;
 }
 
+ValueText take_files_add_stencil(TakeWriter *writer, const AsStencil *stencil, const char *known) {
+    const png_image image = {.width = (png_uint_32)stencil->width,
+                             .height = (png_uint_32)stencil->height,
+                             .format = PNG_FORMAT_GRAY};
+    return add_picture(writer, "stencil", image, stencil->blocked, known);
+}
+
+ValueText take_files_add_ground(TakeWriter *writer, const AsPhoto *ground, const char *known) {
+    const png_image image = {.width = (png_uint_32)ground->width,
+                             .height = (png_uint_32)ground->height,
+                             .format = PNG_FORMAT_RGB,
+                             .flags = PNG_IMAGE_FLAG_FAST}; // the first stroke waits behind it
+    return add_picture(writer, "ground", image, (const uint8_t *)ground->pixels, known);
+}
+
 ValueText take_files_add_sizes(TakeWriter *writer, const AsCanDef *can, const char *known) {
     const ValueText name = name_by_contents("sizes", 0, can->size_table,
-                                            can->size_rows * sizeof *can->size_table, "csv");
+                                            can->size_rows * sizeof *can->size_table, ".csv");
     if (strcmp(name.text, known) != 0) {
         TakeText text;
         if (take_text_open(&text)) {
@@ -131,12 +149,6 @@ ValueText take_files_add_sizes(TakeWriter *writer, const AsCanDef *can, const ch
         }
         take_writer_add(writer, take_text_close(&text, name.text));
     }
-    return name;
-}
-
-ValueText take_files_path_name(int number) {
-    ValueText name = {""};
-    text_append(name.text, sizeof name.text, "path-%d.csv", number);
     return name;
 }
 
@@ -164,7 +176,7 @@ static bool print_path(const void *data, FILE *stream) {
     return true;
 }
 
-void take_files_add_path(TakeWriter *writer, int number, const AsCanDef *can) {
+void take_files_add_path(TakeWriter *writer, const char *name, const AsCanDef *can) {
     const size_t row_bytes = can->path_rows * sizeof *can->path;
     const size_t roll_bytes = can->path_roll_deg ? can->path_rows * sizeof(double) : 0;
     PathCopy *copy = malloc(sizeof *copy + row_bytes + roll_bytes);
@@ -175,13 +187,20 @@ void take_files_add_path(TakeWriter *writer, int number, const AsCanDef *can) {
             copy->rolls_deg = memcpy(copy->rows + copy->count, can->path_roll_deg, roll_bytes);
         }
     }
-    TakeFile file = file_named(take_files_path_name(number).text);
+    TakeFile file = file_named(name);
     file.data = copy;
     file.print = print_path;
     take_writer_add(writer, file);
 }
 
-off_t take_files_add_rows(TakeWriter *writer, int number, off_t offset, const AsPathRow *rows,
+static off_t add_text_at(TakeWriter *writer, TakeText *text, const char *name, off_t offset) {
+    TakeFile file = take_text_close(text, name);
+    file.offset = offset;
+    take_writer_add(writer, file);
+    return offset + (off_t)file.size;
+}
+
+off_t take_files_add_rows(TakeWriter *writer, const char *name, off_t offset, const AsPathRow *rows,
                           size_t count) {
     TakeText text;
     if (take_text_open(&text)) {
@@ -190,10 +209,15 @@ off_t take_files_add_rows(TakeWriter *writer, int number, off_t offset, const As
         }
         print_rows(rows, NULL, count, text.stream);
     }
-    TakeFile file = take_text_close(&text, take_files_path_name(number).text);
-    file.offset = offset;
-    take_writer_add(writer, file);
-    return offset + (off_t)file.size;
+    return add_text_at(writer, &text, name, offset);
+}
+
+off_t take_files_add_view(TakeWriter *writer, uint64_t sitting, off_t offset, ViewRow row) {
+    TakeText text;
+    if (take_text_open(&text)) {
+        view_track_write(row, offset == 0, text.stream);
+    }
+    return add_text_at(writer, &text, view_track_name(sitting).text, offset);
 }
 
 bool take_text_open(TakeText *text) {

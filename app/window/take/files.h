@@ -4,11 +4,12 @@
 
 #include "app/window/take/writer.h"
 #include "sim/scene/state.h"
+#include "sim/scene/take/view_track.h"
 #include "sim/scene/value.h"
 
 // A part's file, byte for byte.
 typedef struct MeshCopy {
-    char name[32];
+    ValueText name;
     char *bytes; // NULL if an earlier part has the same file
     size_t size;
 } MeshCopy;
@@ -29,11 +30,14 @@ void take_files_add_mesh(TakeWriter *writer, const MeshCopy *copy); // lends the
 
 // These return a name that is made from the contents, and write nothing if it is `known`.
 ValueText take_files_add_stencil(TakeWriter *writer, const AsStencil *stencil, const char *known);
+ValueText take_files_add_ground(TakeWriter *writer, const AsPhoto *ground, const char *known);
 ValueText take_files_add_sizes(TakeWriter *writer, const AsCanDef *can, const char *known);
 
-ValueText take_files_path_name(int number);
-void take_files_add_path(TakeWriter *writer, int number, const AsCanDef *can);
+void take_files_add_path(TakeWriter *writer, const char *name, const AsCanDef *can);
 
 // Replaces a path's rows from `offset` on, where 0 begins the file. Returns where they end.
-off_t take_files_add_rows(TakeWriter *writer, int number, off_t offset, const AsPathRow *rows,
+off_t take_files_add_rows(TakeWriter *writer, const char *name, off_t offset, const AsPathRow *rows,
                           size_t count);
+
+// Adds a row to the painter's view in the same way.
+off_t take_files_add_view(TakeWriter *writer, uint64_t sitting, off_t offset, ViewRow row);

@@ -33,28 +33,28 @@ bool recording_prepare_folder(const char *folder, const AsScene *scene, AsError 
                        folder);
     }
     char config[PATH_MAX] = "";
-    text_append(config, sizeof config, "%s/" TAKE_CONFIG_NAME, folder);
+    text_append(config, sizeof config, "%s/%s", folder, take_config_name(1).text);
     return output_file_check(config, error);
 }
 
 // In a form that can be pasted into a shell.
-static void tell_how_to_replay(const Recording *recording, const char *news) {
-    const char *folder = take_writer_folder(recording->writer);
+static void tell_how_to_replay(const Recording *recording, const TakeWriter *writer,
+                               const char *news) {
+    const char *folder = take_writer_folder(writer);
     const char *plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-";
     const char *quote = folder[strspn(folder, plain)] ? "'" : "";
     char word[MAX_MESSAGE_BYTES] = "";
     for (const char *at = folder; *at; at++) {
         text_append(word, sizeof word, *at == '\'' ? "'\\'%c" : "%c", *at);
     }
-    messages_report(recording->messages,
-                    "%s. To replay it: aerosol_sim --config %s%s/" TAKE_CONFIG_NAME "%s", news,
-                    quote, word, quote);
+    messages_report(recording->messages, "%s. To replay it: aerosol_sim --config %s%s/%s%s", news,
+                    quote, word, take_config_name(1).text, quote);
 }
 
-// Shows a failure, if the take is one that should have been kept.
-static bool check(Recording *recording) {
+// Shows a failure.
+static bool check(Recording *recording, TakeWriter *writer) {
     AsError error;
-    if (!recording->is_wanted || take_writer_check(recording->writer, &error)) {
+    if (take_writer_check(writer, &error)) {
         return true;
     }
     messages_set_fault(recording->messages, FAULT_RECORDING,
@@ -77,35 +77,48 @@ static bool is_worth_keeping(const Recording *recording) {
 }
 
 static void open_folder(Recording *recording) {
+    TakeWriter *writer = recording->present.writer;
     char folder[PATH_MAX] = "";
-    if (recording->named_folder) {
+    if (recording->named_folder && !take_writer_folder(writer)) {
         text_append(folder, sizeof folder, "%s", recording->named_folder);
         if (++recording->named_count > 1) {
             text_append(folder, sizeof folder, "/take-%d", recording->named_count);
         }
     }
     recording->is_wanted = true;
-    take_writer_open(recording->writer, *folder ? folder : NULL);
+    take_writer_open(writer, *folder ? folder : NULL);
     take_save(recording->take);
-    if (check(recording)) {
-        tell_how_to_replay(recording, "Keeping this take");
+    if (check(recording, writer)) {
+        tell_how_to_replay(recording, writer, "Keeping this take");
     }
 }
 
-static bool begin_take(Recording *recording, AsError *error) {
+static bool begin_sitting(Recording *recording, AsError *error) {
+    const KeptTake *kept = &recording->present;
     messages_clear_fault(recording->messages, FAULT_RECORDING);
-    recording->is_wanted = false;
+    recording->is_wanted = recording->has_undone_clear = false;
     recording->emitted_before = emitted(recording);
-    recording->writer = take_writer_create();
-    if (recording->writer) {
-        take_writer_fail(recording->writer, &recording->mesh_error); // if there is one
-        recording->take = take_create(recording->run, recording->meshes, recording->writer);
+    if (kept->writer) {
+        take_writer_fail(kept->writer, &recording->mesh_error); // if there is one
+        recording->take =
+            take_create(recording->run, recording->meshes, kept->writer, kept->header);
     }
     return recording->take || as_fail(error, AS_FAILED, "out of memory");
 }
 
-bool recording_start(Recording *recording, const char *folder, AsRun *run, Messages *messages,
-                     AsError *error) {
+static KeptTake new_take(const Recording *recording) {
+    return (KeptTake){take_writer_create(), .header = {TAKE_FORMAT, .sitting = 1,
+                                                       .start_frame = run_frames(recording->run)}};
+}
+
+// The header of a sitting that begins now.
+static TakeHeader following(const Recording *recording, const TakePainting *painting) {
+    return (TakeHeader){TAKE_FORMAT, painting->sittings + 1, painting->frame,
+                        run_frames(recording->run) - painting->frame};
+}
+
+bool recording_start(Recording *recording, const char *folder, OpenedTake *opened, AsRun *run,
+                     Messages *messages, AsError *error) {
     if (run->scene->def.model != AS_MODEL_SPRAY) {
         return true;
     }
@@ -113,7 +126,15 @@ bool recording_start(Recording *recording, const char *folder, AsRun *run, Messa
     recording->messages = messages;
     recording->named_folder = folder;
     (void)take_files_copy_meshes(run->scene, recording->meshes, &recording->mesh_error);
-    if (!begin_take(recording, error)) {
+    if (opened) {
+        recording->present =
+            (KeptTake){opened->writer, following(recording, &opened->painting), true};
+        opened->writer = NULL;
+        messages_report(messages, "Opened %s", opened->folder);
+    } else {
+        recording->present = new_take(recording);
+    }
+    if (!begin_sitting(recording, error)) {
         return false;
     }
     if (folder) {
@@ -122,16 +143,28 @@ bool recording_start(Recording *recording, const char *folder, AsRun *run, Messa
     return true;
 }
 
+static void tell_of_cleared(Recording *recording) {
+    if (recording->owes_news && check(recording, recording->cleared.writer)) {
+        tell_how_to_replay(recording, recording->cleared.writer, "The take is kept");
+    }
+    recording->owes_news = false;
+}
+
 void recording_update(Recording *recording) {
     if (!recording->take) {
         return;
     }
+    if (recording->owes_news && !take_writer_is_busy(recording->cleared.writer)) {
+        tell_of_cleared(recording);
+    }
+    take_follow_camera(recording->take);
     if (!recording->is_wanted && is_worth_keeping(recording)) {
         open_folder(recording);
     }
+    TakeWriter *writer = recording->present.writer;
     const double now_s = monotonic_seconds();
-    if (check(recording) && now_s >= recording->next_save_s &&
-        !take_writer_is_busy(recording->writer)) {
+    if (recording->is_wanted && check(recording, writer) && now_s >= recording->next_save_s &&
+        !take_writer_is_busy(writer)) {
         recording->next_save_s = now_s + save_interval_s;
         take_save(recording->take);
     }
@@ -145,43 +178,132 @@ void recording_follow_scene(Recording *recording) {
 
 bool recording_has_failed(const Recording *recording) {
     AsError error;
-    return recording->take && !take_writer_check(recording->writer, &error);
+    return recording->take && !take_writer_check(recording->present.writer, &error);
 }
 
-static void close_take(Recording *recording) {
-    if (recording->take) {
-        recording_update(recording);
-        take_save(recording->take);
-        const bool keep = recording->named_folder || is_worth_keeping(recording);
-        take_writer_close(recording->writer, keep);
-        if (recording->is_wanted && !keep) {
-            messages_report(recording->messages, "Every stroke was undone, so no take is kept");
-        } else if (recording->is_wanted && check(recording)) {
-            tell_how_to_replay(recording, "The take is kept");
-        }
+static bool is_to_be_kept(const Recording *recording, const KeptTake *kept) {
+    return kept->has_strokes || recording->named_folder;
+}
+
+static void close_take(const Recording *recording, KeptTake *kept) {
+    if (kept->writer && take_writer_folder(kept->writer) && !is_to_be_kept(recording, kept)) {
+        take_writer_close(kept->writer, false);
+        messages_report(recording->messages, "Every stroke was undone, so no take is kept");
     }
+    take_writer_destroy(kept->writer);
+    *kept = (KeptTake){0};
+}
+
+static void wait_for_cleared(Recording *recording) {
+    if (recording->cleared.writer) {
+        take_writer_wait(recording->cleared.writer);
+        tell_of_cleared(recording);
+    }
+}
+
+static void forget_cleared(Recording *recording) {
+    wait_for_cleared(recording);
+    close_take(recording, &recording->cleared);
+    free(recording->cleared_painting.bytes);
+    recording->cleared_painting = (TakePainting){0};
+}
+
+static void end_sitting(Recording *recording) {
+    take_save(recording->take);
+    recording->present.has_strokes |= take_has_strokes(recording->take);
     take_destroy(recording->take);
-    take_writer_destroy(recording->writer);
     recording->take = NULL;
-    recording->writer = NULL;
+}
+
+// Makes the present take the cleared one. Its files are finished in the background.
+static void set_aside(Recording *recording, bool may_come_back) {
+    forget_cleared(recording);
+    AsError no_room; // the take is whole without its painting
+    TakePainting *painting = &recording->cleared_painting;
+    *painting = (TakePainting){.sittings = recording->present.header.sitting,
+                               .frame = run_frames(recording->run),
+                               .frames_to_settle = take_frames_to_settle(recording->take)};
+    if (may_come_back || recording->is_wanted) {
+        painting->bytes = as_sim_save_painting(recording->run->sim, &painting->size, &no_room);
+    }
+    end_sitting(recording);
+    recording->cleared = recording->present;
+    recording->present = (KeptTake){0};
+    recording->owes_news = recording->is_wanted && is_to_be_kept(recording, &recording->cleared);
+    take_writer_add_cache(recording->cleared.writer, painting);
+    take_writer_hold(recording->cleared.writer);
+}
+
+static void drop_present(Recording *recording) {
+    end_sitting(recording);
+    take_writer_wait(recording->present.writer);
+    if (recording->is_wanted && is_to_be_kept(recording, &recording->present) &&
+        check(recording, recording->present.writer)) {
+        tell_how_to_replay(recording, recording->present.writer, "The take is kept");
+    }
+    close_take(recording, &recording->present);
 }
 
 bool recording_next_take(Recording *recording, AsError *error) {
     if (!recording->take) {
         return true;
     }
+    recording_update(recording);
+    const bool is_blank = recording->present.header.sitting == 1 && !is_worth_keeping(recording);
     // A named folder is not spent on a blank sheet: its take goes on.
-    if (recording->named_folder && recording->is_wanted && !is_worth_keeping(recording) &&
+    if (is_blank && recording->named_folder && recording->is_wanted &&
         !recording_has_failed(recording)) {
         take_follow_cans(recording->take);
         return true;
     }
-    close_take(recording);
-    return begin_take(recording, error);
+    // A second press does not put the painting out of reach.
+    if (recording->cleared.has_strokes && !take_has_strokes(recording->take)) {
+        drop_present(recording);
+    } else {
+        set_aside(recording, true);
+    }
+    recording->present = new_take(recording);
+    return begin_sitting(recording, error);
+}
+
+bool recording_can_undo_clear(const Recording *recording) {
+    return recording->cleared_painting.bytes && !take_has_strokes(recording->take);
+}
+
+bool recording_undo_clear(Recording *recording, AsError *error) {
+    AsRun *run = recording->run;
+    const TakePainting *painting = &recording->cleared_painting;
+    // New cans start their random numbers afresh, as those of a replay will.
+    if (!live_scene_remove_hand_cans(&run->live, run->sim, error)) {
+        return false;
+    }
+    take_follow_cans(recording->take);
+    if (!as_sim_load_painting(run->sim, painting->bytes, painting->size, error)) {
+        return false;
+    }
+    wait_for_cleared(recording);
+    drop_present(recording);
+    recording->present = recording->cleared;
+    recording->present.header = following(recording, painting);
+    recording->cleared = (KeptTake){0};
+    forget_cleared(recording);
+    const bool ok = begin_sitting(recording, error);
+    recording->has_undone_clear = true;
+    messages_report(recording->messages, "The painting is back");
+    return ok;
+}
+
+bool recording_can_redo_clear(const Recording *recording) {
+    return recording->has_undone_clear && !take_has_had_strokes(recording->take);
 }
 
 void recording_finish(Recording *recording) {
-    close_take(recording);
+    if (recording->take) {
+        recording_update(recording);
+        set_aside(recording, false);
+    }
+    forget_cleared(recording);
+    take_writer_destroy(recording->present.writer); // if its sitting could not begin
     for (int i = 0; i < AS_MAX_PARTS; i++) {
         free(recording->meshes[i].bytes);
     }

@@ -61,9 +61,9 @@ static bool add_change(TakeSettings *settings, const TakeChange *change) {
 }
 
 // The others bear only on how the painting is shown and measured, so their last values serve.
-static bool bears_on_paint(SectionKind kind) {
+static bool bears_on_paint(SectionKind kind, const Setting *setting) {
     return kind == SECTION_SIMULATION || kind == SECTION_AIR || kind == SECTION_PAPER ||
-           kind == SECTION_CAN;
+           kind == SECTION_CAN || setting == setting_find(SECTION_FILM, "runs");
 }
 
 bool take_settings_follow(TakeSettings *settings, TakeChange now, bool is_given) {
@@ -71,7 +71,7 @@ bool take_settings_follow(TakeSettings *settings, TakeChange now, bool is_given)
         return add_change(settings, &now);
     }
     TakeValue *value = &now.section->values[index_of(now.section, now.setting)];
-    if (!*value->latest.text || !bears_on_paint(now.section->kind)) {
+    if (!*value->latest.text || !bears_on_paint(now.section->kind, now.setting)) {
         *value = (TakeValue){is_given ? now.value : (ValueText){""}, now.value, is_given};
         return true;
     }
@@ -92,13 +92,18 @@ static void write_value(const TakeSettings *settings, const Setting *setting, co
     if (!text_to_real(value, &time_s)) {
         time_s = INFINITY; // never
     }
-    const RealText within_take = text_from_real(fmax(settings->start_s, fmin(time_s, now_s)));
+    const double start_s = (double)take_first_frame(settings->header) / AS_FRAMES_PER_SECOND;
+    const RealText within_take = text_from_real(fmax(start_s, fmin(time_s, now_s)));
     (void)fprintf(stream, "%s = %s\n", setting->key, is_time ? within_take.text : value);
 }
 
 static void write_header(const TakeSection *section, FILE *stream) {
     const SectionType *type = &section_types[section->kind];
     (void)fprintf(stream, "%s%s%s", type->name, type->is_named ? "." : "", section->name);
+}
+
+TakeFileName take_settings_changes_name(const TakeSettings *settings) {
+    return take_file_name("changes", settings->header.sitting, ".txt");
 }
 
 static void write_sections(const TakeSettings *settings, const TakeSection *sections, int count,
@@ -115,7 +120,7 @@ static void write_sections(const TakeSettings *settings, const TakeSection *sect
             }
         }
         if (section->kind == SECTION_SIMULATION && settings->change_count > 0) {
-            (void)fputs("changes = " TAKE_CHANGES_NAME "\n", stream);
+            (void)fprintf(stream, "changes = %s\n", take_settings_changes_name(settings).text);
         }
     }
 }
@@ -123,7 +128,7 @@ static void write_sections(const TakeSettings *settings, const TakeSection *sect
 // A can's place seeds its random numbers. Those that have not yet arrived come last and wait, so
 // at every moment of a replay each can has the place that it had in the window.
 void take_settings_write_config(const TakeSettings *settings, double now_s, FILE *stream) {
-    (void)fputs("; Recorded by aerosol_sim. Replay it with --config and --headless.\n", stream);
+    take_header_write(settings->header, stream);
     for (SectionKind kind = 0; kind < SECTION_KINDS; kind++) {
         if (!section_types[kind].is_named) {
             write_sections(settings, &settings->unnamed[kind], 1, now_s, stream);

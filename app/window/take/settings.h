@@ -1,4 +1,4 @@
-// The history of a take's settings: what each was at first, which makes its config.ini, and how it
+// The history of a sitting's settings: what each was at first, which makes its config, and how it
 // has changed since, which makes its file of timed changes (changes.h).
 #pragma once
 
@@ -6,8 +6,6 @@
 #include "sim/scene/value.h"
 
 #include <stdio.h>
-
-#define TAKE_CHANGES_NAME "changes.txt"
 
 typedef struct TakeValue {
     ValueText first; // empty if the config leaves it to the default
@@ -35,7 +33,7 @@ typedef struct TakeSettings {
     int part_count, can_count;
     TakeChange *changes;
     size_t change_count, change_room;
-    double start_s; // of the take, on the scene's clock
+    TakeHeader header;
 } TakeSettings;
 
 // A section that is not a can's.
@@ -48,6 +46,8 @@ const char *take_settings_latest(const TakeSection *section, const Setting *sett
 
 // Says what a setting is now. `is_given` is false if that is its default. False is no memory.
 bool take_settings_follow(TakeSettings *settings, TakeChange now, bool is_given);
+
+TakeFileName take_settings_changes_name(const TakeSettings *settings);
 
 // A can that is still spraying at `now_s` is made to stop there.
 void take_settings_write_config(const TakeSettings *settings, double now_s, FILE *stream);

@@ -3,6 +3,7 @@
 #include "sim/base/array.h"
 #include "sim/base/error.h"
 #include "sim/io/text.h"
+#include "sim/scene/take/header.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -20,7 +21,7 @@
 typedef struct OldTake {
     char name[NAME_MAX + 1];
     double written_s;
-    uint64_t bytes;
+    uint64_t bytes, cache_bytes;
 } OldTake;
 
 // A take that is being looked into.
@@ -101,6 +102,18 @@ bool take_store_add(StoredTake *take, char folder[PATH_MAX], AsError *error) {
            as_fail(error, AS_FAILED, "cannot write in %.600s: %s", take->store, strerror(errno));
 }
 
+bool take_store_rejoin(StoredTake *take, int folder) {
+    AsError error;
+    take->list =
+        name_store(take->store, &error)
+            ? openat(folder, LIST_NAME, O_WRONLY | O_APPEND | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC)
+            : -1;
+    if (take->list >= 0) {
+        (void)flock(take->list, LOCK_EX | LOCK_NB);
+    }
+    return take->list >= 0;
+}
+
 bool take_store_list_file(const StoredTake *take, const char *file) {
     return dprintf(take->list, "%s\n", file) > 0;
 }
@@ -144,6 +157,50 @@ static bool is_ours(const OpenTake *take, const char *file, struct stat *status)
            S_ISREG(status->st_mode);
 }
 
+static double written_s(const struct stat *status) {
+    return (double)status->st_mtim.tv_sec + 1e-9 * (double)status->st_mtim.tv_nsec;
+}
+
+// A cache is also written when a take is only looked at.
+static double painted_s(const char *folder) {
+    DIR *files = opendir(folder);
+    const bool is_take = files && faccessat(dirfd(files), take_config_name(1).text, F_OK, 0) == 0;
+    double latest_s = 0;
+    struct stat status;
+    for (const char *file; is_take && (file = next_name(files));) {
+        if (*file != '.' && strcmp(file, TAKE_CACHE_NAME) != 0 &&
+            fstatat(dirfd(files), file, &status, 0) == 0) {
+            latest_s = fmax(latest_s, written_s(&status));
+        }
+    }
+    if (files) {
+        closedir(files);
+    }
+    return latest_s;
+}
+
+bool take_store_find_last(char folder[PATH_MAX], AsError *error) {
+    char store[PATH_MAX];
+    DIR *takes = name_store(store, error) ? opendir(store) : NULL;
+    double latest_s = 0;
+    for (const char *name; takes && (name = next_name(takes));) {
+        char found[PATH_MAX] = "";
+        text_append(found, sizeof found, "%s%s", store, name);
+        const double found_s = painted_s(found);
+        if (found_s > latest_s) {
+            latest_s = found_s;
+            memcpy(folder, found, sizeof found);
+        }
+    }
+    if (takes) {
+        closedir(takes);
+    }
+    return latest_s > 0 || as_fail(error, AS_BAD_INPUT,
+                                   "--open last: there is no take in %.600s; for one made with "
+                                   "--record, name its folder",
+                                   *store ? store : "$XDG_STATE_HOME");
+}
+
 // False if it holds anything that is not ours.
 static bool measure(const OpenTake *take, OldTake *old) {
     const uint64_t block_bytes = 4096;
@@ -153,9 +210,12 @@ static bool measure(const OpenTake *take, OldTake *old) {
         if (!is_ours(take, file, &status)) {
             return false;
         }
+        if (strcmp(file, TAKE_CACHE_NAME) == 0) {
+            old->cache_bytes = (uint64_t)status.st_size;
+            continue;
+        }
         old->bytes += ((uint64_t)status.st_size + block_bytes - 1) / block_bytes * block_bytes;
-        old->written_s = fmax(old->written_s, (double)status.st_mtim.tv_sec +
-                                                  1e-9 * (double)status.st_mtim.tv_nsec);
+        old->written_s = fmax(old->written_s, written_s(&status));
     }
     return true;
 }
@@ -201,11 +261,16 @@ void take_store_trim(const StoredTake *take) {
     if (count > 0) {
         qsort(takes, count, sizeof *takes, newest_first);
     }
-    uint64_t bytes = 0;
+    uint64_t bytes = 0, cache_bytes = 0;
     for (size_t i = 0; i < count; i++) {
         bytes += takes[i].bytes;
+        cache_bytes += takes[i].cache_bytes;
         if (bytes > TAKE_STORE_LIMIT_BYTES) {
             delete_take(store, takes[i].name);
+        } else if (i > 0 && cache_bytes > TAKE_STORE_CACHE_BYTES) {
+            char cache[PATH_MAX] = "";
+            text_append(cache, sizeof cache, "%s/" TAKE_CACHE_NAME, takes[i].name);
+            unlinkat(dirfd(store), cache, 0);
         }
     }
     free(takes);

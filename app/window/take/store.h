@@ -10,6 +10,7 @@
 #include <limits.h>
 
 #define TAKE_STORE_LIMIT_BYTES ((uint64_t)1 << 30)
+#define TAKE_STORE_CACHE_BYTES ((uint64_t)1 << 28) // apart, so that a cache costs no take
 #define TAKE_DRAFT_NAME ".draft" // a file on its way to its place; it needs no listing
 
 typedef struct StoredTake {
@@ -21,10 +22,16 @@ typedef struct StoredTake {
 // Makes a new folder, named after the time, and puts its whole name in `folder`.
 bool take_store_add(StoredTake *take, char folder[PATH_MAX], AsError *error);
 
+// For a take that is painted on. False if it is no automatic one.
+bool take_store_rejoin(StoredTake *take, int folder);
+
+// The folder in the store that was painted in last.
+bool take_store_find_last(char folder[PATH_MAX], AsError *error);
+
 // Call before the file is made. A failure sets errno.
 bool take_store_list_file(const StoredTake *take, const char *file);
 
-// Deletes the oldest takes until the rest are within the limit.
+// Deletes the oldest takes, and the oldest caches, until the rest are within their limits.
 void take_store_trim(const StoredTake *take);
 
 // Unlocks the take, and deletes it unless it is to be kept.

@@ -3,6 +3,7 @@
 #include "app/window/take/settings.h"
 #include "sim/base/array.h"
 #include "sim/base/error.h"
+#include "sim/base/vector.h"
 #include "sim/io/text.h"
 
 #include <math.h>
@@ -13,7 +14,7 @@ typedef struct Track {
     TakeSection *section;
     int serial, restarts; // of its live can
     bool is_removed;
-    int path_number; // 0 if it has no path
+    TakeFileName path; // empty if it has none
     off_t path_bytes;
 } Track;
 
@@ -34,6 +35,11 @@ struct Take {
     int path_count;
     Stroke strokes[AS_MAX_UNDO_STROKES]; // a ring, in which undone strokes stay until replaced
     size_t stroke_count;
+    bool has_had_strokes;
+    double longest_life_s;
+    const AsColor *ground; // as last copied
+    AsCamera camera;
+    off_t view_bytes;
     char *saved_config, *saved_changes;
 };
 
@@ -61,23 +67,32 @@ static bool is_left_out(const Setting *setting) {
     return text_starts_with(setting->key, "raster_");
 }
 
-static ValueText number_text(double number) {
+static ValueText value_text(const char *text) {
     ValueText value = {""};
-    text_append(value.text, sizeof value.text, "%s", text_from_real(number).text);
+    text_append(value.text, sizeof value.text, "%s", text);
     return value;
 }
 
+static ValueText number_text(double number) {
+    return value_text(text_from_real(number).text);
+}
+
 // Where the take has a value of its own, puts it in `now` and returns true.
-static bool find_own_value(const Take *take, int index, TakeChange *now) {
-    const AsSimDef *def = &take->run->scene->def;
+static bool find_own_value(Take *take, int index, TakeChange *now) {
+    const AsScene *scene = take->run->scene;
+    const AsPhoto *ground = &scene->def.paper.ground;
     const char *known = take_settings_latest(now->section, now->setting);
     const AsInfo info = as_sim_info(take->run->sim);
     if (is_key(now->setting, "resolution") && info.has_paper) {
         now->value = number_text(info.paper_columns); // auto would go by other cans in a replay
-    } else if (is_key(now->setting, "stencil") && def->paper.stencil.blocked) {
-        now->value = take_files_add_stencil(take->writer, &def->paper.stencil, known);
+    } else if (is_key(now->setting, "stencil") && scene->stencil.blocked) {
+        now->value = take_files_add_stencil(take->writer, &scene->stencil, known);
+    } else if (is_key(now->setting, "ground") && ground->pixels) {
+        now->value = ground->pixels == take->ground
+                         ? value_text(known)
+                         : take_files_add_ground(take->writer, ground, known);
     } else if (is_key(now->setting, "mesh")) {
-        (void)snprintf(now->value.text, sizeof now->value.text, "%s", take->meshes[index].name);
+        now->value = take->meshes[index].name;
     } else {
         return false;
     }
@@ -87,8 +102,8 @@ static bool find_own_value(const Take *take, int index, TakeChange *now) {
 static bool find_own_can_value(const Take *take, const Track *track, int index, TakeChange *now) {
     const AsSimDef *def = &take->run->scene->def;
     const AsCanDef *can = &def->cans[index];
-    if (is_key(now->setting, "path") && track->path_number > 0) {
-        now->value = take_files_path_name(track->path_number);
+    if (is_key(now->setting, "path") && *track->path.text) {
+        now->value = value_text(track->path.text);
     } else if (is_key(now->setting, "size_table") && can->size_rows > 0) {
         now->value = take_files_add_sizes(take->writer, can,
                                           take_settings_latest(now->section, now->setting));
@@ -110,12 +125,13 @@ static bool is_given(const Take *take, int index, const TakeChange *now) {
     const LiveScene *live = &take->run->live;
     const SectionKind kind = now->section->kind;
     const int scripted = kind == SECTION_CAN ? live->cans[index].scripted : index;
-    if (scripted != LIVE_NO_CAN) {
-        return config_entry(config_section(live->loaded->config, kind, scripted),
-                            now->setting->key) != NULL;
+    const bool is_default =
+        strcmp(now->value.text, value_format(now->setting, &take->defaults).text) == 0;
+    if (scripted == LIVE_NO_CAN) {
+        return !is_default && now->setting->type != VALUE_VECTOR; // its path has those
     }
-    return now->setting->type != VALUE_VECTOR && // its path has those
-           strcmp(now->value.text, value_format(now->setting, &take->defaults).text) != 0;
+    return config_entry(config_section(live->loaded->config, kind, scripted), now->setting->key) ||
+           (kind == SECTION_PAPER && !is_default); // the hand places stencils
 }
 
 // `track` is NULL unless the section is a can's.
@@ -137,13 +153,17 @@ static void follow_section(Take *take, TakeSection *section, int index, const Tr
 }
 
 static void start_path(Take *take, Track *track, const AsCanDef *can) {
-    track->path_number = can->steered || can->path_rows > 0 ? ++take->path_count : 0;
+    track->path = (TakeFileName){""};
+    if (can->steered || can->path_rows > 0) {
+        track->path = take_file_name("path", take->settings.header.sitting, "");
+        text_append(track->path.text, sizeof track->path.text, "-%d.csv", ++take->path_count);
+    }
     if (can->steered) {
         // This row keeps the path valid when every stroke has been undone.
         const AsPathRow at_rest = {0, can->position, can->direction, false};
-        track->path_bytes = take_files_add_rows(take->writer, track->path_number, 0, &at_rest, 1);
+        track->path_bytes = take_files_add_rows(take->writer, track->path.text, 0, &at_rest, 1);
     } else if (can->path_rows > 0) {
-        take_files_add_path(take->writer, track->path_number, can);
+        take_files_add_path(take->writer, track->path.text, can);
     }
 }
 
@@ -160,7 +180,8 @@ static Track *add_track(Take *take, const LiveCan *can) {
     TakeSection *section = take_settings_add_can(&take->settings, can->name);
     if (!section) {
         AsError error;
-        as_fail(&error, AS_FAILED, "a take holds at most %d cans, with those that were removed",
+        as_fail(&error, AS_FAILED,
+                "a take holds at most %d cans in one sitting, with those that were removed",
                 AS_MAX_CANS);
         take_writer_fail(take->writer, &error);
         return NULL;
@@ -186,6 +207,8 @@ void take_follow_cans(Take *take) {
         }
         follow_section(take, track->section, i, track);
         is_live[track - take->tracks] = true;
+        take->longest_life_s =
+            fmax(take->longest_life_s, as_sim_can_state(take->run->sim, i).max_age_s);
     }
     for (int i = 0; i < take->settings.can_count; i++) {
         Track *track = &take->tracks[i];
@@ -195,7 +218,9 @@ void take_follow_cans(Take *take) {
             check_memory(take, take_settings_follow(&take->settings, removal, true));
         }
     }
-    take_save(take);
+    if (take_writer_is_open(take->writer)) {
+        take_save(take);
+    }
 }
 
 void take_follow_scene(Take *take) {
@@ -206,10 +231,23 @@ void take_follow_scene(Take *take) {
             follow_section(take, take_settings_section(&take->settings, kind, i, name), i, NULL);
         }
     }
+    take->ground = scene->def.paper.ground.pixels;
     take_follow_cans(take);
 }
 
-Take *take_create(const AsRun *run, const MeshCopy *meshes, TakeWriter *writer) {
+void take_follow_camera(Take *take) {
+    const AsCamera camera = take->run->view.camera;
+    if (!as_vector_same(camera.position, take->camera.position) ||
+        !as_vector_same(camera.target, take->camera.target) ||
+        camera.fov_deg != take->camera.fov_deg) {
+        take->camera = camera;
+        take->view_bytes =
+            take_files_add_view(take->writer, take->settings.header.sitting, take->view_bytes,
+                                (ViewRow){run_time_s(take->run), camera});
+    }
+}
+
+Take *take_create(const AsRun *run, const MeshCopy *meshes, TakeWriter *writer, TakeHeader header) {
     Take *take = calloc(1, sizeof *take);
     if (!take) {
         return NULL;
@@ -218,7 +256,7 @@ Take *take_create(const AsRun *run, const MeshCopy *meshes, TakeWriter *writer) 
     take->meshes = meshes;
     take->writer = writer;
     scene_set_defaults(&take->defaults, AS_MODEL_SPRAY);
-    take->settings.start_s = run_time_s(run);
+    take->settings.header = header;
     for (int i = 0; i < run->scene->def.part_count; i++) {
         take_files_add_mesh(writer, &meshes[i]);
     }
@@ -246,11 +284,12 @@ static Stroke *latest_stroke(Take *take) {
 static void write_rows(const Take *take, Track *track, const AsPathRow *rows, size_t count) {
     if (track) {
         track->path_bytes =
-            take_files_add_rows(take->writer, track->path_number, track->path_bytes, rows, count);
+            take_files_add_rows(take->writer, track->path.text, track->path_bytes, rows, count);
     }
 }
 
 void take_begin_stroke(Take *take, int can) {
+    take->has_had_strokes = true;
     take->stroke_count++;
     Stroke *stroke = latest_stroke(take);
     stroke->track = find_track(take, take->run->live.cans[can].serial); // NULL if there was no room
@@ -291,6 +330,17 @@ bool take_has_strokes(const Take *take) {
     return take->stroke_count > 0;
 }
 
+bool take_has_had_strokes(const Take *take) {
+    return take->has_had_strokes;
+}
+
+uint64_t take_frames_to_settle(const Take *take) {
+    const double margin_s = 0.5; // resting mist expires a few frames late
+    return as_sim_totals(take->run->sim).particles.airborne > 0
+               ? (uint64_t)((take->longest_life_s + margin_s) * AS_FRAMES_PER_SECOND)
+               : 0;
+}
+
 typedef void SettingsWriter(const TakeSettings *settings, double now_s, FILE *stream);
 
 static void save_if_changed(const Take *take, SettingsWriter *write, const char *name,
@@ -311,11 +361,10 @@ static void save_if_changed(const Take *take, SettingsWriter *write, const char 
 
 // The config comes last, as it names the rest.
 void take_save(Take *take) {
-    if (!take_writer_folder(take->writer)) {
-        return;
-    }
     if (take->settings.change_count > 0) {
-        save_if_changed(take, take_settings_write_changes, TAKE_CHANGES_NAME, &take->saved_changes);
+        save_if_changed(take, take_settings_write_changes,
+                        take_settings_changes_name(&take->settings).text, &take->saved_changes);
     }
-    save_if_changed(take, take_settings_write_config, TAKE_CONFIG_NAME, &take->saved_config);
+    save_if_changed(take, take_settings_write_config,
+                    take_config_name(take->settings.header.sitting).text, &take->saved_config);
 }

@@ -48,3 +48,14 @@ def test_a_dropped_stroke_is_noticed(program: Program) -> None:
 def test_another_colour_is_noticed(program: Program) -> None:
     painting = released.paint(program, TAKE, "--set=can.hand-orange-standard.color=#ff5014")
     assert differences(painting, TAKE) == {"colour", "mean colour"}
+
+
+@pytest.mark.parametrize("start, args, runs, size", [
+    (b"", [], "off", "1.6 0.9"), (b"\xef\xbb\xbf", [], "off", "1.6 0.9"),
+    (b"", ["--set=film.runs=on"], "on", "1.6 0.9"), (b"; no longer", [], "on", "auto")])
+def test_an_old_take_keeps_its_dry_paint_and_stretched_stencil(
+        program: Program, start: bytes, args: list[str], runs: str, size: str) -> None:
+    shutil.copytree(released.FOLDER / "take-with-stencil", program.folder / "take")
+    program.write(TAKE, start + (program.folder / TAKE).read_bytes().replace(b"\n", b"\r\n"))
+    config = program.run("--config", TAKE, "--print-config", *args).stdout
+    assert f"\nruns = {runs} " in config and f"\nstencil_size = {size} " in config

@@ -87,3 +87,46 @@ def test_failing_ffmpeg_ends_the_run_and_spares_the_rest(program: Program) -> No
     assert result.stderr.count("no encoder") == 1
     assert old.read_text() == "precious"
     assert set(os.listdir(program.folder)) == {"config.ini", "bin", "a.mp4", "a.png"}
+
+
+def write_take(program: Program) -> None:
+    """A red and a blue stroke, ten seconds apart. The painter steps back between them."""
+    cans = "".join(f"[can.{color}]\ncolor = {color}\nrate = 6000\nhiding_um = 1\n"
+                   f"start_s = {start}\nstop_s = {start + 0.5}\nposition = {x} 0 0.2\n"
+                   for color, start, x in (("#ff0000", 1, -0.2), ("#0000ff", 11, 0.2)))
+    program.write("take/config.ini", "[take]\nformat = 2\n[simulation]\nmax_age_s = 0.1\n[window]\n"
+                  "size = 160 96\n[paper]\nresolution = 64\n[film]\nruns = off\n" + cans)
+    program.write("take/view.csv", "t,x,y,z,tx,ty,tz,fov_deg\n0,0,0,1,0,0,0,40\n5,0,0,3,0,0,0,40\n")
+
+
+def test_a_take_is_filmed_as_the_painter_saw_it(program: Program) -> None:
+    write_take(program)
+    filmed = program.stats("--open", "take", "--video", "a.mp4", "--skip-pauses")
+    assert filmed["hash"] == program.stats("--config", "take/config.ini", "--headless")["hash"]
+    film = pictures(program, "a.mp4")
+    white = (film.min(axis=3) > 235).mean(axis=(1, 2))
+    red = (film[..., 0] - film[..., 2] > 100).sum(axis=(1, 2))
+    assert 2 * 30 < len(film) < 2 * 60
+    assert white[0] > 0.6 > 0.2 > white[-1]
+    assert film[0, :, 20:140].min() > 235  # no can is in the way
+    assert film[20, 60:, 20:80].min() < 200 and film[20, :, 100:140].min() > 200
+    assert red[50] > 4 * red[-1] > 0
+
+
+@pytest.mark.parametrize("args, length, blue_from", [
+    ([], 1, 0.8), (["--skip-pauses"], 1, 0.45), (["--skip-pauses"], 3, 0.45)])
+def test_a_film_fits_its_length(program: Program, args: list[str], length: int,
+                                blue_from: float) -> None:
+    write_take(program)
+    program.run("--open", "take", "--video", "a.mp4", "--video-length", str(length), *args,
+                "--set", "camera.position=0 0 1")
+    film = pictures(program, "a.mp4")
+    blue = (film[..., 2] - film[..., 0] > 100).sum(axis=(1, 2)) > 20
+    assert len(film) == 60 * length and blue[-1]
+    assert blue_from < blue.argmax() / len(film) < blue_from + 0.12
+
+
+def test_a_damaged_view_is_refused(program: Program) -> None:
+    write_take(program)
+    program.write("take/view.csv", "t,x,y,z,tx,ty,tz,fov_deg\n0,0,0,1,0,0,0,400\n")
+    assert "take/view.csv:2: " in program.refusal("--open", "take", "--headless", "--video=a.mp4")
