@@ -8,7 +8,9 @@ bool view_open(View *view, const AsScene *scene, AsSim *sim, AsError *error) {
     if (view->renderer) {
         return true;
     }
-    view->camera = as_camera_placed(&scene->def, scene->camera, (double)width / height);
+    view->camera = scene_opens_face_on(scene)
+                       ? overlay_face_on(&scene->def, scene->camera.fov_deg, width, height, true)
+                       : as_camera_placed(&scene->def, scene->camera, (double)width / height);
     view->style.air = scene->air_view;
     view->style.plays_take = scene->config->take.format > 0;
     view->renderer = as_renderer_create(sim, width, height, error);
