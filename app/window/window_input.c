@@ -138,6 +138,16 @@ static SDL_Keycode latin_key(SDL_Keysym key) {
     return stands_in ? letter : key.sym;
 }
 
+static void escape(Studio *studio) {
+    if (studio->help_shown) {
+        studio->help_shown = false;
+    } else if (studio->mixer.is_open && !studio->overlay_hidden) {
+        studio->mixer.is_open = false;
+    } else {
+        studio_quit(studio);
+    }
+}
+
 static bool press_key_once(Studio *studio, SDL_Keysym key, AsError *error) {
     Tool tool = studio->hand.tool;
     int *slow_motion = &studio->overlay.slow_motion;
@@ -200,11 +210,11 @@ static bool press_key_once(Studio *studio, SDL_Keysym key, AsError *error) {
         studio->help_shown = !studio->help_shown;
         break;
     case SDLK_q:
-    case SDLK_ESCAPE:
-        if (key.sym == SDLK_q || !studio->help_shown) {
-            studio_quit(studio);
-        }
         studio->help_shown = false;
+        studio_quit(studio);
+        break;
+    case SDLK_ESCAPE:
+        escape(studio);
         break;
     default:
         break;

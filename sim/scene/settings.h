@@ -45,11 +45,11 @@ typedef struct Setting {
     size_t offset; // in an AsScene
     size_t stride; // from one named section's value to the next one's
     double min, max;
-    bool above_min;    // min itself is not allowed
-    bool is_direction; // a vector that may not be zero
-    const char *word;  // may be written for word_value, as `never` is for infinity
+    bool above_min;     // min itself is not allowed
+    bool is_direction;  // a vector that may not be zero
+    bool word_for_each; // `word` may also stand for one of several numbers, as in `2 auto`
+    const char *word;   // may be written for word_value, as `never` is for infinity
     double word_value;
-    bool word_for_each;     // it may also stand for one of several numbers, as in `2 auto`
     const char *other_word; // for other_value; it is never written back
     double other_value;
     const char *built_in; // a word that stands in for a file; the value is then this very pointer

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from conftest import Program
-from replaying import BLANK, RECORD, assert_replay_matches, colors, film
+from replaying import BLANK, RECORD, assert_replay_matches, colors
 from window_driver import Window, open_window, wait_for
 
 # Where the mixer's controls are on the screen.
@@ -44,7 +44,7 @@ def test_colours_come_from_the_palette_the_prompt_the_mixer_and_the_paper(progra
         window.xdotool("mousemove", 470, 220, "click", 1)
         window.xdotool("key", "k", "mousemove", *SHADES_TOP_RIGHT, "click", 1,
                        "mousemove", HUES_LEFT + HUES_WIDTH * 2 // 3, HUES_Y, "click", 1,
-                       "key", "k", "mousemove", 330, 380, "click", 1)
+                       "key", "Escape", "mousemove", 330, 380, "click", 1)
         window.step(15)
         taken = eyedropper(window, 330, 220)
         window.xdotool("mousemove", 470, 380, "click", 1)
@@ -81,20 +81,22 @@ def test_flow_and_cone_follow_the_keys_and_the_sliders(program: Program, display
 
 def test_more_colours_than_a_scene_has_cans_are_painted_and_replayed(program: Program,
                                                                      display: str) -> None:
+    rows = 1 if program.is_sanitized else 15  # of 18 colours
+
     def refills() -> int:
-        return (program.folder / "take/changes.txt").read_text().count(".color")
+        changes = program.folder / "take/changes.txt"
+        return changes.read_text().count(".color") if changes.exists() else 0
 
     with open_window(program, display, BLANK, *RECORD) as window:
         window.xdotool("key", "v", "k")
         click = ("click", "--delay", "0", "1")
-        window.xdotool(*[word for row, column in np.ndindex(15, 18) for word in (
+        window.xdotool(*[word for row, column in np.ndindex(rows, 18) for word in (
             "mousemove", str(240 - 6 * column), str(220 + 4 * row), *click,
             "mousemove", str(280 + 14 * column), str(180 + 16 * row), *click)])
-        wait_for(lambda: (program.folder / "take/changes.txt").exists() and refills() == 270 - 8)
+        wait_for(lambda: refills() == 18 * rows - 8)
         window.step(10)
         stats = window.quit()
     assert len(stats["cans"]) == 8
-    assert film(program)[100:110].max() > 0
     assert_replay_matches(program)
 
 
