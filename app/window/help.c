@@ -21,7 +21,7 @@ static const char *const controls[][2] = {
     {"f, shift+f", "more, less flow"},
     {"w, shift+w", "wider, narrower cone"},
     {"z, y", "undo, redo"},
-    {"c", "clear the paint"},
+    {"c", "clear; z brings it back"},
     {"s", "save as a PNG"},
     {"", ""},
     {"o, drop a file", "lay a stencil"},
