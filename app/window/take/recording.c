@@ -37,18 +37,27 @@ bool recording_prepare_folder(const char *folder, const AsScene *scene, AsError 
     return output_file_check(config, error);
 }
 
-// In a form that can be pasted into a shell.
-static void tell_how_to_replay(const Recording *recording, const TakeWriter *writer,
-                               const char *news) {
+typedef struct ShellWord {
+    char text[MAX_MESSAGE_BYTES];
+} ShellWord;
+
+// The take's folder and `rest`, in a form that can be pasted into a shell.
+static ShellWord in_folder(const TakeWriter *writer, const char *rest) {
     const char *folder = take_writer_folder(writer);
     const char *plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-";
     const char *quote = folder[strspn(folder, plain)] ? "'" : "";
-    char word[MAX_MESSAGE_BYTES] = "";
+    ShellWord word = {{*quote}};
     for (const char *at = folder; *at; at++) {
-        text_append(word, sizeof word, *at == '\'' ? "'\\'%c" : "%c", *at);
+        text_append(word.text, sizeof word.text, *at == '\'' ? "'\\'%c" : "%c", *at);
     }
-    messages_report(recording->messages, "%s. To replay it: aerosol_sim --config %s%s/%s%s", news,
-                    quote, word, take_config_name(1).text, quote);
+    text_append(word.text, sizeof word.text, "/%s%s", rest, quote);
+    return word;
+}
+
+static void tell_how_to_replay(const Recording *recording, const TakeWriter *writer,
+                               const char *news) {
+    messages_report(recording->messages, "%s. To replay it: aerosol_sim --config %s", news,
+                    in_folder(writer, take_config_name(1).text).text);
 }
 
 // Shows a failure.
@@ -301,6 +310,12 @@ void recording_finish(Recording *recording) {
     if (recording->take) {
         recording_update(recording);
         set_aside(recording, false);
+        wait_for_cleared(recording);
+        const KeptTake *kept = &recording->cleared;
+        if (kept->has_strokes && take_writer_check(kept->writer, &(AsError){0})) {
+            messages_report(recording->messages, "To paint on: aerosol_sim --open %s",
+                            in_folder(kept->writer, "").text);
+        }
     }
     forget_cleared(recording);
     take_writer_destroy(recording->present.writer); // if its sitting could not begin

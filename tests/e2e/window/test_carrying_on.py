@@ -53,8 +53,9 @@ def add_sitting(program: Program, number: int, cans: int = 1) -> Path:
 def test_a_take_is_painted_on(program: Program, display: str) -> None:
     with open_window(program, display, BLANK) as window:
         paint(window, 250)
-        window.drag((330, 280), (450, 280))  # and quits with paint in the air
-        window.quit()
+        window.drag((330, 280), (450, 280))
+        window.step(2)
+        assert window.quit()["particles"]["airborne"] > 0
     [take] = automatic_takes(program)
     with open_window(program, display, "", "--open", "last", *OUTPUTS) as window:
         window.step(1)
@@ -64,8 +65,8 @@ def test_a_take_is_painted_on(program: Program, display: str) -> None:
         paint(window, 265)
         window.quit()
     assert REPLAYING not in window.log() and automatic_takes(program) == [take]
-    first, opened, painted = (colors(program, f"painting-00{n}.png") for n in (1, 2, 3))
-    assert first[..., RED].max() > 100 and (opened[..., RED] >= first[..., RED]).all()
+    left, opened, painted = (colors(program, f"painting-00{n}.png") for n in (2, 3, 4))
+    assert left[..., RED].max() > 100 and (opened[..., RED] >= left[..., RED]).all()
     assert (painted != opened).any()
     assert set((take / ".automatic").read_text().split()) >= set(contents(take)) - {".automatic"}
     assert not reopen(program, take) and (colors(program) == painted).all()
@@ -78,7 +79,7 @@ def test_a_take_is_painted_on(program: Program, display: str) -> None:
         window.process.send_signal(signal.SIGKILL)
         window.process.wait()
     assert reopen(program, take)
-    assert abs(colors(program) - colors(program, "painting-004.png")).max() <= 1
+    assert abs(colors(program) - colors(program, "painting-005.png")).max() <= 1
     assert_replay_matches(program, take=take)
 
 

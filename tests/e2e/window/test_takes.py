@@ -116,11 +116,12 @@ def test_painting_goes_on_where_no_take_can_be_kept(program: Program, display: s
 def test_the_oldest_automatic_takes_make_room_and_nothing_else_does(program: Program,
                                                                     display: str) -> None:
     def old_take(name: str, age: int, store: Path) -> Path:
-        """A copy of the window's own, with 400 MiB that take no room."""
+        """A copy of the window's own, with large files that take no room."""
         take = Path(shutil.copytree(own, store / name))
         listing = take / ".automatic"
         listing.write_text(listing.read_text().replace(own.name, name))
         os.truncate(take / "path-1.csv", 400 * MIB)
+        os.truncate(take / "painting.cache", 200 * MIB)
         for file in take.iterdir():
             os.utime(file, (time.time() - 1000 * age,) * 2)
         return take
@@ -149,6 +150,7 @@ def test_the_oldest_automatic_takes_make_room_and_nothing_else_does(program: Pro
                 fcntl.flock(its_listing, fcntl.LOCK_EX | fcntl.LOCK_NB)
             window.quit()
     del before[oldest], before[older]
+    before[store / "take-2"].remove(store / "take-2/painting.cache")
     assert newest not in before and replay(program, newest)["particles"]["on_paper"] > 0
     assert {take: set(take.iterdir()) for take in automatic_takes(program)
             if take != newest} == before
