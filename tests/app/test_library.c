@@ -143,8 +143,9 @@ TEST(outputs_are_written_again_after_more_steps) {
     char file[] = P_tmpdir "/aerosol_stats_XXXXXX";
     assert_int_equal(close(mkstemp(file)), 0);
     AsScene *scene = load(NULL);
-    AsRun *run =
-        as_run_create(scene, &(AsRunDef){10, &(AsOutput){"stats", file}, 1, 0, false}, &error);
+    const AsRunDef def = {
+        .frame_limit = 10, .outputs = &(AsOutput){"stats", file}, .output_count = 1};
+    AsRun *run = as_run_create(scene, &def, &error);
     assert_ok(run && as_run_write_outputs(run, &error) && as_run_to_end(run, NULL, NULL, &error) &&
                   as_run_write_outputs(run, &error),
               &error);
