@@ -131,6 +131,12 @@ AS_INLINE void find_quads(const AsFrameView *restrict view, const Span *restrict
     }
 }
 
+AS_INLINE AsVec3 blend_quad(const uint32_t upper[2], const uint32_t lower[2], const Quads *quads,
+                            int i) {
+    return as_lerp(as_blend_swatches(upper[0], upper[1], quads->across[i]),
+                   as_blend_swatches(lower[0], lower[1], quads->across[i]), quads->down[i]);
+}
+
 // as_shade_paper in three loops: fetching texels inside a vector loop takes twice as long.
 static void draw_paint(const AsFrameView *restrict view, Span *restrict span) {
     const AsPaperView paper = view->paper;
@@ -142,10 +148,7 @@ static void draw_paint(const AsFrameView *restrict view, Span *restrict span) {
 #pragma omp simd
     for (int i = 0; i < SPAN; i++) {
         store(&span->colors, i,
-              as_lerp(load(&span->colors, i),
-                      as_lerp(as_blend_swatches(upper[i][0], upper[i][1], quads.across[i]),
-                              as_blend_swatches(lower[i][0], lower[i][1], quads.across[i]),
-                              quads.down[i]),
+              as_lerp(load(&span->colors, i), blend_quad(upper[i], lower[i], &quads, i),
                       coverage[i]));
     }
 }
@@ -169,14 +172,21 @@ static void draw_film(const AsFrameView *restrict view, Span *restrict span) {
 // as_stencil_over, likewise.
 static void draw_stencil(const AsFrameView *restrict view, Span *restrict span) {
     const AsPaperView paper = view->paper;
-    Quads own, casters;
+    const AsPaperView card = as_card_view(&paper);
+    Quads own, casters, cells;
 #pragma omp simd
     for (int i = 0; i < SPAN; i++) {
         store_quad(&own, i, as_texel_quad(&paper, wall_under(span, i)));
         store_quad(&casters, i,
                    as_texel_quad(&paper, as_stencil_caster(&paper, wall_under(span, i))));
     }
-    uint32_t masked[SPAN], shaded[SPAN];
+#pragma omp simd
+    for (int i = 0; i < SPAN; i++) {
+        store_quad(&cells, i,
+                   as_texel_quad(&card, as_point_on_card(&paper.card, wall_under(span, i))));
+    }
+    uint32_t upper[SPAN][2], lower[SPAN][2], masked[SPAN], shaded[SPAN];
+    fetch_quads(&card, cells.first, upper, lower);
     for (int i = 0; i < SPAN; i++) {
         masked[i] = as_stencil_corners(&paper, own.first[i]);
         shaded[i] = as_stencil_corners(&paper, casters.first[i]);
@@ -187,7 +197,7 @@ static void draw_stencil(const AsFrameView *restrict view, Span *restrict span) 
               as_sheet_over(view, wall_under(span, i),
                             as_stencil_share(masked[i], own.across[i], own.down[i]),
                             as_stencil_share(shaded[i], casters.across[i], casters.down[i]),
-                            load(&span->colors, i)));
+                            blend_quad(upper[i], lower[i], &cells, i), load(&span->colors, i)));
     }
 }
 
@@ -267,8 +277,7 @@ static void draw_parts_paint(const AsFrameView *restrict view, const PartSpan *r
 #pragma omp simd
     for (int i = 0; i < SPAN; i++) {
         store(&span->colors, i,
-              as_surfaces_over(parts->looks[i], as_swatch_unpack(front[i]),
-                               as_swatch_unpack(back[i]), false, load(&span->colors, i)));
+              as_paint_over(parts->looks[i], front[i], back[i], load(&span->colors, i)));
     }
 }
 
@@ -282,8 +291,7 @@ static void draw_parts_film(const AsFrameView *restrict view, const PartSpan *re
 #pragma omp simd
     for (int i = 0; i < SPAN; i++) {
         store(&span->colors, i,
-              as_surfaces_over(parts->looks[i], as_heat_light(front[i]), as_heat_light(back[i]),
-                               true, load(&span->colors, i)));
+              as_heat_over(parts->looks[i], front[i], back[i], load(&span->colors, i)));
     }
 }
 

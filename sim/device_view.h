@@ -2,6 +2,7 @@
 // axes, but count from as_sim_origin, so that floats hold them wherever the scene is.
 #pragma once
 
+#include "sim/base/card.h"
 #include "sim/device/device.h"
 #include "sim/geometry/view.h"
 
@@ -48,6 +49,7 @@ typedef struct AsPaperView {
     const uint32_t *swatches; // for kernels only; see base/swatch.h
     const uint8_t *stencil;   // for kernels only; not 0 where a texel is masked. May be NULL
     const double *film_um;    // for kernels only
+    AsCard card;              // the stencil's paint, in further swatches
     bool enabled;
 } AsPaperView;
 
@@ -58,7 +60,8 @@ AsPaperView as_sim_paper_view(const AsSim *sim);
 AsPartsView as_sim_parts_view(const AsSim *sim);
 AsPartsView as_sim_parts_host_view(const AsSim *sim); // the same, for the host
 
-// as_sim_step, adding each particle to the view in the same pass.
+// as_sim_step, adding each particle to the view in the same pass. Both bring the paper's swatches
+// up to date; this one lets the shine of drying paint lag by a few frames.
 bool as_sim_step_drawing(AsSim *sim, const AsMistView *view, AsError *error);
 // Adds each particle to the view without moving it.
 bool as_sim_draw(AsSim *sim, const AsMistView *view, AsError *error);

@@ -26,6 +26,7 @@ extern "C" {
 #define AS_SIZE_BINS 64
 #define AS_SIZE_BINS_PER_OCTAVE 6
 #define AS_DRYING_COAT_UM 25 // of dry film
+#define AS_HOLDING_UM 200    // a wet film this thin stays where it is, by its yield stress of 2 Pa
 #define AS_ALL_CANS (-1)
 #define AS_AUTO (-1) // for rate, max_age_s and resolution: chosen to suit the scene
 
@@ -270,6 +271,7 @@ typedef enum AsStage {
     AS_STAGE_AIR,     // solves the air
     AS_STAGE_FLY,     // moves the particles, lands them and adds them to the mist
     AS_STAGE_COAT,    // turns hits into film and colour
+    AS_STAGE_FLOW,    // moves wet paint
     AS_STAGE_SETTLE,  // fetches the tallies, and keeps the ledger and the log for undo
     AS_STAGE_SCAN,    // finds the parts in the picture
     AS_STAGE_COMPOSE, // shades the pixels
@@ -312,6 +314,15 @@ typedef struct AsPartInfo {
     double map_spacing; // of the distance map's nodes at its surface, at most
 } AsPartInfo;
 
+typedef struct AsWetness {
+    double wet_um;     // the depth of paint that has not set, with its solvent
+    double wettest_um; // the most that that has been
+    double drying_s;   // from now until it is dry
+    // On the paper, how far the paint has come downhill. Paint on a part stays in place, and this
+    // is how far its surface would slide before it holds.
+    double run_mm;
+} AsWetness;
+
 // A cell of a part's film, or a piece of one. Facets cover each side that has a film once.
 typedef struct AsFacet {
     AsVector corners[4]; // anticlockwise seen from the painted side
@@ -323,10 +334,12 @@ typedef struct AsFacet {
     bool back;         // of a triangle that has a film on both sides
     uint32_t triangle; // in the part's definition
     uint32_t cell;     // that it is a piece of, for as_sim_read_part_film
+    AsWetness wetness;
 } AsFacet;
 
 typedef struct AsFilmStats {
     double mean_um, max_um, solids_mm3;
+    double ran_off_mm3; // solids that have run over an edge of the paper or onto the stencil
 } AsFilmStats;
 
 typedef struct AsParticle {
@@ -364,8 +377,8 @@ AsSim *as_sim_create(const AsSimDef *def, AsError *error);
 void as_sim_destroy(AsSim *sim); // takes NULL
 
 bool as_sim_step(AsSim *sim, AsError *error);
-// In place of steps in which nothing would happen: if the air is clear, moves the clock on to just
-// before the next particle, or by `most_frames`. Returns the number of frames skipped.
+// In place of steps in which nothing would happen: if no paint flies or flows, moves the clock on
+// to just before the next particle, or by `most_frames`. Returns the number of frames skipped.
 uint64_t as_sim_skip(AsSim *sim, uint64_t most_frames);
 bool as_sim_clear_paper(AsSim *sim, AsError *error); // and parts; the ledger and air are kept
 
@@ -394,8 +407,9 @@ bool as_sim_update(AsSim *sim, const AsSimDef *def, const int *previous, AsError
 bool as_sim_steer(AsSim *sim, int can, const AsPathRow *rows, size_t count, AsError *error);
 
 // A stroke is what a steered can sprays from now until its next one. Undoing the latest takes back
-// its paint, its particles, its counts and its rows, and keeps what other cans have painted since.
-// What its jet did to other paint in solved air stays. Clearing the paper forgets all strokes.
+// its paint, its drips, its particles, its counts and its rows, and keeps what other cans have
+// painted since. What its jet did to other paint in solved air stays. Clearing the paper forgets
+// all strokes.
 bool as_sim_begin_stroke(AsSim *sim, int can, AsError *error);
 bool as_sim_undo_stroke(AsSim *sim, AsError *error);
 int as_sim_undoable_strokes(const AsSim *sim);
@@ -426,6 +440,7 @@ double as_sim_noise_share(const AsSim *sim, bool on_parts, double gauge);
 // Rows of the paper, top first, paper_columns texels each.
 bool as_sim_read_film(AsSim *sim, int first_row, int rows, double *film_um, AsError *error);
 bool as_sim_read_colors(AsSim *sim, int first_row, int rows, AsColor *colors, AsError *error);
+bool as_sim_read_wetness(AsSim *sim, int first_row, int rows, AsWetness *wetness, AsError *error);
 bool as_sim_film_stats(AsSim *sim, AsFilmStats *stats, AsError *error);
 bool as_sim_hash(AsSim *sim, uint64_t *hash, AsError *error); // of film, colours and counts
 

@@ -87,6 +87,22 @@ static void write_readings(const char *side, const FilmSpec *spec, const Reading
     }
 }
 
+static void write_wetness(const Readings *readings, const char *runs, FILE *stream) {
+    const WetStats *wet = &readings->wet;
+    if (!(readings->wet_max_um > 0)) {
+        return;
+    }
+    (void)fprintf(stream, INDENT "%s µm wet at most; ", figure(readings->wet_max_um, 3).text);
+    if (wet->run_mm2 > 0) {
+        (void)fprintf(stream, "it %s by up to %s mm; ", runs, figure(wet->most.run_mm, 2).text);
+    }
+    if (wet->most.drying_s > 0) {
+        (void)fprintf(stream, "dry in %s s more\n", figure(wet->most.drying_s, 3).text);
+    } else {
+        (void)fputs("dry by now\n", stream);
+    }
+}
+
 static void write_pattern(const char *heading, double width, double length, double overlap,
                           FILE *stream) {
     if (!isnan(overlap)) {
@@ -114,6 +130,11 @@ static void write_paper_summary(const Result *result, FILE *stream) {
     (void)fprintf(stream, "Gauge       readings of %s mm over %.4g × %.4g cm\n",
                   figure(film->gauge_mm, 2).text, 100 * film->size[0], 100 * film->size[1]);
     write_readings("", &result->scene->film, &film->readings, stream);
+    write_wetness(&film->readings, "has run", stream);
+    if (result->texels.ran_off_mm3 > 0) {
+        (void)fprintf(stream, INDENT "%s mm³ of solids have run off\n",
+                      figure(result->texels.ran_off_mm3, 3).text);
+    }
     if (film->withheld) {
         (void)fprintf(stream, "Withheld    the figures that would be blurred: %s\n",
                       film->withheld);
@@ -138,6 +159,7 @@ static void write_part_summary(const Result *result, int index, FILE *stream) {
     } else {
         write_readings("", &result->scene->film, &part->readings, stream);
     }
+    write_wetness(&part->readings, "would sag", stream);
     write_pattern("", part->pattern.width, part->pattern.length, part->pattern.overlap, stream);
 }
 

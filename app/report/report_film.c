@@ -79,7 +79,9 @@ void report_reading_rows(HtmlTable *table, const FilmSpec *spec, const Readings 
         html_cell(table, "%s %%", percent(readings->film.over).text);
     }
     write_row(table, "Dry coat weight", readings->dry_g_m2, "g/m²");
-    write_row(table, "Wet film, at most", readings->wet_max_um, "µm");
+    write_row(table, "Wettest film", readings->wet_max_um, "µm");
+    write_row(table, "Longest run or sag", readings->wet.most.run_mm, "mm");
+    write_row(table, "Still needs to dry for", readings->wet.most.drying_s, "s");
 }
 
 static void write_table(FILE *page, const FilmSpec *spec, const FilmStats *film) {

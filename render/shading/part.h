@@ -27,34 +27,43 @@ AS_INLINE float as_look_share(uint32_t look) {
     return 0.25f * (float)(int32_t)((pairs & 3U) + (pairs >> 2));
 }
 
-// What one surface adds to its pixel. The sheen gives black paint a shape. The heat map gets little
-// shade, which would pass for a thinner film.
-AS_INLINE AsVec3 as_lit_surface(uint32_t look, AsVec3 color, bool heat_map) {
+// What one surface adds to its pixel. The sheen gives black paint a shape, and wet paint mirrors
+// the lamp too. The heat map gets little shade, which would pass for a thinner film.
+AS_INLINE AsVec3 as_lit_surface(uint32_t look, AsVec3 color, float gloss, bool heat_map) {
     const float share = as_look_share(look);
     const float light = (float)(int32_t)((look & 0xffffU) >> AS_SAMPLES) *
                         as_reciprocal(as_max(share, 0.25f) * (AS_SAMPLES * AS_FULL_LIGHT));
     const float ambient = heat_map ? 0.7f : 0.08f;
-    const float sheen = (heat_map ? 0.012f : 0.03f) * light * light * light;
+    const float cube = light * light * light, glint = cube * cube * cube * cube;
+    const float sheen = (heat_map ? 0.012f : 0.03f) * cube + 0.2f * gloss * glint * glint;
     return as_scale(as_add_scaled(as_grey(sheen), color, ambient + (1.0f - ambient) * light),
                     share);
 }
 
-AS_INLINE AsVec3 as_surfaces_over(uint32_t looks, AsVec3 front, AsVec3 back, bool heat_map,
-                                  AsVec3 behind) {
-    return as_add_scaled(
-        as_add(as_lit_surface(looks, front, heat_map), as_lit_surface(looks >> 16, back, heat_map)),
-        behind, 1.0f - as_look_share(as_covered_samples(looks)));
+AS_INLINE AsVec3 as_surfaces_over(uint32_t looks, AsVec3 front, AsVec3 back, AsVec3 behind) {
+    return as_add_scaled(as_add(front, back), behind,
+                         1.0f - as_look_share(as_covered_samples(looks)));
 }
 
-AS_INLINE AsVec3 as_cell_color(const AsFrameView *view, uint32_t cell) {
-    return view->heat_per_um > 0.0f
-               ? as_heat_light((float)view->paper.film_um[cell] * view->heat_per_um)
-               : as_swatch_unpack(view->paper.swatches[cell]);
+// From two swatches.
+AS_INLINE AsVec3 as_paint_over(uint32_t looks, uint32_t front, uint32_t back, AsVec3 behind) {
+    return as_surfaces_over(
+        looks, as_lit_surface(looks, as_swatch_unpack(front), as_swatch_gloss(front), false),
+        as_lit_surface(looks >> 16, as_swatch_unpack(back), as_swatch_gloss(back), false), behind);
+}
+
+AS_INLINE AsVec3 as_heat_over(uint32_t looks, float front, float back, AsVec3 behind) {
+    return as_surfaces_over(looks, as_lit_surface(looks, as_heat_light(front), 0.0f, true),
+                            as_lit_surface(looks >> 16, as_heat_light(back), 0.0f, true), behind);
 }
 
 AS_INLINE AsVec3 as_parts_over(const AsFrameView *view, AsPartPixel pixel, AsVec3 behind) {
-    return as_surfaces_over(pixel.looks, as_cell_color(view, pixel.cells[0]),
-                            as_cell_color(view, pixel.cells[1]), view->heat_per_um > 0.0f, behind);
+    const AsPaperView *paper = &view->paper;
+    const uint32_t front = pixel.cells[0], back = pixel.cells[1];
+    return view->heat_per_um > 0.0f
+               ? as_heat_over(pixel.looks, (float)paper->film_um[front] * view->heat_per_um,
+                              (float)paper->film_um[back] * view->heat_per_um, behind)
+               : as_paint_over(pixel.looks, paper->swatches[front], paper->swatches[back], behind);
 }
 
 // Where there is no wall: a pool of light that fades towards the picture's corners.

@@ -16,3 +16,11 @@ static inline void as_hash_words(uint64_t *hash, const void *data, size_t bytes)
     }
     *hash = state;
 }
+
+static inline void as_hash_bytes(uint64_t *hash, const void *data, size_t bytes) {
+    const size_t whole = bytes - bytes % sizeof(uint32_t);
+    uint32_t rest = 0;
+    memcpy(&rest, (const char *)data + whole, bytes - whole);
+    as_hash_words(hash, data, whole);
+    as_hash_words(hash, &rest, sizeof rest);
+}

@@ -1,7 +1,7 @@
 #include "sim/cans/paint.h"
 
 #include "sim/base/color.h"
-#include "sim/film/optics.h"
+#include "sim/base/hash.h"
 
 // Sets the sub-step of a can that has no speed or no flow, and so no jet.
 #define STILL_ORIGIN_DISTANCE 0.03
@@ -148,25 +148,63 @@ AsPaint as_paint_of(const AsSimDef *scene, const AsCanDef *can) {
                                pow(fmin(drops_of(scene, can) / (double)AS_USUAL_DROPS, 1), 0.25))};
 }
 
-AsPigment as_pigment_of(const AsSimDef *scene, const AsCanDef *can, double texel_size) {
+static float rise_between(float x, float from, float to) {
+    return as_clamp((x - from) / (to - from), 0, 1);
+}
+
+// For a um of film. A light paint with hardly any hue counts as white (sim/film/mixture.h), and
+// scatters alike in all channels. A little of it is left over, to keep the sums finite.
+static AsMixture mixture_of(const AsCanDef *can) {
     const AsVec3 color = as_color_to_linear(can->color);
-    if (scene->model == AS_MODEL_CLASSIC) {
-        const AsVec3 srgb = {as_linear_to_srgb(color.x), as_linear_to_srgb(color.y),
-                             as_linear_to_srgb(color.z)};
-        return (AsPigment){.value = srgb, .strength = {1, 1, 1}};
+    const float opaque[] = {as_clamp(color.x, 0.001f, 0.999f), as_clamp(color.y, 0.001f, 0.999f),
+                            as_clamp(color.z, 0.001f, 0.999f)};
+    const float darkest = as_least_of(color), lightest = as_max(as_most_of(color), 0.001f);
+    const float whiteness =
+        rise_between(darkest / lightest, 0.8f, 0.92f) * rise_between(darkest, 0.1f, 0.3f);
+    const double most = as_hiding_scattering(as_min(lightest, 0.999f));
+    float scattering[3], absorption[3];
+    for (int i = 0; i < 3; i++) {
+        const double own = as_hiding_scattering(opaque[i]);
+        scattering[i] = (float)((own + whiteness * (most - own)) / can->hiding_um);
+        absorption[i] = scattering[i] * as_absorption_ratio(opaque[i]);
     }
-    const AsVec3 opaque =
-        as_vec3(as_clamp(color.x, 0.001f, 0.999f), as_clamp(color.y, 0.001f, 0.999f),
-                as_clamp(color.z, 0.001f, 0.999f));
+    const AsVec3 weight = {scattering[0], scattering[1], scattering[2]};
+    return (AsMixture){weight,
+                       {absorption[0], absorption[1], absorption[2]},
+                       0.98f * whiteness * as_least_of(weight)};
+}
+
+static AsPigment spray_pigment(const AsSimDef *scene, const AsCanDef *can, double texel_size) {
+    const double film_um =
+        1e-3 * as_parcel_load(scene, can).solids_mm3 / squared(texel_size) / drops_of(scene, can);
+    const double solvent = solvent_share(can) / can->solvent_density;
     return (AsPigment){
-        .value = {as_absorption_ratio(opaque.x), as_absorption_ratio(opaque.y),
-                  as_absorption_ratio(opaque.z)},
-        .strength = as_narrow((AsVector){as_hiding_scattering(opaque.x) / can->hiding_um,
-                                         as_hiding_scattering(opaque.y) / can->hiding_um,
-                                         as_hiding_scattering(opaque.z) / can->hiding_um}),
-        .film_um = 1e-3 * as_parcel_load(scene, can).solids_mm3 / squared(texel_size) /
-                   drops_of(scene, can),
-    };
+        .film_um = film_um,
+        .mixture = as_wet_share((AsWet){.mixture = mixture_of(can)}, (float)film_um).mixture,
+        .drying_s = (float)(can->dry_s * film_um / AS_DRYING_COAT_UM),
+        .swell = (float)(1 + solvent * can->solids_density / can->solids),
+        .log2_viscosity = (float)log2(can->viscosity),
+        .solids_density = (float)can->solids_density,
+        .solvent_density = (float)can->solvent_density,
+        .patience = (uint32_t)fmin(can->dry_s * AS_FRAMES_PER_SECOND / 120, AS_MOST_PATIENCE)};
+}
+
+static AsPigment classic_pigment(const AsSimDef *scene, const AsCanDef *can) {
+    const AsVec3 color = as_color_to_linear(can->color);
+    const AsVec3 srgb = {as_linear_to_srgb(color.x), as_linear_to_srgb(color.y),
+                         as_linear_to_srgb(color.z)};
+    const float weight = (float)fmin(0 - log2(1 - scene->blend), 100);
+    return (AsPigment){.mixture = {{weight, weight, weight}, as_scale(srgb, weight), 0},
+                       .patience = AS_MOST_PATIENCE};
+}
+
+AsPigment as_pigment_of(const AsSimDef *scene, const AsCanDef *can, double texel_size) {
+    AsPigment pigment = scene->model == AS_MODEL_CLASSIC ? classic_pigment(scene, can)
+                                                         : spray_pigment(scene, can, texel_size);
+    uint64_t id = AS_EMPTY_HASH;
+    as_hash_words(&id, &pigment, sizeof pigment);
+    pigment.id = id;
+    return pigment;
 }
 
 AsAtmosphere as_atmosphere_of(const AsSimDef *scene, const AsBasis *model_basis) {

@@ -87,6 +87,10 @@ bool as_device_wait(const AsDevice *device, AsError *error) {
 
 bool as_begin_stage(const AsDevice *device, AsStage stage, AsError *error) {
     AsStopwatch *watch = device->stopwatch;
+    if (watch->marks_set > 0 &&
+        watch->stages[(watch->marks_set - 1) % AS_STOPWATCH_MARKS] == stage) {
+        return true;
+    }
     const bool is_full = watch->marks_set - watch->marks_read == AS_STOPWATCH_MARKS;
     const int mark = (int)(watch->marks_set % AS_STOPWATCH_MARKS);
     if ((is_full && !as_device_wait(device, error)) ||

@@ -15,7 +15,7 @@ typedef struct Piece {
     size_t faces, points;
     float position[PIECE_POINTS][3];
     int32_t corners[PIECE_POINTS], ends[PIECE_FACES];
-    float film_um[PIECE_FACES];
+    float film_um[PIECE_FACES], wettest_um[PIECE_FACES], run_mm[PIECE_FACES];
     AsColor color[PIECE_FACES];
     uint8_t part[PIECE_FACES], back[PIECE_FACES];
 } Piece;
@@ -42,6 +42,8 @@ static void write_piece(Piece *piece) {
     (void)fprintf(stream, "<Piece NumberOfPoints=\"%zu\" NumberOfPolys=\"%zu\">\n", points, faces);
     (void)fputs("<CellData Scalars=\"thickness_um\">\n", stream);
     vtk_write_array(stream, "Float32", "thickness_um", 1, piece->film_um, faces * sizeof(float));
+    vtk_write_array(stream, "Float32", "wettest_um", 1, piece->wettest_um, faces * sizeof(float));
+    vtk_write_array(stream, "Float32", "run_mm", 1, piece->run_mm, faces * sizeof(float));
     vtk_write_array(stream, "UInt8", "color", 3, piece->color, faces * sizeof(AsColor));
     vtk_write_array(stream, "UInt8", "part", 1, piece->part, faces);
     vtk_write_array(stream, "UInt8", "back", 1, piece->back, faces);
@@ -66,6 +68,8 @@ static void add_to_piece(void *context, const AsFacet *facet) {
     const size_t at = piece->faces++;
     piece->ends[at] = (int32_t)piece->points;
     piece->film_um[at] = (float)facet->film_um;
+    piece->wettest_um[at] = (float)facet->wetness.wettest_um;
+    piece->run_mm[at] = (float)facet->wetness.run_mm;
     piece->color[at] = facet->color;
     piece->part[at] = (uint8_t)piece->current_part;
     piece->back[at] = facet->back;

@@ -1,45 +1,166 @@
-// All the paint that lands on a texel in one frame is one coat. Several paints make a mixture, in
-// which their order plays no part (docs/model.md).
+// Turns hits into film.
+//
+// A hit adds to its texel's thickness at once. Its wetness and colour cost far more, so hits of one
+// paint wait on their span as a count, and are soaked in together (soak.h): when another paint
+// arrives, when they have waited for a small share of their drying time, or when they might run.
+// Counts are whole and paints are taken in order, so the bits do not depend on the threads.
 #pragma once
 
-#include "sim/film/optics.h"
-#include "sim/film/views.h"
+#include "sim/film/soak.h"
 
-AS_INLINE AsMixture as_no_coat(void) {
-    const AsMixture coat = {{0.0f, 0.0f, 0.0f}, {0.0f, 0.0f, 0.0f}};
-    return coat;
+// A span that flows dries in steps of this many frames.
+#define AS_DRYING_FRAMES 8
+
+AS_INLINE void as_end_change(const AsCoating *coating, uint32_t number, const AsSpanHead *head) {
+    as_store_head(&coating->spans[number], head);
+    as_mark_span(coating->states, number, AS_SPAN_CHANGED);
+    as_mark_span(coating->staleness, number, AS_SWATCHES_STALE);
 }
 
-AS_INLINE bool as_has_paint(AsMixture coat) {
-    return as_min(as_min(coat.weight.x, coat.weight.y), coat.weight.z) > 0.0f;
+AS_INLINE bool as_might_run(const AsCoating *coating, uint32_t number, const AsSpanHead *head) {
+    return coating->rules.runs && number * AS_TEXELS_PER_SPAN < coating->first_cell &&
+           as_deepest_with_hits(head) > AS_HOLDING_UM;
 }
 
-// The classic model has no thickness: its film_um is 0.
-AS_INLINE void as_add_paint(AsModel model, const AsPigment *paint, double hits, AsMixture *coat,
-                            double *film_um) {
-    const double added_um = hits * paint->film_um;
-    const AsVec3 weight =
-        as_scale(paint->strength, (float)(model == AS_MODEL_SPRAY ? added_um : hits));
-    const AsVec3 value = paint->value;
-    *film_um += added_um;
-    coat->weight = as_add(coat->weight, weight);
-    coat->weighted =
-        as_add(coat->weighted, as_vec3(weight.x * value.x, weight.y * value.y, weight.z * value.z));
+AS_INLINE uint32_t as_tile_along(uint32_t texel, uint32_t side, uint32_t cells) {
+    return (texel / side < cells ? texel / side : cells - 1) / AS_TILE_SIDE;
 }
 
-AS_INLINE float as_coated(AsModel model, float log2_kept, float weight, float weighted,
-                          float under) {
-    const float mean = weighted / as_max(weight, 1e-30f);
-    return model == AS_MODEL_SPRAY
-               ? as_kubelka_munk(under, as_min(as_opaque_reflectance(mean), 0.9995f), weight)
-               : as_blend(under, mean, as_exp2(weight * log2_kept));
+AS_SPAN_STEP void as_wake_tiles(const AsCoating *coating, uint32_t number, AsSpanHead *head) {
+    as_soak(coating, number, head);
+    const AsFlowGrid *grid = &coating->grid;
+    for (uint32_t turn = 0; turn < AS_OWN_LANES && head->deepest_um > AS_HOLDING_UM; turn++) {
+        const uint32_t lane = as_own_lane() + turn, texel = number * AS_TEXELS_PER_SPAN + lane;
+        if (texel < coating->first_cell &&
+            as_depth_um(as_load_wet(&coating->wet[number], lane)) > AS_HOLDING_UM) {
+            const uint32_t x = as_tile_along(texel % coating->columns, grid->side, grid->columns);
+            const uint32_t y = as_tile_along(texel / coating->columns, grid->side, grid->rows);
+            as_raise_flag(&coating->wakes[y * grid->tile_columns + x]);
+        }
+    }
+    if (coating->woken && head->deepest_um > AS_HOLDING_UM) {
+        as_atomic_max(coating->woken, 1);
+    }
 }
 
-// `log2_kept` is the classic model's.
-AS_INLINE AsVec3 as_reflectance_with(AsModel model, float log2_kept, AsMixture coat, AsVec3 under) {
-    const AsVec3 coated =
-        as_vec3(as_coated(model, log2_kept, coat.weight.x, coat.weighted.x, under.x),
-                as_coated(model, log2_kept, coat.weight.y, coat.weighted.y, under.y),
-                as_coated(model, log2_kept, coat.weight.z, coat.weighted.z, under.z));
-    return as_choose(as_has_paint(coat), coated, under);
+// What a hit counts for on each texel of a span, beside one on the paper.
+AS_INLINE void as_find_gains(const AsCoating *coating, uint32_t number, float gains[AS_OWN_LANES]) {
+    const uint32_t first = number * AS_TEXELS_PER_SPAN;
+    if (as_has_part_cells(coating, number)) {
+        for (uint32_t turn = 0; turn < AS_OWN_LANES; turn++) {
+            const uint32_t cell = first + as_own_lane() + turn - coating->first_cell;
+            gains[turn] = cell < coating->cells ? coating->cell_gains[cell] : 1.0f;
+        }
+        return;
+    }
+    const float even = first < coating->first_card_cell ? 1.0f : coating->rules.card_gain;
+    AS_FOR_EACH_LANE (lane) {
+        gains[as_slot_of(lane)] = even;
+    }
+}
+
+// Returns the bits of the count that now waits. `stays` is 1 if the latest hits are this frame's.
+AS_INLINE uint32_t as_add_to_lane(AsSpan *span, double *film_um, double hit_um, uint32_t hits,
+                                  float gain, float stays, uint32_t lane) {
+    const double count = ((double)(int32_t)(hits ^ 1U << 31) + 0x1p31) * gain; // AVX2: only signed
+    film_um[lane] += count * hit_um;
+    span->earlier_hits[lane] += (1.0f - stays) * span->latest_hits[lane];
+    span->latest_hits[lane] = stays * span->latest_hits[lane] + (float)count;
+    return as_bits_of(span->earlier_hits[lane] + span->latest_hits[lane]);
+}
+
+AS_SPAN_STEP void as_add_hits(const AsCoating *coating, uint32_t number, const AsPigment *paint,
+                              float solvent, const uint32_t *hits) {
+    AsSpan *span = &coating->spans[number];
+    AsSpanHead head = span->head;
+    if (head.hits == 0.0f || head.paint.id != paint->id ||
+        coating->frame - head.clock > paint->patience) {
+        as_soak(coating, number, &head);
+        head.paint = *paint;
+    }
+    float gains[AS_OWN_LANES];
+    as_find_gains(coating, number, gains);
+    double *film_um = coating->film_um + (size_t)number * AS_TEXELS_PER_SPAN;
+    const double hit_um = paint->film_um;
+    const float stays = head.latest_frame == coating->frame ? 1.0f : 0.0f;
+    uint32_t most = 0, sum = 0;
+    AS_FOR_EACH_LANE_FINDING (lane, max : most) {
+        most = as_larger(most, as_add_to_lane(span, film_um, hit_um, hits[lane],
+                                              gains[as_slot_of(lane)], stays, lane));
+    }
+    AS_FOR_EACH_LANE_FINDING (lane, + : sum) {
+        sum += hits[lane];
+    }
+    const float count = (float)as_sum_of_lanes(sum);
+    head.latest_frame = coating->frame;
+    head.most_hits = as_float_of(as_most_of_lanes(most));
+    head.hits += count;
+    head.solvent += count * solvent;
+    if (as_might_run(coating, number, &head)) {
+        as_wake_tiles(coating, number, &head);
+    }
+    as_end_change(coating, number, &head);
+}
+
+AS_INLINE void as_log_hits(const AsHitLog *log, uint32_t number, uint32_t paint, float solvent,
+                           const uint32_t *hits) {
+    const uint32_t index = as_most_of_lanes(as_own_lane() == 0 ? as_atomic_add(log->count, 1) : 0);
+    if (index >= log->room) {
+        return;
+    }
+    AsSpanHits *entry = &log->entries[index];
+    if (as_own_lane() == 0) {
+        entry->span = number;
+        entry->paint = paint;
+        entry->solvent = solvent;
+    }
+    AS_FOR_EACH_LANE (lane) {
+        entry->hits[lane] = hits[lane];
+    }
+}
+
+AS_INLINE uint32_t *as_hits_on(const AsFreshPaint *fresh, uint32_t plane, uint32_t number) {
+    return fresh->hits + ((size_t)plane * fresh->spans + number) * AS_TEXELS_PER_SPAN;
+}
+
+// For each volume of solids: the mean of the paint's parcels in this frame.
+AS_INLINE float as_landed_solvent(const AsPigment *paint, AsLanded landed) {
+    const float left = (float)landed.volume / (AS_WHOLE_VOLUME * as_max((float)landed.parcels, 1));
+    return as_max(paint->swell * left - 1.0f, 0.0f);
+}
+
+AS_INLINE void as_take_plane(const AsCoating *coating, uint32_t number, uint32_t plane) {
+    const uint32_t index = coating->fresh.first_paint + plane;
+    const AsPigment *paint = &coating->paints[index];
+    const float solvent = as_landed_solvent(paint, coating->fresh.landed[index]);
+    uint32_t *hits = as_hits_on(&coating->fresh, plane, number);
+    if (coating->log.entries) {
+        as_log_hits(&coating->log, number, index, solvent, hits);
+    }
+    if (!paint->undone) {
+        as_add_hits(coating, number, paint, solvent, hits);
+    }
+    AS_FOR_EACH_LANE (lane) {
+        hits[lane] = 0;
+    }
+}
+
+AS_INLINE void as_wake_span(const AsCoating *coating, uint32_t number) {
+    AsSpanHead head = coating->spans[number].head;
+    if (as_might_run(coating, number, &head)) {
+        as_wake_tiles(coating, number, &head);
+        as_end_change(coating, number, &head);
+    }
+}
+
+AS_INLINE void as_stir_span(const AsCoating *coating, uint32_t number) {
+    AsSpanHead head = coating->spans[number].head;
+    if (!head.is_wet || head.hits > 0.0f || coating->frame - head.clock >= AS_DRYING_FRAMES) {
+        as_soak(coating, number, &head);
+    }
+    head.is_wet = head.was_wet = true;
+    head.deepest_um = INFINITY;
+    as_store_head(&coating->spans[number], &head);
+    as_mark_span(coating->states, number, AS_SPAN_CHANGED);
+    as_mark_span(coating->stirred, number, false);
 }

@@ -1,34 +1,47 @@
-// The paper: where it lies, its film and colours, and the hits that wait to be coated onto it.
+// The paper: where it lies, and the buffers of all film, with the parts' and the stencil's.
 #pragma once
 
+#include "sim/base/card.h"
 #include "sim/base/vector.h"
-#include "sim/device/memory.h"
-#include "sim/film/views.h"
+#include "sim/film/flow/flow.h"
+
+#define AS_STAGED_SPANS 256 // that go to or from the host at a time
+
+// A stencil, cut to the paper's texels.
+typedef struct AsCutStencil {
+    AsBuffer mask; // a byte for each texel, or nothing
+    AsCard card;
+    float card_gain;
+    uint64_t picture; // a fingerprint of the last one that was laid
+    uint64_t cut;     // of the picture and its place; 0 while none is laid
+} AsCutStencil;
 
 typedef struct AsPaper {
     AsBasis basis; // right, up and normal
     int columns, rows;
     double texel_size;
     AsVec3 blank;
-    uint32_t spans, planes;
-    AsBuffer film, reflectances, swatches, hits, flags;
-    AsBuffer waiting; // an AsMixture for each texel, once paints have had to share planes
-    AsBuffer stencil; // a byte for each texel, or nothing
+    uint32_t first_card_span, spans, planes;
+    AsBuffer film, dry_spans, wet_spans, swatches, hits, flags;
+    AsBuffer marks;              // AsCoating's states, staleness and stirred
+    AsBuffer staging, span_list; // for AS_STAGED_SPANS
+    AsBuffer photo;              // or nothing
+    uint64_t photo_fingerprint;
+    AsCutStencil stencil;
+    AsFlow flow;
 } AsPaper;
 
 // Lays the paper out without allocating, so that its needs can be added up first.
 AsPaper as_paper_plan(const AsPaperDef *def, int columns);
 void as_paper_plan_buffers(AsPaper *paper, uint32_t part_cells, int paints);
 uint32_t as_paper_first_cell(const AsPaper *paper); // of the parts
-size_t as_paper_texels(const AsPaper *paper);       // in its buffers, with the parts' cells
-uint64_t as_paper_bytes(const AsPaper *paper, const AsStencil *stencil, int paints);
+size_t as_paper_texels(const AsPaper *paper);       // in its buffers, with all other cells
+uint64_t as_paper_bytes(const AsPaper *paper, const AsPaperDef *def, bool runs);
 bool as_paper_allocate(AsPaper *paper, AsDevice *device, AsError *error);
-// Lets this many paints mix, though they outnumber the planes.
-bool as_paper_reserve_mixing(AsPaper *paper, AsDevice *device, uint32_t paints, AsError *error);
 void as_paper_destroy(AsPaper *paper, AsDevice *device);
 
-// Makes a buffer for `paper->stencil`, which is empty if there is no stencil.
-bool as_paper_cut_stencil(const AsPaper *paper, AsDevice *device, const AsPaperDef *def,
-                          AsBuffer *mask, AsError *error);
+AsCoating as_paper_coating(const AsPaper *paper); // over all spans
 
-AsCoating as_paper_coating(const AsPaper *paper);
+// Takes up the rules that `film` has. Paint that can move under them is woken.
+bool as_paper_change_rules(AsPaper *paper, const AsDevice *device, AsCoating film, bool wipes_card,
+                           AsError *error);

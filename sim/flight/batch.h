@@ -72,7 +72,7 @@ AS_INLINE uint32_t as_texel_at(const AsFlight *flight, AsVec3 place) {
 
 typedef struct AsLanding {
     AsSurface surface;
-    uint32_t cell; // of film, if the surface takes paint
+    uint32_t cell; // of film, unless the surface is the wall
 } AsLanding;
 
 // Logs a hit on the wall, and tells what is there.
@@ -81,13 +81,17 @@ AS_INLINE AsLanding as_land(const AsFlight *flight, uint32_t paint, AsHitRecord 
     if (landing.cell != AS_NOWHERE) {
         const bool masked = flight->stencil && flight->stencil[landing.cell];
         landing.surface = masked ? AS_SURFACE_STENCIL : AS_SURFACE_PAPER;
+        if (masked) {
+            landing.cell = as_card_cell(&flight->card, hit.position.x, hit.position.y);
+        }
     }
     hit.position.z = 0.0f;
     as_log_hit(flight, paint, hit, landing.surface);
     return landing;
 }
 
-AS_INLINE bool as_takes_paint(AsSurface surface) {
+// The paint on the stencil counts as lost.
+AS_INLINE bool as_is_target(AsSurface surface) {
     return surface == AS_SURFACE_PAPER || surface == AS_SURFACE_PART;
 }
 

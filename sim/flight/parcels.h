@@ -126,6 +126,13 @@ AS_INLINE bool as_has_expired(const AsBatch *batch, uint32_t tag) {
     return batch->errand == AS_FLY_OUT || as_age(batch, as_tag_index(tag)) > batch->max_age;
 }
 
+// Of its volume at the nozzle, in parts of AS_WHOLE_VOLUME.
+AS_INLINE uint32_t as_volume_left(const AsNozzle *nozzle, const AsParcel *parcel) {
+    const float share2 =
+        parcel->diameter2 * nozzle->core_share * nozzle->core_share * as_reciprocal(parcel->core2);
+    return (uint32_t)(int32_t)(AS_WHOLE_VOLUME * share2 * as_sqrt(share2) + 0.5f);
+}
+
 // For a parcel whose time_left is negative. `cell` is on a part, or AS_NOWHERE for the wall.
 // The caller lays its paint.
 AS_INLINE AsLanding as_parcel_land(const AsFlight *flight, const AsBatch *batch, uint32_t index,

@@ -74,7 +74,7 @@ AS_INLINE AsSurface as_point_land(const AsFlight *flight, const AsBatch *batch, 
     const AsVec3 on_wall = as_vec3(as_dot(offset, paper->right), as_dot(offset, paper->up), 0.0f);
     const AsHitRecord hit = {batch->first_id + index, on_wall, before_end_s, 0.0f, 0, 0, 0};
     const AsLanding landing = as_land(flight, batch->paint, hit);
-    if (landing.surface == AS_SURFACE_PAPER) {
+    if (landing.surface != AS_SURFACE_WALL) {
         as_count_hits(&flight->fresh, batch->paint, landing.cell, 1);
     }
     return landing.surface;

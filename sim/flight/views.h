@@ -73,10 +73,10 @@ typedef struct AsTally {
     uint32_t padding; // to a whole memory sector
 } AsTally;
 
-// How many records each log has taken in this frame.
+// How many records each log has taken in this frame, and whether any paint may start to run.
 typedef struct AsLogCounts {
-    uint32_t hits, layers;
-    uint32_t padding[6];
+    uint32_t hits, spans, woken;
+    uint32_t padding[5];
 } AsLogCounts;
 
 // Bin i of the gaps between drops starts at AS_LEAST_GAP times 2^(i/2); the first also has all
@@ -156,7 +156,8 @@ typedef struct AsFlight {
     float texels_per_metre;
     uint32_t columns, rows;
     const uint8_t *stencil; // for each texel; may be NULL
-    float wall_depth;       // behind the model's origin; AS_NO_WALL if there is none
+    AsCard card;
+    float wall_depth; // behind the model's origin; AS_NO_WALL if there is none
     AsPartsView parts;
     const AsAirNode *air_nodes; // NULL unless the air is solved
     AsFreshPaint fresh;

@@ -64,9 +64,11 @@ static json_t *with_range(json_t *object, const FilmSpec *spec, const FilmRange 
 
 static json_t *with_readings(json_t *object, const FilmSpec *spec, const Readings *readings) {
     object = with(object, "readings", json_integer((json_int_t)readings->count));
-    object = WITH_FIELDS(object, {"mean_um", readings->mean_um},
-                         {"typical_um", readings->typical_um}, {"noise_um", readings->noise_um},
-                         {"wet_max_um", readings->wet_max_um}, {"dry_g_m2", readings->dry_g_m2});
+    object = WITH_FIELDS(
+        object, {"mean_um", readings->mean_um}, {"typical_um", readings->typical_um},
+        {"noise_um", readings->noise_um}, {"wet_max_um", readings->wet_max_um},
+        {"dry_g_m2", readings->dry_g_m2}, {"run_mm", readings->wet.most.run_mm},
+        {"run_m2", 1e-6 * readings->wet.run_mm2}, {"drying_s", readings->wet.most.drying_s});
     return with(with_range(object, spec, &readings->film), "sampled",
                 with_range(json_object(), spec, &readings->sampled));
 }
@@ -88,10 +90,12 @@ static json_t *gauge_json(const Result *result) {
     return with_readings(place, &result->scene->film, &film->readings);
 }
 
+static json_t *point_json(AsVector point) {
+    return json_pack("[ooo]", real_or_null(point.x), real_or_null(point.y), real_or_null(point.z));
+}
+
 static json_t *part_pattern_json(const PartPattern *pattern) {
-    const AsVector center = pattern->center;
-    return WITH_FIELDS(json_pack("{s[ooo]}", "center", real_or_null(center.x),
-                                 real_or_null(center.y), real_or_null(center.z)),
+    return WITH_FIELDS(json_pack("{so}", "center", point_json(pattern->center)),
                        {"width_cm", 100 * pattern->width}, {"length_cm", 100 * pattern->length},
                        {"width_x_cm", 100 * pattern->widths.x},
                        {"width_y_cm", 100 * pattern->widths.y},
@@ -107,6 +111,8 @@ static json_t *part_json(const FilmSpec *spec, const PartStats *part) {
     json_t *gauge =
         WITH_FIELDS(json_object(), {"gauge_mm", part->gauge_mm}, {"area_m2", part->measured_m2});
     object = with(object, "gauge", with_readings(gauge, spec, &part->readings));
+    const WetStats *wet = &part->readings.wet;
+    object = with(object, "sags_at", wet->run_mm2 > 0 ? point_json(wet->run_at) : json_null());
     object = with(object, "pattern", part_pattern_json(&part->pattern));
     object = with(object, "front",
                   closed ? json_null() : with_readings(json_object(), spec, &part->front));
@@ -270,9 +276,10 @@ json_t *figure_tree(const Result *result, AsError *error) {
     json_t *tree = with_totals(run_json(result, &info), &totals);
     tree = with(tree, "illustrative", json_boolean(!scene_is_calibrated(result->scene)));
     tree = with(tree, "job", job_json(result));
-    tree = with(tree, "film",
-                WITH_FIELDS(json_object(), {"mean_um", texels->mean_um}, {"max_um", texels->max_um},
-                            {"solids_mm3", texels->solids_mm3}));
+    tree =
+        with(tree, "film",
+             WITH_FIELDS(json_object(), {"mean_um", texels->mean_um}, {"max_um", texels->max_um},
+                         {"solids_mm3", texels->solids_mm3}, {"ran_off_mm3", texels->ran_off_mm3}));
     tree = with(tree, "gauge", gauge_json(result));
     tree = with(tree, "pattern", pattern_json(result));
     tree = with(tree, "paint", paint_json(result));

@@ -7,8 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define MM3_PER_G_AT_UNIT_DENSITY 1e6 // of 1 kg/m3
-#define LEAST_TEXELS_ACROSS 3.5       // a pattern that has fewer reads over a tenth too wide
+#define LEAST_TEXELS_ACROSS 3.5 // a pattern that has fewer reads over a tenth too wide
 
 typedef struct Gauge {
     ReadingSums sums;
@@ -20,22 +19,19 @@ bool paper_is_backdrop(const AsScene *scene) {
 }
 
 LandedPaint landed_paint(const AsScene *scene, const AsSim *sim) {
-    double landed_mm3 = 0, parcels = 0, wet_mm3 = 0;
+    double landed_mm3 = 0, parcels = 0;
     for (int i = 0; i < scene->def.can_count; i++) {
         const AsTotals can = as_sim_can_totals(sim, i);
         if (can.solids_landed_mm3 > 0) {
-            const double solvent_mm3 =
-                MM3_PER_G_AT_UNIT_DENSITY * can.solvent_g / scene->def.cans[i].solvent_density;
             landed_mm3 += can.solids_landed_mm3;
             parcels +=
                 can.solids_landed_mm3 * can.solids_emitted_mm3 / (double)can.particles.emitted;
-            wet_mm3 += can.solids_landed_mm3 * (1 + solvent_mm3 / can.solids_emitted_mm3);
         }
     }
     const AsTotals all = as_sim_totals(sim);
     const double of_any_can = all.solids_emitted_mm3 / (double)all.particles.emitted; // removed too
     return (LandedPaint){landed_mm3 > 0 ? parcels / landed_mm3 : of_any_can,
-                         all.solids_landed_g / all.solids_landed_mm3, wet_mm3 / landed_mm3, 1};
+                         all.solids_landed_g / all.solids_landed_mm3, 1};
 }
 
 double paint_used_g(const AsTotals *totals) {
@@ -178,7 +174,8 @@ bool film_stats_measure(const AsScene *scene, AsSim *sim, double on_paper_mm3, F
     gauge.patch_mm2 = 1e6 * area_m2 / patches.columns / patches.rows;
     patches.visit = take_readings;
     patches.context = &gauge;
-    if (!scan_paper(sim, patches, &stats->pattern, error)) {
+    if (!scan_paper(sim, patches, &stats->pattern, error) ||
+        !wet_stats_of_paper(sim, &patches, &gauge.sums.wet, error)) {
         return false;
     }
     stats->gauge_mm = sqrt(gauge.patch_mm2);

@@ -3,6 +3,7 @@
 #include "sim/base/error.h"
 #include "sim/base/host.h"
 #include "sim/base/vector.h"
+#include "sim/measure/wetness.h"
 
 #include <stdlib.h>
 
@@ -25,6 +26,7 @@ typedef struct Pool {
     Place place;
     double area, film;
     AsVector middle, normal;
+    AsWetness wetness;
     double joined_area, joined_film; // of the slivers that it has taken in
     const struct Pool *joined;
 } Pool;
@@ -101,6 +103,7 @@ static void add_facet(void *context, const AsFacet *facet) {
     pool->place = place;
     pool->area += facet->area_m2;
     pool->film += facet->area_m2 * facet->film_um;
+    pool->wetness = wetness_with(pool->wetness, facet->wetness, facet->area_m2);
     pool->middle = as_vector_mix(pool->middle, 1, facet_middle(facet), facet->area_m2);
     pool->normal = as_vector_mix(pool->normal, 1, facet->normal, facet->area_m2);
     if (2 * gauge->used > gauge->slot_count) {
@@ -207,7 +210,8 @@ void part_gauge_visit(const PartGauge *gauge, PartReadingVisitor *visit, void *c
             visit(context,
                   &(PartReading){film_of(pool), 1e6 * (pool->area + pool->joined_area),
                                  as_vector_mix(pool->middle, 1 / pool->area, pool->middle, 0),
-                                 as_vector_unit(pool->normal, as_axis(2)), pool->place.back});
+                                 as_vector_unit(pool->normal, as_axis(2)), pool->place.back,
+                                 wetness_with((AsWetness){0}, pool->wetness, 1 / pool->area)});
         }
     }
 }

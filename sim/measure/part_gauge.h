@@ -10,6 +10,7 @@ typedef struct PartReading {
     double film_um, area_mm2;
     AsVector middle, normal;
     bool back;
+    AsWetness wetness;
 } PartReading;
 
 typedef void PartReadingVisitor(void *context, const PartReading *reading);

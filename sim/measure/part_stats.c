@@ -6,8 +6,11 @@ typedef struct Sides {
 
 static void add_reading(void *context, const PartReading *reading) {
     Sides *sides = context;
-    readings_add(&sides->both, reading->film_um, reading->area_mm2);
-    readings_add(reading->back ? &sides->back : &sides->front, reading->film_um, reading->area_mm2);
+    ReadingSums *sums[] = {&sides->both, reading->back ? &sides->back : &sides->front};
+    for (int i = 0; i < 2; i++) {
+        readings_add(sums[i], reading->film_um, reading->area_mm2);
+        wet_stats_add(&sums[i]->wet, reading->wetness, reading->area_mm2, reading->middle);
+    }
 }
 
 int leading_part(const AsScene *scene) {

@@ -38,7 +38,7 @@ static FilmRange sampled_range(const ReadingSums *sums, double mean_um) {
 }
 
 Readings readings_finish(const ReadingSums *sums, LandedPaint paint) {
-    Readings readings = {sums->count, NAN, NO_RANGE, NO_RANGE, NAN, NAN, NAN, NAN, NAN, NAN};
+    Readings readings = {sums->count, NAN, NO_RANGE, NO_RANGE, NAN, NAN, NAN, NAN, sums->wet, NAN};
     if (sums->count == 0) {
         return readings;
     }
@@ -57,7 +57,10 @@ Readings readings_finish(const ReadingSums *sums, LandedPaint paint) {
         if (!true_film_estimate(&sums->levels, parcel, 1 / paint.noise_share, &readings.film)) {
             readings.film = NO_RANGE;
         }
-        readings.wet_at_least_um = readings.wet_max_um = readings.film.max_um * paint.wet_per_dry;
+        // Noise lifts the wettest reading as it does the thickest. Flow smooths it away.
+        const bool has_run = readings.wet.run_mm2 > 0;
+        readings.wet_max_um = readings.wet.most.wettest_um *
+                              (has_run ? 1 : readings.film.max_um / readings.sampled.max_um);
     }
     return readings;
 }

@@ -2,15 +2,14 @@
 #pragma once
 
 #include "sim/measure/true_film.h"
-#include "sim/scene/film_spec.h"
+#include "sim/measure/wetness.h"
 
 #include <stdint.h>
 
 // What has landed, averaged over the cans by their share of it. NaN if nothing has.
 typedef struct LandedPaint {
-    double parcel_mm3; // of solids in one particle
-    double g_per_mm3;  // of the dry film
-    double wet_per_dry;
+    double parcel_mm3;  // of solids in one particle
+    double g_per_mm3;   // of the dry film
     double noise_share; // see as_sim_noise_share
 } LandedPaint;
 
@@ -19,6 +18,7 @@ typedef struct ReadingSums {
     uint64_t count;
     double area, film, squared_film;
     double min_um, max_um;
+    WetStats wet;
 } ReadingSums;
 
 // All NaN but the count if there are no readings.
@@ -35,8 +35,8 @@ typedef struct Readings {
     double parcel_um; // a reading's variance over its thickness
 
     double dry_g_m2;
-    double wet_max_um;      // the thickest film, if no solvent had left it
-    double wet_at_least_um; // the same, which coarse readings can only make too low
+    WetStats wet;      // as read
+    double wet_max_um; // the wettest that a reading has been, without the noise
 } Readings;
 
 ReadingSums readings_start(const FilmSpec *spec);

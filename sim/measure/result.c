@@ -49,6 +49,7 @@ static void warn_of_film(Result *result) {
         return;
     }
     warnings_check_wet_film(&result->warnings, &scene->film, &result->film.readings, "the paper");
+    warnings_check_runs(&result->warnings, &scene->film, &result->film.readings.wet);
     double needed =
         paper_is_backdrop(scene) ? 0 : rate_needed(&result->film.readings, &scene->film);
     for (int i = 0; i < scene->def.part_count; i++) {
@@ -56,6 +57,7 @@ static void warn_of_film(Result *result) {
         text_append(surface, sizeof surface, "part %s", scene->parts[i].name);
         warnings_check_wet_film(&result->warnings, &scene->film, &result->parts[i].readings,
                                 surface);
+        warnings_check_sag(&result->warnings, &result->parts[i].readings.wet, scene->parts[i].name);
         if (result->parts[i].solids_mm3 == 0 &&
             spray_has_arrived(as_sim_totals(result->sim).particles)) {
             warnings_note_bare_part(&result->warnings, scene, result->sim, i);
@@ -74,7 +76,7 @@ static void warn_of_film(Result *result) {
 }
 
 bool result_measure(Result *result, AsError *error) {
-    result->texels = (AsFilmStats){NAN, NAN, NAN};
+    result->texels = (AsFilmStats){NAN, NAN, NAN, NAN};
     bool ok = as_sim_film_stats(result->sim, &result->texels, error);
     ok = film_stats_measure(result->scene, result->sim, result->texels.solids_mm3, &result->film,
                             error) &&

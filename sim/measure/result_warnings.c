@@ -30,12 +30,31 @@ double rate_needed(const Readings *readings, const FilmSpec *spec) {
 
 void warnings_check_wet_film(Warnings *warnings, const FilmSpec *spec, const Readings *readings,
                              const char *surface) {
-    if (readings->wet_at_least_um > spec->run_limit_um) {
-        warnings_add(
-            warnings,
-            "the paint may run: unless it dries between passes, the wet film on %s reaches "
-            "%.0f µm, and film.run_limit_um is %g",
-            surface, readings->wet_at_least_um, spec->run_limit_um);
+    // Readings that are too coarse for a figure can only make it too low.
+    const double wettest_um =
+        isnan(readings->wet_max_um) ? readings->wet.most.wettest_um : readings->wet_max_um;
+    if (spec->run_limit_um > 0 && wettest_um > spec->run_limit_um) {
+        warnings_add(warnings, "the wet film on %s reaches %.0f µm, and film.run_limit_um is %g",
+                     surface, wettest_um, spec->run_limit_um);
+    }
+}
+
+void warnings_check_runs(Warnings *warnings, const FilmSpec *spec, const WetStats *wet) {
+    if (spec->target_um > 0 && wet->run_mm2 > 0) {
+        warnings_add(warnings,
+                     "the paint runs on the paper, by up to %.0f mm; spray thinner coats, or let "
+                     "each dry",
+                     wet->most.run_mm);
+    }
+}
+
+void warnings_check_sag(Warnings *warnings, const WetStats *wet, const char *part) {
+    if (wet->run_mm2 > 0) {
+        warnings_add(warnings,
+                     "the paint would sag on %.2g cm² of part %s, most at %.3f %.3f %.3f, where it "
+                     "would slide %.0f mm; spray thinner coats, or let each dry",
+                     wet->run_mm2 / 100, part, wet->run_at.x, wet->run_at.y, wet->run_at.z,
+                     wet->most.run_mm);
     }
 }
 

@@ -11,6 +11,10 @@ double rate_needed(const Readings *readings, const FilmSpec *spec);
 void warnings_check_wet_film(Warnings *warnings, const FilmSpec *spec, const Readings *readings,
                              const char *surface);
 
+// Drips on the paper are part of the picture, unless a film is specified.
+void warnings_check_runs(Warnings *warnings, const FilmSpec *spec, const WetStats *wet);
+void warnings_check_sag(Warnings *warnings, const WetStats *wet, const char *part);
+
 // While most of the spray is on its way, there are no figures to speak of.
 bool spray_has_arrived(AsLedger ledger);
 

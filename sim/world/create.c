@@ -5,10 +5,10 @@
 #include "sim/def/model_basis.h"
 #include "sim/def/resolution.h"
 #include "sim/device_view.h"
+#include "sim/film/pictures.h"
 #include "sim/world/air.h"
 #include "sim/world/life.h"
 #include "sim/world/needs.h"
-#include "sim/world/plan.h"
 #include "sim/world/rate.h"
 
 #include <stdlib.h>
@@ -17,11 +17,11 @@ static bool allocate(AsSim *sim, const AsSimDef *def, AsError *error) {
     AsDevice *device = &sim->device;
     return as_pool_allocate(&sim->pool, device, error) &&
            as_paper_allocate(&sim->paper, device, error) &&
-           as_paper_reserve_mixing(&sim->paper, device, as_most_paints(sim), error) &&
+           as_print_photo(&sim->paper, device, &def->paper.ground, error) &&
            as_parts_upload(&sim->parts, device, sim->paper.texel_size, error) &&
            as_boxes_allocate(&sim->air, device, as_boxes_needed(sim), error) &&
            as_sim_clear_paper(sim, error) &&
-           as_paper_cut_stencil(&sim->paper, device, &def->paper, &sim->paper.stencil, error) &&
+           as_cut_stencil(&sim->paper, device, &def->paper, error) &&
            as_pack_size_tables(device, def, sim->cans, &sim->size_knots, error) &&
            as_plan_reserve(&sim->plan, device, as_expected_batches(sim), AS_MAX_CANS, error) &&
            (!sim->def.record_hits || as_buffer_create(device, &sim->hit_log, AS_BUFFER_RESIDENT,
@@ -34,6 +34,7 @@ bool as_set_up_cans(AsSim *sim, const AsSim *before, const AsSimDef *def, AsErro
     sim->def.cans = NULL;
     sim->def.parts = NULL;
     sim->def.paper.stencil = (AsStencil){0};
+    sim->def.paper.ground = (AsPhoto){0};
     sim->can_count = 0;
     sim->cans = calloc((size_t)def->can_count + 1, sizeof *sim->cans);
     if (!sim->cans) {
@@ -70,9 +71,8 @@ static bool build(AsSim *sim, const AsSimDef *def, AsError *error) {
     }
     sim->pool = as_pool_for(sim);
     as_paper_plan_buffers(&sim->paper, sim->parts.cell_count, def->can_count);
-    const uint64_t surface_bytes =
-        as_paper_bytes(&sim->paper, &def->paper.stencil, def->can_count) +
-        as_parts_bytes(&sim->parts);
+    const uint64_t surface_bytes = as_paper_bytes(&sim->paper, &def->paper, as_rules_of(sim).runs) +
+                                   as_parts_bytes(&sim->parts);
     return as_check_air_needs(sim, error) &&
            as_check_needs(sim, surface_bytes + as_boxes_bytes(as_boxes_needed(sim)), error) &&
            allocate(sim, def, error);
@@ -119,6 +119,8 @@ void as_sim_destroy(AsSim *sim) {
 bool as_sim_clear_paper(AsSim *sim, AsError *error) {
     sim->revision++;
     as_journal_forget(&sim->journal, sim->journal.stroke_count);
+    as_versions_destroy(&sim->journal.versions);
+    as_flow_set(&sim->paper.flow, (AsFlowState){0}, NULL);
     const AsCoating coating = as_coating_of(sim);
     return as_launch_on_paper(&sim->device, AS_PASS_BLANK, &coating, error) &&
            as_device_wait(&sim->device, error);
@@ -145,7 +147,8 @@ AsPaperView as_sim_paper_view(const AsSim *sim) {
                          .columns = paper->columns,
                          .rows = paper->rows,
                          .swatches = paper->swatches.device,
-                         .stencil = paper->stencil.device,
+                         .stencil = paper->stencil.mask.device,
+                         .card = paper->stencil.card,
                          .film_um = paper->film.device,
                          .enabled = sim->def.paper.enabled};
 }

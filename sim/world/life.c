@@ -39,7 +39,7 @@ static void try_out(const AsTrial *trial, int threads, AsLife *life) {
 #pragma omp parallel for num_threads(threads) schedule(dynamic, 64)
         for (int number = flown; number < goal; number++) {
             const AsFate fate = as_trial_fly(trial, (uint32_t)number);
-            fates[number] = (Fate){fate.doublings, as_takes_paint(fate.landing.surface)};
+            fates[number] = (Fate){fate.doublings, as_is_target(fate.landing.surface)};
         }
         flown = goal;
         doublings = doublings_needed(fates, flown);

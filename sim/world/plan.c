@@ -50,14 +50,6 @@ static Census take_census(const AsSim *sim) {
     return census;
 }
 
-uint32_t as_most_paints(const AsSim *sim) {
-    uint32_t paints = take_census(sim).paints;
-    for (const AsCan *can = sim->cans; can < sim->cans + sim->can_count; can++) {
-        paints += can->needs_refill || can->loads[can->load_count - 1].cohort_count == 0;
-    }
-    return paints;
-}
-
 bool as_plan_needs_packing(const AsSim *sim) {
     const Census census = take_census(sim);
     return census.slots - census.alive > census.alive / 4 ||

@@ -9,8 +9,5 @@ bool as_plan_pass(AsSim *sim, AsParticlePass pass, bool draws, AsError *error);
 // A cohort as a pass in this frame would see it.
 AsBatch as_batch_at(const AsSim *sim, const AsCohort *cohort, uint64_t frame);
 
-// The most paints that can be in the air at once, until the next edit or stroke.
-uint32_t as_most_paints(const AsSim *sim);
-
 // Whether empty classic slots should be packed away before the newborn get theirs.
 bool as_plan_needs_packing(const AsSim *sim);

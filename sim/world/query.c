@@ -29,7 +29,7 @@ AsInfo as_sim_info(const AsSim *sim) {
 }
 
 const char *as_stage_name(AsStage stage) {
-    static const char *const names[AS_STAGES] = {"plan",   "air",  "fly",     "coat",
+    static const char *const names[AS_STAGES] = {"plan",   "air",  "fly",     "coat", "flow",
                                                  "settle", "scan", "compose", "fetch"};
     return names[stage];
 }
@@ -82,8 +82,7 @@ double as_sim_stop_time(const AsSim *sim) {
 }
 
 bool as_sim_is_flowing(const AsSim *sim) {
-    (void)sim;
-    return false;
+    return sim->paper.flow.state.awake > 0;
 }
 
 bool as_sim_is_finished(const AsSim *sim) {
@@ -92,7 +91,7 @@ bool as_sim_is_finished(const AsSim *sim) {
             return false;
         }
     }
-    return as_elapsed_s(sim) >= last_stop_s(sim);
+    return as_elapsed_s(sim) >= last_stop_s(sim) && !as_sim_is_flowing(sim);
 }
 
 AsSizes as_sim_sizes(const AsSim *sim, int can) {

@@ -8,19 +8,16 @@
 
 #define PIECE_TEXELS ((size_t)1 << 18)
 
-typedef void PieceVisitor(void *context, const void *texels, size_t count);
+typedef void FilmVisitor(void *context, const double *film_um, size_t count);
 
-static bool visit_texels(AsSim *sim, const AsBuffer *buffer, size_t texel_bytes, size_t first,
-                         size_t end, PieceVisitor *visit, void *context, AsError *error) {
-    void *piece = malloc(PIECE_TEXELS * texel_bytes);
-    if (!piece) {
-        return as_fail(error, AS_FAILED, "out of memory while reading the paper");
-    }
-    bool done = true;
-    for (; done && first < end; first += PIECE_TEXELS) {
+static bool visit_film(const AsSim *sim, size_t end, FilmVisitor *visit, void *context,
+                       AsError *error) {
+    double *piece = malloc(PIECE_TEXELS * sizeof *piece);
+    bool done = piece || as_fail(error, AS_FAILED, "out of memory while reading the paper");
+    for (size_t first = 0; done && first < end; first += PIECE_TEXELS) {
         const size_t count = end - first < PIECE_TEXELS ? end - first : PIECE_TEXELS;
-        done = as_buffer_read(&sim->device, buffer, first * texel_bytes, count * texel_bytes, piece,
-                              error);
+        done = as_buffer_read(&sim->device, &sim->paper.film, first * sizeof *piece,
+                              count * sizeof *piece, piece, error);
         if (done) {
             visit(context, piece, count);
         }
@@ -29,46 +26,63 @@ static bool visit_texels(AsSim *sim, const AsBuffer *buffer, size_t texel_bytes,
     return done;
 }
 
-static bool visit_rows(AsSim *sim, const AsBuffer *buffer, size_t texel_bytes, int first_row,
-                       int rows, PieceVisitor *visit, void *context, AsError *error) {
-    if (first_row < 0 || rows < 0 || rows > sim->paper.rows - first_row) {
-        return as_fail(error, AS_BAD_INPUT, "the paper has rows 0 to %d", sim->paper.rows - 1);
-    }
-    const size_t columns = (size_t)sim->paper.columns;
-    return visit_texels(sim, buffer, texel_bytes, (size_t)first_row * columns,
-                        (size_t)(first_row + rows) * columns, visit, context, error);
+bool as_visit_readings(const AsSim *sim, size_t first, size_t end, AsReadingVisitor *visit,
+                       void *context, AsError *error) {
+    return as_read_texels(&sim->paper, &sim->device, as_coating_of(sim), first, end, visit, context,
+                          error);
 }
 
-static void copy_film(void *context, const void *texels, size_t count) {
-    double **next = context;
-    memcpy(*next, texels, count * sizeof **next);
-    *next += count;
+static bool check_rows(const AsSim *sim, int first_row, int rows, AsError *error) {
+    return (first_row >= 0 && rows >= 0 && rows <= sim->paper.rows - first_row) ||
+           as_fail(error, AS_BAD_INPUT, "the paper has rows 0 to %d", sim->paper.rows - 1);
+}
+
+static size_t texels_in(const AsSim *sim, int rows) {
+    return (size_t)rows * (size_t)sim->paper.columns;
 }
 
 bool as_sim_read_film(AsSim *sim, int first_row, int rows, double *film_um, AsError *error) {
-    return visit_rows(sim, &sim->paper.film, sizeof(double), first_row, rows, copy_film, &film_um,
-                      error);
+    return check_rows(sim, first_row, rows, error) &&
+           as_buffer_read(&sim->device, &sim->paper.film,
+                          texels_in(sim, first_row) * sizeof *film_um,
+                          texels_in(sim, rows) * sizeof *film_um, film_um, error);
 }
 
-static void encode_colors(void *context, const void *texels, size_t count) {
+static bool visit_rows(const AsSim *sim, int first_row, int rows, AsReadingVisitor *visit,
+                       void *context, AsError *error) {
+    return check_rows(sim, first_row, rows, error) &&
+           as_visit_readings(sim, texels_in(sim, first_row), texels_in(sim, first_row + rows),
+                             visit, context, error);
+}
+
+static void take_colors(void *context, const AsTexelReading *readings, size_t count) {
     AsColor **next = context;
     for (size_t i = 0; i < count; i++) {
-        *(*next)++ = as_color_from_linear(((const AsVec3 *)texels)[i]);
+        *(*next)++ = as_color_from_linear(readings[i].color);
     }
 }
 
 bool as_sim_read_colors(AsSim *sim, int first_row, int rows, AsColor *colors, AsError *error) {
-    return visit_rows(sim, &sim->paper.reflectances, sizeof(AsVec3), first_row, rows, encode_colors,
-                      &colors, error);
+    return visit_rows(sim, first_row, rows, take_colors, &colors, error);
+}
+
+static void take_wetness(void *context, const AsTexelReading *readings, size_t count) {
+    AsWetness **next = context;
+    for (const AsTexelReading *at = readings; at < readings + count; at++) {
+        *(*next)++ = (AsWetness){at->wet_um, at->wettest_um, at->drying_s, 1e3 * at->run};
+    }
+}
+
+bool as_sim_read_wetness(AsSim *sim, int first_row, int rows, AsWetness *wetness, AsError *error) {
+    return visit_rows(sim, first_row, rows, take_wetness, &wetness, error);
 }
 
 typedef struct FilmSum {
     double total_um, max_um;
 } FilmSum;
 
-static void add_up_film(void *context, const void *texels, size_t count) {
+static void add_up_film(void *context, const double *film_um, size_t count) {
     FilmSum *sum = context;
-    const double *film_um = texels;
     for (size_t i = 0; i < count; i++) {
         sum->total_um += film_um[i];
         sum->max_um = film_um[i] > sum->max_um ? film_um[i] : sum->max_um;
@@ -78,22 +92,25 @@ static void add_up_film(void *context, const void *texels, size_t count) {
 bool as_sim_film_stats(AsSim *sim, AsFilmStats *stats, AsError *error) {
     const AsPaper *paper = &sim->paper;
     FilmSum sum = {0};
-    if (!visit_rows(sim, &paper->film, sizeof(double), 0, paper->rows, add_up_film, &sum, error)) {
+    if (!visit_film(sim, as_paper_first_cell(paper), add_up_film, &sum, error)) {
         return false;
     }
-    *stats =
-        (AsFilmStats){.mean_um = sum.total_um / paper->columns / paper->rows,
-                      .max_um = sum.max_um,
-                      .solids_mm3 = 1e3 * sum.total_um * paper->texel_size * paper->texel_size};
+    const double mm3_per_um = 1e3 * paper->texel_size * paper->texel_size;
+    *stats = (AsFilmStats){.mean_um = sum.total_um / paper->columns / paper->rows,
+                           .max_um = sum.max_um,
+                           .solids_mm3 = sum.total_um * mm3_per_um,
+                           .ran_off_mm3 = paper->flow.state.shed_um * mm3_per_um};
     return true;
 }
 
-static void hash_film(void *context, const void *texels, size_t count) {
-    as_hash_words(context, texels, count * sizeof(double));
+static void hash_film(void *context, const double *film_um, size_t count) {
+    as_hash_words(context, film_um, count * sizeof *film_um);
 }
 
-static void hash_reflectances(void *context, const void *texels, size_t count) {
-    as_hash_words(context, texels, count * sizeof(AsVec3));
+static void hash_colors(void *context, const AsTexelReading *readings, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        as_hash_words(context, &readings[i].color, sizeof(AsVec3));
+    }
 }
 
 bool as_sim_hash(AsSim *sim, uint64_t *hash, AsError *error) {
@@ -104,7 +121,6 @@ bool as_sim_hash(AsSim *sim, uint64_t *hash, AsError *error) {
         as_hash_words(hash, &ledger, sizeof ledger);
     }
     const size_t end = as_paper_first_cell(paper) + (size_t)sim->parts.cell_count;
-    return visit_texels(sim, &paper->film, sizeof(double), 0, end, hash_film, hash, error) &&
-           visit_texels(sim, &paper->reflectances, sizeof(AsVec3), 0, end, hash_reflectances, hash,
-                        error);
+    return visit_film(sim, end, hash_film, hash, error) &&
+           as_visit_readings(sim, 0, end, hash_colors, hash, error);
 }

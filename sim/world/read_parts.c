@@ -13,11 +13,12 @@ typedef struct Piece {
     AsTriangle *triangles;
     uint32_t *column_starts;
     double *film_um;
-    AsVec3 *reflectances;
+    AsTexelReading *readings;
 } Piece;
 
 typedef struct Visit {
     const AsBasis *basis;
+    AsVector gravity;
     uint32_t first_cell;
     AsFacetVisitor *visit;
     void *context;
@@ -60,6 +61,7 @@ static void visit_strip(const Visit *visit, const Piece *piece, const AsTriangle
     const Cut cuts[] = {{begin, as_column_height(peak, begin)}, {end, as_column_height(peak, end)}};
     const uint32_t rows = (starts[1] - starts[0]) / triangle->sides;
     const AsVector front = as_direction_from(visit->basis, as_front_normal(triangle));
+    const double pull = as_vector_length(as_vector_cross(visit->gravity, front)); // along it
     AsFacet facet = {.triangle = triangle->number,
                      .area_m2 = as_triangle_area(triangle) * ((double)end - begin) *
                                 ((double)cuts[0].height + cuts[1].height) / rows};
@@ -69,7 +71,10 @@ static void visit_strip(const Visit *visit, const Piece *piece, const AsTriangle
         facet.back = (cell - starts[0]) % triangle->sides == 1;
         facet.normal = as_vector_mix(front, facet.back ? -1 : 1, front, 0);
         facet.film_um = piece->film_um[cell - piece->column_starts[0]];
-        facet.color = as_color_from_linear(piece->reflectances[cell - piece->column_starts[0]]);
+        const AsTexelReading *reading = &piece->readings[cell - piece->column_starts[0]];
+        facet.color = as_color_from_linear(reading->color);
+        facet.wetness = (AsWetness){reading->wet_um, reading->wettest_um, reading->drying_s,
+                                    1e3 * pull * reading->run};
         outline(visit, triangle, cuts, (float)row / (float)rows, (float)(row + 1) / (float)rows,
                 &facet);
         visit->visit(visit->context, &facet);
@@ -105,6 +110,12 @@ static void *read_elements(const AsSim *sim, const AsBuffer *buffer, size_t firs
     return elements;
 }
 
+static void take_readings(void *context, const AsTexelReading *readings, size_t count) {
+    AsTexelReading **next = context;
+    memcpy(*next, readings, count * sizeof *readings);
+    *next += count;
+}
+
 static bool read_piece(const AsSim *sim, size_t first, size_t count, Piece *piece, AsError *error) {
     piece->triangles =
         read_elements(sim, &sim->parts.triangles, first, count, sizeof(AsTriangle), error);
@@ -122,10 +133,10 @@ static bool read_piece(const AsSim *sim, size_t first, size_t count, Piece *piec
     const uint32_t first_cell = piece->column_starts[0];
     const size_t cells = piece->column_starts[columns] - first_cell;
     piece->film_um = read_elements(sim, &sim->paper.film, first_cell, cells, sizeof(double), error);
-    piece->reflectances = piece->film_um ? read_elements(sim, &sim->paper.reflectances, first_cell,
-                                                         cells, sizeof(AsVec3), error)
-                                         : NULL;
-    return piece->reflectances != NULL;
+    AsTexelReading *next = piece->readings = calloc(cells, sizeof *next);
+    return piece->film_um &&
+           (next || as_fail(error, AS_FAILED, "out of memory while reading a part")) &&
+           as_visit_readings(sim, first_cell, first_cell + cells, take_readings, &next, error);
 }
 
 static bool check_part(const AsSim *sim, int part, AsError *error) {
@@ -147,7 +158,8 @@ bool as_sim_part_facets(AsSim *sim, int part, AsFacetVisitor *visit, void *conte
     }
     size_t first = sim->parts.triangle_starts[part];
     const size_t end = sim->parts.triangle_starts[part + 1];
-    const Visit each = {&sim->model_basis, sim->parts.parts[part].first_cell, visit, context};
+    const Visit each = {&sim->model_basis, sim->def.gravity, sim->parts.parts[part].first_cell,
+                        visit, context};
     bool done = true;
     for (; done && first < end; first += PIECE_TRIANGLES) {
         const size_t count = end - first < PIECE_TRIANGLES ? end - first : PIECE_TRIANGLES;
@@ -159,7 +171,7 @@ bool as_sim_part_facets(AsSim *sim, int part, AsFacetVisitor *visit, void *conte
         free(piece.triangles);
         free(piece.column_starts);
         free(piece.film_um);
-        free(piece.reflectances);
+        free(piece.readings);
     }
     return done;
 }

@@ -3,13 +3,14 @@
 
 #include "sim/air/boxes.h"
 #include "sim/cans/can.h"
-#include "sim/film/journal.h"
+#include "sim/film/copies.h"
+#include "sim/film/undo/journal.h"
 #include "sim/flight/pool.h"
 #include "sim/geometry/parts.h"
 #include "sim/world/tables.h"
 
 struct AsSim {
-    AsSimDef def; // without its cans, its parts and its stencil; its air model is never auto
+    AsSimDef def; // without its cans, its parts and its pictures; its air model is never auto
     AsDevice device;
     AsBasis model_basis; // see model_basis.h
     AsCan *cans;         // and one more, which holds what removed cans have sprayed
@@ -55,7 +56,12 @@ void as_destroy_cans(AsSim *sim);
 
 // What kernels see of the scene, before a pass adds its own part.
 AsFlight as_flight_of(const AsSim *sim);
+AsFilmRules as_rules_of(const AsSim *sim);
 AsCoating as_coating_of(const AsSim *sim);
+
+// The paint on some texels and cells, as it is now.
+bool as_visit_readings(const AsSim *sim, size_t first, size_t end, AsReadingVisitor *visit,
+                       void *context, AsError *error);
 
 // Closes up the empty slots of classic particles, and stores those that rest.
 bool as_pack_points(AsSim *sim, AsError *error);

@@ -1,4 +1,5 @@
-// One frame: emit, plan, send the tables, launch, fetch the tallies, wait, and settle the ledger.
+// One frame: flow, emit, plan, send the tables, launch, fetch the tallies, wait, and settle the
+// ledger.
 #include "sim/cans/paint.h"
 #include "sim/device/stopwatch.h"
 #include "sim/device_view.h"
@@ -7,6 +8,8 @@
 
 #define LAST_FRAME                                                                                 \
     ((uint64_t)1 << 44) // that a skip reaches; a double still tells frames apart there
+
+#define LEAST_SLOPE 1e-4 // less is rounding, on level paper
 
 // Folds the turn from the model's axes to the world's into the view's matrix.
 static AsSplatView splat_view(const AsSim *sim, const AsMistView *view) {
@@ -58,7 +61,8 @@ AsFlight as_flight_of(const AsSim *sim) {
         .texels_per_metre = (float)(1 / sim->paper.texel_size),
         .columns = (uint32_t)sim->paper.columns,
         .rows = (uint32_t)sim->paper.rows,
-        .stencil = sim->paper.stencil.device,
+        .stencil = sim->paper.stencil.mask.device,
+        .card = sim->paper.stencil.card,
         .wall_depth = sim->def.paper.enabled ? 0.0f - paper_center.z : AS_NO_WALL,
         .parts = as_parts_view(&sim->parts),
         .air_nodes = sim->air.nodes.device,
@@ -74,7 +78,6 @@ static void write_paints(AsSim *sim, const AsMistView *view) {
             continue;
         }
         load->pigment.undone = load->undone;
-        as_journal_enrol(&sim->journal, &load->pigment, load->stroke);
         *pigment++ = load->pigment;
         *paint = load->paint;
         paint->can = as_can_number(sim, can);
@@ -88,26 +91,46 @@ static void write_paints(AsSim *sim, const AsMistView *view) {
     }
 }
 
+AsFilmRules as_rules_of(const AsSim *sim) {
+    const AsVector pull = as_direction_in(&sim->paper.basis, sim->def.gravity);
+    const bool is_level = hypot(pull.x, pull.y) < LEAST_SLOPE * fabs(pull.z);
+    return (AsFilmRules){
+        .gravity = as_narrow((AsVector){is_level ? 0 : pull.x, is_level ? 0 : -pull.y, -pull.z}),
+        .card_gain = sim->paper.stencil.card_gain,
+        .runs = sim->def.runs && sim->def.model == AS_MODEL_SPRAY};
+}
+
 AsCoating as_coating_of(const AsSim *sim) {
     AsCoating coating = as_paper_coating(&sim->paper);
+    coating.frame = (int64_t)sim->frames_done;
+    coating.model = sim->def.model;
+    coating.rules = as_rules_of(sim);
     coating.parts = sim->parts.table.device;
     coating.cell_gains = sim->parts.cell_gains.device;
     coating.cells = sim->parts.cell_count;
-    coating.model = sim->def.model;
-    coating.log2_kept = (float)fmax(log2(1 - sim->def.blend), -100);
     return coating;
 }
 
-static bool coat(const AsSim *sim, uint32_t first_paint, AsError *error) {
+static bool coat(const AsSim *sim, const AsFlight *flight, AsError *error) {
     AsCoating coating = as_coating_of(sim);
+    coating.span_count = flight->stencil ? sim->paper.spans : sim->paper.first_card_span;
     coating.paints = sim->plan.paints.device;
-    coating.fresh.first_paint = first_paint;
-    coating.waiting = sim->plan.paint_count > sim->paper.planes ? sim->paper.waiting.device : NULL;
-    coating.more_groups = first_paint + sim->paper.planes < sim->plan.paint_count;
+    coating.fresh = flight->fresh;
     coating.log = as_journal_log(&sim->journal);
-    coating.log.count = &as_plan_log_counts(&sim->plan, sim->plan.tallies.device)->layers;
+    coating.log.count = &flight->logged->spans;
+    coating.woken = &flight->logged->woken;
     return as_begin_stage(&sim->device, AS_STAGE_COAT, error) &&
            as_launch_on_paper(&sim->device, AS_PASS_COAT, &coating, error);
+}
+
+// A picture that is coloured by size or speed is drawn after every step, and is no still.
+static bool show(const AsSim *sim, AsParticlePass pass, const AsMistView *view, AsError *error) {
+    AsCoating coating = as_coating_of(sim);
+    coating.span_count = sim->paper.stencil.cut ? sim->paper.spans : sim->paper.first_card_span;
+    coating.frame += pass != AS_PASS_DRAW;
+    coating.shows_all = pass == AS_PASS_DRAW && view->ramp.coloring == AS_COLOR_BY_PAINT;
+    return as_begin_stage(&sim->device, AS_STAGE_COAT, error) &&
+           as_launch_on_paper(&sim->device, AS_PASS_SHOW, &coating, error);
 }
 
 static bool launch_all(const AsSim *sim, AsParticlePass pass, const AsMistView *view,
@@ -116,6 +139,7 @@ static bool launch_all(const AsSim *sim, AsParticlePass pass, const AsMistView *
     AsFlight seen = as_flight_of(sim);
     seen.logged = as_plan_log_counts(&sim->plan, sim->plan.tallies.device);
     seen.paint_counts = as_plan_paint_counts(&sim->plan, sim->plan.tallies.device);
+    seen.fresh.landed = as_plan_landed(&sim->plan, sim->plan.tallies.device);
     seen.splat = splat_view(sim, view);
     AS_FOR_EACH_LOAD (sim, can, load) {
         seen.spreads |= load->cohort_count > 0 && load->paint.drops > 1;
@@ -138,11 +162,11 @@ static bool launch_all(const AsSim *sim, AsParticlePass pass, const AsMistView *
         const bool ends_group = launch + 1 == end || launch[1].first_paint != launch->first_paint;
         if (!as_begin_stage(&sim->device, AS_STAGE_FLY, error) ||
             !as_launch_on_particles(&sim->device, pass, &flight, error) ||
-            (paints && ends_group && !coat(sim, launch->first_paint, error))) {
+            (paints && ends_group && !coat(sim, &flight, error))) {
             return false;
         }
     }
-    return as_begin_stage(&sim->device, AS_STAGE_SETTLE, error);
+    return true;
 }
 
 static bool run_pass(AsSim *sim, AsParticlePass pass, const AsMistView *view, AsError *error) {
@@ -153,7 +177,7 @@ static bool run_pass(AsSim *sim, AsParticlePass pass, const AsMistView *view, As
     const AsPlan *plan = &sim->plan;
     const size_t tally_bytes = as_plan_tally_bytes(plan);
     if (plan->batch_count == 0) {
-        return true;
+        return !view || (show(sim, pass, view, error) && as_device_wait(device, error));
     }
     write_paints(sim, view);
     const size_t paint_bytes = plan->paint_count * AS_PAINT_BYTES;
@@ -161,7 +185,8 @@ static bool run_pass(AsSim *sim, AsParticlePass pass, const AsMistView *view, As
     return as_buffer_send(device, &plan->paints, paint_bytes, error) &&
            as_buffer_send(device, &plan->batches, batch_bytes, error) &&
            as_buffer_zero(device, &plan->tallies, tally_bytes, error) &&
-           launch_all(sim, pass, view, error) &&
+           launch_all(sim, pass, view, error) && (!view || show(sim, pass, view, error)) &&
+           as_begin_stage(device, AS_STAGE_SETTLE, error) &&
            as_buffer_fetch(device, &plan->tallies, tally_bytes, error) &&
            as_buffer_fetch(device, &plan->paints, paint_bytes, error) &&
            as_buffer_fetch(device, &plan->batches, batch_bytes, error) &&
@@ -193,12 +218,35 @@ bool as_pack_points(AsSim *sim, AsError *error) {
     return true;
 }
 
+static bool log_hits(AsSim *sim, uint32_t logged, AsError *error) {
+    if (logged == 0) {
+        return true;
+    }
+    if (!as_journal_fetch_hits(&sim->journal, &sim->device, logged, error)) {
+        return false;
+    }
+    uint32_t paint = 0;
+    AS_FOR_EACH_LOAD (sim, can, load) {
+        if (load->cohort_count > 0) {
+            AsEvent event = {
+                .frame = (int64_t)sim->frames_done, .paint = load->pigment, .stroke = load->stroke};
+            event.paint.undone = false;
+            as_journal_add_hits(&sim->journal, event, logged, paint++);
+        }
+    }
+    return true;
+}
+
 static bool settle(AsSim *sim, AsError *error) {
     const AsPlan *plan = &sim->plan;
     AsTally *tallies = plan->tallies.host;
     const AsLogCounts logged =
         plan->batch_count > 0 ? *as_plan_log_counts(plan, plan->tallies.host) : (AsLogCounts){0};
     sim->hits_logged = logged.hits;
+    if (!log_hits(sim, logged.spans, error) ||
+        (logged.woken && !as_flow_wake(&sim->paper.flow, &sim->device, error))) {
+        return false;
+    }
     for (uint32_t i = 0; i < plan->batch_count; i++) {
         sim->sub_steps += tallies[i].sub_steps;
         if (sim->def.model == AS_MODEL_SPRAY) {
@@ -219,13 +267,22 @@ static bool settle(AsSim *sim, AsError *error) {
         as_can_retire_loads(&sim->cans[can], as_journal_first_stroke(&sim->journal));
     }
     sim->frames_done++;
-    return as_journal_collect(&sim->journal, &sim->device, logged.layers, error) &&
-           as_begin_stage(&sim->device, AS_NO_STAGE, error);
+    return as_begin_stage(&sim->device, AS_NO_STAGE, error);
+}
+
+static bool flow(AsSim *sim, AsError *error) {
+    if (!as_sim_is_flowing(sim)) {
+        return true;
+    }
+    const AsCoating film = as_coating_of(sim);
+    return as_begin_stage(&sim->device, AS_STAGE_FLOW, error) &&
+           as_flow_step(&sim->paper.flow, &sim->device, &film, sim->paper.stencil.mask.device,
+                        error);
 }
 
 static bool step(AsSim *sim, const AsMistView *view, AsError *error) {
     const bool refits = sim->refit_frame > 0 && sim->frames_done >= sim->refit_frame;
-    if ((refits && !as_refit_pool(sim, error)) ||
+    if ((refits && !as_refit_pool(sim, error)) || !flow(sim, error) ||
         !as_begin_stage(&sim->device, AS_STAGE_PLAN, error) || !emit(sim, error)) {
         return false;
     }
@@ -251,6 +308,9 @@ bool as_sim_step(AsSim *sim, AsError *error) {
 uint64_t as_sim_skip(AsSim *sim, uint64_t most_frames) {
     const uint64_t room = sim->frames_done < LAST_FRAME ? LAST_FRAME - sim->frames_done : 0;
     const uint64_t last_frame = sim->frames_done + (most_frames < room ? most_frames : room);
+    if (as_sim_is_flowing(sim)) {
+        return 0;
+    }
     double busy_s = (double)(last_frame + 1) / AS_FRAMES_PER_SECOND;
     for (const AsCan *can = sim->cans; can <= sim->cans + sim->can_count; can++) {
         if (as_can_airborne(can) > 0) {

@@ -5,7 +5,7 @@
 // stroke began only when it is needed again, and that ends the chance to redo.
 #include "sim/base/error.h"
 #include "sim/def/check.h"
-#include "sim/world/plan.h"
+#include "sim/world/state.h"
 
 static bool check_steered(const AsSim *sim, int can, AsError *error) {
     return (can >= 0 && can < sim->can_count && sim->cans[can].def.steered) ||
@@ -33,20 +33,17 @@ static void take_back(AsSim *sim, const AsStroke *stroke) {
     }
 }
 
-static bool drop_undone_strokes(AsSim *sim, AsError *error) {
+static void drop_undone_strokes(AsSim *sim) {
     AsJournal *journal = &sim->journal;
     const int end = journal->stroke_count;
     if (journal->undone_count == 0) {
-        return true;
+        return;
     }
-    if (!as_journal_drop_undone(journal, as_coating_of(sim), error)) {
-        return false;
-    }
-    for (int i = end - 1; i >= journal->stroke_count; i--) {
+    for (int i = end - 1; i >= end - journal->undone_count; i--) {
         take_back(sim, &journal->strokes[i]);
     }
+    as_journal_drop_undone(journal);
     mark_undone_loads(sim);
-    return true;
 }
 
 static bool sprays(const AsPathRow *rows, size_t count) {
@@ -69,9 +66,11 @@ bool as_sim_steer(AsSim *sim, int can, const AsPathRow *rows, size_t count, AsEr
         sim->cans[can].refill.undone && count > 0 && (sprays(rows, count) || last.time_s > now_s);
     last.time_s = (ends_redo ? now_s : fmax(last.time_s, now_s)) + clock_start_s;
     last.direction = (AsVector){0}; // a can may turn round while it rests
-    if (!as_check_rows(&sim->def, can, &last, rows, count, error) ||
-        (ends_redo && !drop_undone_strokes(sim, error))) {
+    if (!as_check_rows(&sim->def, can, &last, rows, count, error)) {
         return false;
+    }
+    if (ends_redo) {
+        drop_undone_strokes(sim);
     }
     for (size_t i = 0; i < count; i++) {
         AsPathRow row = rows[i];
@@ -84,18 +83,18 @@ bool as_sim_steer(AsSim *sim, int can, const AsPathRow *rows, size_t count, AsEr
 }
 
 bool as_sim_begin_stroke(AsSim *sim, int can, AsError *error) {
-    if (!check_steered(sim, can, error) ||
-        !as_paper_reserve_mixing(&sim->paper, &sim->device, as_most_paints(sim) + 1, error) ||
-        !drop_undone_strokes(sim, error)) {
+    if (!check_steered(sim, can, error)) {
         return false;
     }
+    drop_undone_strokes(sim);
     AsCan *hand = &sim->cans[can];
     const AsStroke stroke = {.can = can,
                              .previous_stroke = hand->refill.stroke,
                              .next_id = hand->next_id,
                              .sprayed_s =
                                  as_schedule_sprayed_s(&hand->schedule, as_elapsed_s(sim))};
-    if (!as_journal_begin(&sim->journal, &sim->device, &sim->paper, stroke, error)) {
+    if (!as_journal_begin(&sim->journal, &sim->paper, &sim->device, as_coating_of(sim), stroke,
+                          error)) {
         return false;
     }
     hand->refill.stroke = sim->journal.strokes_begun;
@@ -107,7 +106,8 @@ bool as_sim_undo_stroke(AsSim *sim, AsError *error) {
     if (as_sim_undoable_strokes(sim) == 0) {
         return as_fail(error, AS_BAD_INPUT, "there is no stroke to undo");
     }
-    const bool done = as_journal_undo(&sim->journal, &sim->device, as_coating_of(sim), error);
+    const bool done =
+        as_journal_undo(&sim->journal, &sim->paper, &sim->device, as_coating_of(sim), error);
     mark_undone_loads(sim);
     return done;
 }
@@ -116,7 +116,8 @@ bool as_sim_redo_stroke(AsSim *sim, AsError *error) {
     if (as_sim_redoable_strokes(sim) == 0) {
         return as_fail(error, AS_BAD_INPUT, "there is no stroke to redo");
     }
-    const bool done = as_journal_redo(&sim->journal, &sim->device, as_coating_of(sim), error);
+    const bool done =
+        as_journal_redo(&sim->journal, &sim->paper, &sim->device, as_coating_of(sim), error);
     mark_undone_loads(sim);
     return done;
 }

@@ -9,7 +9,8 @@ uint64_t as_plan_bytes(uint32_t batches) {
 }
 
 static size_t tally_bytes(uint32_t batches, uint32_t paints) {
-    return batches * sizeof(AsTally) + sizeof(AsLogCounts) + paints * sizeof(AsPaintCounts);
+    return batches * sizeof(AsTally) + sizeof(AsLogCounts) +
+           paints * (sizeof(AsPaintCounts) + sizeof(AsLanded));
 }
 
 size_t as_plan_tally_bytes(const AsPlan *plan) {
@@ -22,6 +23,10 @@ AsLogCounts *as_plan_log_counts(const AsPlan *plan, void *tallies) {
 
 AsPaintCounts *as_plan_paint_counts(const AsPlan *plan, void *tallies) {
     return (AsPaintCounts *)(as_plan_log_counts(plan, tallies) + 1);
+}
+
+AsLanded *as_plan_landed(const AsPlan *plan, void *tallies) {
+    return (AsLanded *)(as_plan_paint_counts(plan, tallies) + plan->paint_count);
 }
 
 bool as_plan_reserve(AsPlan *plan, AsDevice *device, uint32_t batches, uint32_t paints,

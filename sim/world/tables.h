@@ -40,3 +40,4 @@ void as_plan_destroy(AsPlan *plan, AsDevice *device);
 size_t as_plan_tally_bytes(const AsPlan *plan);
 AsLogCounts *as_plan_log_counts(const AsPlan *plan, void *tallies);
 AsPaintCounts *as_plan_paint_counts(const AsPlan *plan, void *tallies);
+AsLanded *as_plan_landed(const AsPlan *plan, void *tallies);

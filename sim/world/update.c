@@ -6,6 +6,7 @@
 #include "sim/cans/sizes.h"
 #include "sim/def/check.h"
 #include "sim/device/stopwatch.h"
+#include "sim/film/pictures.h"
 #include "sim/world/air.h"
 #include "sim/world/needs.h"
 #include "sim/world/plan.h"
@@ -119,7 +120,7 @@ static bool sprays_alike(const AsCan *a, const AsCan *b) {
     return a->refill.rate == b->refill.rate &&
            memcmp(&a->refill.parcel, &b->refill.parcel, sizeof(AsParcelLoad)) == 0 &&
            memcmp(&a->refill.paint, &b->refill.paint, sizeof(AsPaint)) == 0 &&
-           memcmp(&a->refill.pigment, &b->refill.pigment, sizeof(AsPigment)) == 0;
+           a->refill.pigment.id == b->refill.pigment.id;
     // NOLINTEND(bugprone-suspicious-memory-comparison,cert-*)
 }
 
@@ -215,7 +216,7 @@ static void drop_scene(AsSim *loser, const AsSim *winner, AsDevice *device) {
     if (loser->air.problems.device != winner->air.problems.device) {
         as_boxes_destroy(&loser->air, device);
     }
-    as_buffer_destroy(device, &loser->paper.stencil);
+    as_buffer_destroy(device, &loser->paper.stencil.mask);
     as_buffer_destroy(device, &loser->size_knots);
     for (int can = 0; loser->cans && can <= loser->can_count; can++) {
         loser->cans[can].load_count = 0;
@@ -229,10 +230,32 @@ static bool check_same_parts(const AsSim *sim, const AsSimDef *def, AsError *err
                      "parts cannot change while the scene runs; start it again to change them");
 }
 
+static bool check_same_ground(const AsSim *sim, const AsSimDef *def, AsError *error) {
+    return as_photo_fingerprint(&def->paper.ground) == sim->paper.photo_fingerprint ||
+           as_refuse(error, "paper", AS_NO_CAN, "ground",
+                     "cannot change while the scene runs; start it again to change this");
+}
+
+static bool change_rules(AsSim *sim, AsFilmRules old, const AsCutStencil *old_stencil,
+                         AsError *error) {
+    const AsCoating film = as_coating_of(sim);
+    const AsVec3 turn = as_sub(film.rules.gravity, old.gravity);
+    if (as_dot(turn, turn) == 0 && film.rules.runs == old.runs &&
+        sim->paper.stencil.cut == old_stencil->cut) {
+        return true;
+    }
+    const AsEvent event = {.frame = film.frame,
+                           .rules = film.rules,
+                           .wipes_card = sim->paper.stencil.picture != old_stencil->picture};
+    return as_paper_change_rules(&sim->paper, &sim->device, film, event.wipes_card, error) &&
+           as_journal_add_rules(&sim->journal, &sim->paper, &sim->device, event, error);
+}
+
 bool as_sim_update(AsSim *sim, const AsSimDef *def, const int *previous, AsError *error) {
     if (!as_sim_def_check(def, error) ||
         !as_check_update(&sim->def, sim->paper.columns, def, previous, error) ||
-        !check_same_parts(sim, def, error) || !as_pack_points(sim, error)) {
+        !check_same_parts(sim, def, error) || !check_same_ground(sim, def, error) ||
+        !as_pack_points(sim, error)) {
         return false;
     }
     AsSimDef kept = *def;
@@ -240,32 +263,29 @@ bool as_sim_update(AsSim *sim, const AsSimDef *def, const int *previous, AsError
     kept.paper.resolution = sim->def.paper.resolution;
     kept.first_frame = sim->def.first_frame;
     AsSim next = *sim;
-    next.paper.stencil = (AsBuffer){0};
+    next.paper.stencil.mask = (AsBuffer){0};
     next.size_knots = (AsBuffer){0};
     const bool done =
         as_set_up_cans(&next, sim, &kept, error) &&
         as_pack_size_tables(&next.device, def, next.cans, &next.size_knots, error) &&
         inherit(&next, sim, previous, error) &&
         (keeps_boxes(&next, sim, previous) || move_boxes(&next, sim, previous, error)) &&
-        as_paper_cut_stencil(&next.paper, &next.device, &def->paper, &next.paper.stencil, error) &&
-        as_paper_reserve_mixing(&next.paper, &next.device, as_most_paints(&next), error) &&
-        fit_pool(&next, error);
+        as_cut_stencil(&next.paper, &next.device, &def->paper, error) && fit_pool(&next, error);
     if (!done) {
-        if (sim->paper.waiting.bytes == 0) {
-            as_buffer_destroy(&next.device, &next.paper.waiting);
-        }
         drop_scene(&next, sim, &next.device);
         sim->device = next.device;
         sim->plan = next.plan;
         return false;
     }
+    const AsFilmRules old_rules = as_rules_of(sim);
+    const AsCutStencil old_stencil = sim->paper.stencil;
     keep_steering(&next, sim, previous);
     drop_scene(sim, &next, &next.device);
     next.hits_logged = 0;
     next.revision++;
     next.refit_frame = next.frames_done + (uint64_t)(apply_lives(&next) * AS_FRAMES_PER_SECOND) + 3;
     *sim = next;
-    return true;
+    return change_rules(sim, old_rules, &old_stencil, error);
 }
 
 bool as_sim_reset(AsSim *sim, uint64_t seed, AsError *error) {

@@ -87,7 +87,8 @@ static __device__ __forceinline__ uint32_t first_of_run(uint32_t answer, unsigne
     return __shfl_sync(all_lanes, answer, __ffs(takers) - 1);
 }
 
-static __device__ __forceinline__ void add_over_warp(uint32_t *total, uint32_t part) {
+// The first lane gets it.
+static __device__ __forceinline__ uint32_t sum_over_warp(uint32_t part) {
 #if __CUDA_ARCH__ >= 800
     part = __reduce_add_sync(all_lanes, part);
 #else
@@ -95,7 +96,12 @@ static __device__ __forceinline__ void add_over_warp(uint32_t *total, uint32_t p
         part += __shfl_down_sync(all_lanes, part, distance);
     }
 #endif
-    if (lane_number() == 0 && part != 0) {
-        atomicAdd(total, part);
+    return part;
+}
+
+static __device__ __forceinline__ void add_over_warp(uint32_t *total, uint32_t part) {
+    const uint32_t sum = sum_over_warp(part);
+    if (lane_number() == 0 && sum != 0) {
+        atomicAdd(total, sum);
     }
 }

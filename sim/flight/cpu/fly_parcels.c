@@ -177,10 +177,12 @@ AS_INLINE AsSurface land(const AsTileConstants *c, const AsParcel *parcel, uint3
                          uint32_t cell, AsWorker *worker) {
     const uint32_t index = as_tag_index(tag);
     const AsLanding landing = as_parcel_land(&c->flight, &c->batch, index, parcel, cell);
-    if (!as_takes_paint(landing.surface)) {
+    if (landing.surface == AS_SURFACE_WALL) {
         return landing.surface;
     }
-    worker->counts.landed[as_size_bin(&c->paint, tag)]++;
+    worker->counts.landed[as_size_bin(&c->paint, tag)] += as_is_target(landing.surface);
+    worker->landed.parcels++;
+    worker->landed.volume += as_volume_left(&c->paint.nozzle, parcel);
     AsPatch patch = {0};
     if (c->paint.drops > 1 && as_is_spread(&c->flight, landing.surface)) {
         patch = as_parcel_patch(&c->flight, &c->batch, &c->paint, index, parcel, landing.cell);

@@ -51,7 +51,9 @@ void as_hand_in_counts(const AsFlight *flight, AsWorker *worker) {
     for (int bin = 0; bin < AS_GAP_BINS; bin++) {
         as_add_unless_zero(&total->gaps[bin], worker->counts.gaps[bin]);
     }
+    as_count_landed(&flight->fresh, worker->counts_paint, worker->landed);
     worker->counts = (AsPaintCounts){0};
+    worker->landed = (AsLanded){0};
 }
 
 void as_cpu_particles(const AsDevice *device, AsParticlePass pass, const AsFlight *flight) {
@@ -74,6 +76,7 @@ void as_cpu_particles(const AsDevice *device, AsParticlePass pass, const AsFligh
         as_start_bins(&worker.splats, flight->splat.layers, locks);
         as_start_bins(&worker.hits, flight->fresh.hits, locks);
         worker.counts = (AsPaintCounts){0};
+        worker.landed = (AsLanded){0};
         worker.counts_paint = 0;
 #pragma omp for schedule(dynamic) nowait
         for (uint32_t done = 0; done < flight->tiles; done += run) {

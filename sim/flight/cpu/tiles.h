@@ -8,6 +8,7 @@
 typedef struct AsWorker {
     AsSplatBins splats, hits;
     AsPaintCounts counts;
+    AsLanded landed;
     uint32_t counts_paint;
 } AsWorker;
 

@@ -30,6 +30,7 @@ struct ParcelDesk {
     AsTally *total;
     uint32_t sizes[AS_SIZE_BINS]; // emitted in the lower half of a word, landed in the upper
     uint32_t gaps[AS_GAP_BINS];
+    uint32_t volumes[warp_size]; // that each lane has landed
     AsBatch batch;
     AsPaint paint;
 };
@@ -42,6 +43,7 @@ static __device__ __forceinline__ void set_up(ParcelDesk &desk, const AsFlight &
     for (unsigned bin = lane_number(); bin < AS_SIZE_BINS; bin += warp_size) {
         desk.sizes[bin] = 0;
     }
+    desk.volumes[lane_number()] = 0;
     if (lane_number() < AS_GAP_BINS) {
         desk.gaps[lane_number()] = 0;
     }
@@ -192,8 +194,11 @@ static __device__ __forceinline__ AsSurface land(const AsFlight &flight, ParcelD
                                                  uint32_t cell, AsPatch &patch) {
     const uint32_t index = as_tag_index(tag);
     const AsLanding landing = as_parcel_land(&flight, &desk.batch, index, &parcel, cell);
-    if (as_takes_paint(landing.surface)) {
-        atomicAdd(&desk.sizes[as_size_bin(&desk.paint, tag)], one_landed);
+    if (landing.surface != AS_SURFACE_WALL) {
+        if (as_is_target(landing.surface)) {
+            atomicAdd(&desk.sizes[as_size_bin(&desk.paint, tag)], one_landed);
+        }
+        desk.volumes[lane_number()] += as_volume_left(&desk.paint.nozzle, &parcel);
         if (spreads && desk.paint.drops > 1 && as_is_spread(&flight, landing.surface)) {
             patch =
                 as_parcel_patch(&flight, &desk.batch, &desk.paint, index, &parcel, landing.cell);
@@ -306,6 +311,11 @@ __launch_bounds__(threads_per_block,
     send_off(desk, outgoing);
     add_to_tally(desk.total, tally);
     hand_in_counts(desk, &flight.paint_counts[batch->paint]);
+    const AsLanded landed = {sum_over_warp(tally.on_paper + tally.on_parts + tally.masked),
+                             sum_over_warp(desk.volumes[lane_number()])};
+    if (lane_number() == 0) {
+        as_count_landed(&flight.fresh, batch->paint, landed);
+    }
 }
 
 static inline auto fly_parcels_for(const AsFlight &flight) {
