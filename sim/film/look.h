@@ -62,13 +62,13 @@ typedef struct AsRelief {
 // A lamp stands above and to the left. Wet paint also mirrors it, and the soft bands of a window.
 AS_INLINE AsVec3 as_lit_paint(AsVec3 color, float slope_x, float slope_y, float gloss,
                               float place) {
-    const float x = 4.0f * slope_x, y = 4.0f * slope_y; // real drips are too flat to show on texels
+    const float x = 6.0f * slope_x, y = 6.0f * slope_y; // real drips are too flat to show on texels
     const float facing = (0.5f * x + 0.85f * y) * as_rsqrt(1.0f + x * x + y * y);
     const float glint = as_exp2(-14.0f * ((x - 0.4f) * (x - 0.4f) + (y - 0.48f) * (y - 0.48f)));
     const float band = 0.5f + 0.5f * as_sin_turns(place + 1.5f * (x + y));
-    const float shine = gloss * (0.4f * glint + 0.012f + 0.045f * band * band * band);
+    const float shine = gloss * (0.4f * glint + 0.006f + 0.03f * band * band * band);
     return as_add_scaled(as_vec3(shine, shine, shine), color,
-                         (1.0f + 0.4f * facing) * (1.0f - shine));
+                         (1.0f + 0.55f * facing) * (1.0f - shine));
 }
 
 AS_INLINE uint32_t as_swatch_in_relief(const AsRelief *relief, const AsLooks *looks,

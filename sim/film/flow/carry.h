@@ -4,7 +4,6 @@
 #include "sim/film/flow/gather.h"
 
 #define AS_EDGE_HOLDS_UM 1700.0f // the capillary length; more drops off the paper
-#define AS_STILL_UM 0.03f        // in a frame
 
 // What a frame brings to a cell and takes from it, in um on a cell of the usual size.
 typedef struct AsTrade {
@@ -124,10 +123,10 @@ AS_INLINE void as_carry_cell(const AsFlowing *flow, AsFlowCell cell, AsTileRepor
     }
     as_carry_to_texels(flow, cell, &trade);
     const float gained = as_depth_um(trade.gained);
-    if (as_max(gained, trade.lost) > AS_STILL_UM) {
+    if (as_max(gained, trade.lost) > flow->still_um) {
         as_raise_flag(&report->flows);
     }
-    if (fabsf(gained - trade.lost) > AS_STILL_UM) {
+    if (fabsf(gained - trade.lost) > flow->still_um) {
         as_raise_flag(&report->changes);
     }
 }

@@ -6,9 +6,13 @@
 
 #define SURFACE_TENSION 0.028 // N/m, of a paint with organic solvents
 
+#define CREEPING_SPEED 3e-5 // m/s, of a bead into its foot; chosen by eye
+
+#define STILL_FLUX 2e-8 // m2/s; a drip that is fed less moves by under 0.1 mm/s, and gels
+
 // Finer cells would need more sub-steps than a frame has time for.
 #define LEAST_CELL_SIZE 0.0009
-#define LEAST_SUB_STEPS 4
+#define LEAST_SUB_STEPS 6
 #define MOST_SUB_STEPS 64
 
 static uint32_t tiles_along(uint32_t cells) {
@@ -128,6 +132,8 @@ static void set_forces(AsFlowing *view) {
     const double mobility = 1e-18 / (3.0 * AS_FRAMES_PER_SECOND * view->sub_steps * size);
     const double pulls[AS_CELL_SIDES] = {gravity.x, gravity.y, -gravity.x, -gravity.y};
     const double along = hypot(pulls[0], pulls[1]), sum = fabs(pulls[0]) + fabs(pulls[1]);
+    view->creeping = (float)(CREEPING_SPEED / size / (AS_FRAMES_PER_SECOND * view->sub_steps));
+    view->still_um = (float)(1e6 * STILL_FLUX / (size * AS_FRAMES_PER_SECOND));
     view->cell_size = (float)size;
     view->spreading = (float)(mobility * fmax(gravity.z, 0) / size);
     view->levelling = (float)(mobility * SURFACE_TENSION / pow(size, 3));

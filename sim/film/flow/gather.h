@@ -8,9 +8,9 @@
 // A bead this deep wets dry paper. The paper's grip varies smoothly, in streaks that lie downhill,
 // which is what parts a sheet of paint into drips. Chosen by eye.
 #define AS_LEAST_PIN_UM 450.0f
-#define AS_MOST_PIN_UM 750.0f
-#define AS_STREAK_WIDTH 0.007f
-#define AS_STREAK_LENGTH 0.06f
+#define AS_MOST_PIN_UM 1050.0f
+#define AS_STREAK_WIDTH 0.009f
+#define AS_STREAK_LENGTH 0.09f
 
 typedef struct AsFlowCell {
     uint32_t x, y, place;

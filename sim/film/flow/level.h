@@ -14,6 +14,9 @@
 #define AS_MOST_SPREADING (1.0f / 14)
 #define AS_MOST_LEVELLING (1.0f / 48)
 
+// A bead that rests spreads a thin foot into the dry cells round it, which rounds it off.
+#define AS_FOOT_UM 120.0f
+
 AS_INLINE float as_rise_to(float level, float own) {
     return level > 0.0f ? level - own : 0.0f;
 }
@@ -39,9 +42,11 @@ AS_INLINE float as_given(const AsFlowing *flow, uint32_t from, uint32_t to, int 
                          as_min(mobility * flow->levelling, AS_MOST_LEVELLING) * bend;
     // The film's edge is pinned, and lets go as the cell beyond it gets wet.
     const float pin = as_in_plane(flow, AS_PIN, from)[x];
-    const float held =
-        as_max(pin + (AS_HOLDING_UM - pin) * beyond * (1.0f / AS_HOLDING_UM), AS_HOLDING_UM);
-    return as_max(as_min(driven, 0.25f * (depth - held)), 0.0f);
+    const float wetted = as_max(beyond - AS_FOOT_UM, 0.0f) * (1.0f / (AS_HOLDING_UM - AS_FOOT_UM));
+    const float held = as_max(pin + (AS_HOLDING_UM - pin) * wetted, AS_HOLDING_UM);
+    const float foot =
+        as_min(flow->creeping * (depth - 2 * AS_HOLDING_UM), 0.25f * (AS_FOOT_UM - beyond));
+    return as_max(as_min(driven, as_max(0.25f * (depth - held), foot)), 0.0f);
 }
 
 AS_INLINE void as_cross_face(const AsFlowing *flow, AsCellSide side, uint32_t row, int x) {

@@ -54,8 +54,10 @@ typedef struct AsFlowing {
 
     // The factors of the flux's three terms, for one sub-step; see level.h.
     float sliding[2], spreading, levelling;
+    float creeping;               // the share of a bead that goes to its foot
     float budgets[AS_CELL_SIDES]; // the share of a cell's room that may leave by each side
     bool sheds[AS_CELL_SIDES];    // an edge on this side lets paint run off
+    float still_um;               // less than this in a frame does not keep a tile awake
     float cell_size;
     float downhill[2]; // a unit vector, or zero on level paper
 } AsFlowing;
