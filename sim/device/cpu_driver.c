@@ -6,9 +6,21 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+
+#define HUGE_PAGE ((uintptr_t)2 << 20)
+
+// Scattered hits would otherwise spend much of their time on faults and on finding pages.
+static void ask_for_huge_pages(char *memory, size_t bytes) {
+    const size_t skipped = -(uintptr_t)memory % HUGE_PAGE;
+    if (memory && bytes >= skipped + HUGE_PAGE) {
+        (void)madvise(memory + skipped, (bytes - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    }
+}
 
 static bool allocate(AsDevice *device, AsBuffer *buffer, AsError *error) {
     buffer->device = calloc(1, buffer->bytes);
+    ask_for_huge_pages(buffer->device, buffer->bytes);
     buffer->host = buffer->role == AS_BUFFER_RESIDENT ? NULL : buffer->device;
     return buffer->device || as_out_of_memory(device, buffer->bytes, error);
 }

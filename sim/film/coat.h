@@ -158,7 +158,8 @@ AS_INLINE void as_stir_span(const AsCoating *coating, uint32_t number) {
     if (!head.is_wet || head.hits > 0.0f || coating->frame - head.clock >= AS_DRYING_FRAMES) {
         as_soak(coating, number, &head);
     }
-    head.is_wet = head.was_wet = true;
+    as_open_wet_span(&head, &coating->wet[number]);
+    head.is_wet = true;
     head.deepest_um = INFINITY;
     as_store_head(&coating->spans[number], &head);
     as_mark_span(coating->states, number, AS_SPAN_CHANGED);

@@ -94,3 +94,16 @@ AS_INLINE void as_mark_span(uint8_t *marks, uint32_t span, int mark) {
         marks[span] = (uint8_t)mark;
     }
 }
+
+// `from` is NULL for zeros. On a GPU, a lane takes every 32nd word.
+AS_INLINE void as_copy_lanes(void *to, const void *from, size_t bytes) {
+#ifdef __CUDA_ARCH__
+    as_sync_lanes();
+    for (size_t word = as_own_lane(); word < bytes / 4; word += AS_TEXELS_PER_SPAN) {
+        ((uint32_t *)to)[word] = from ? ((const uint32_t *)from)[word] : 0;
+    }
+    as_sync_lanes();
+#else
+    (void)(from ? memcpy(to, from, bytes) : memset(to, 0, bytes));
+#endif
+}

@@ -55,6 +55,14 @@ AS_INLINE bool as_has_part_cells(const AsCoating *coating, uint32_t number) {
            first < coating->first_card_cell;
 }
 
+// It is zero already, but a fresh page of memory that is read before it is written faults twice.
+AS_INLINE void as_open_wet_span(AsSpanHead *head, AsWetSpan *wet) {
+    if (!head->was_wet) {
+        as_copy_lanes(wet, NULL, sizeof *wet);
+        head->was_wet = true;
+    }
+}
+
 AS_INLINE void as_set_colors(AsModel model, const AsCoats *set, AsSpan *span) {
     AsColors colors;
     as_lay_coats(model, set, span, &colors);
@@ -73,7 +81,7 @@ AS_SPAN_STEP void as_soak_paint(const AsCoating *coating, uint32_t number, AsSpa
     if (as_has_part_cells(coating, number) && as_deepest_with_hits(head) > AS_HOLDING_UM) {
         const uint32_t first = number * AS_TEXELS_PER_SPAN;
         const uint32_t first_on_part = as_larger(coating->first_cell, first) - first;
-        head->was_wet = true;
+        as_open_wet_span(head, wet);
         AS_FOR_EACH_LANE (lane) {
             as_sag_lane(&soaking, first_on_part, span, wet, lane);
         }
@@ -85,6 +93,7 @@ AS_SPAN_STEP void as_soak_paint(const AsCoating *coating, uint32_t number, AsSpa
             as_flash_lane(&soaking, span, &set, lane);
         }
     } else {
+        as_open_wet_span(head, wet);
         uint32_t deepest = 0;
         AS_FOR_EACH_LANE_FINDING (lane, max : deepest) {
             deepest = as_larger(deepest, as_soak_lane(&soaking, span, wet, &set, lane));
@@ -92,7 +101,6 @@ AS_SPAN_STEP void as_soak_paint(const AsCoating *coating, uint32_t number, AsSpa
         deepest = as_most_of_lanes(deepest);
         head->deepest_um = as_float_of(deepest & ~1U);
         head->is_wet = deepest != 0;
-        head->was_wet = true;
     }
     if (seconds > 0.0f) {
         as_set_colors(coating->model, &set, span);

@@ -5,19 +5,6 @@
 #include "sim/film/coat.h"
 #include "sim/film/look.h"
 
-// `from` is NULL for zeros. On a GPU, a lane takes every 32nd word.
-AS_INLINE void as_copy_lanes(void *to, const void *from, size_t bytes) {
-#ifdef __CUDA_ARCH__
-    as_sync_lanes();
-    for (size_t word = as_own_lane(); word < bytes / 4; word += AS_TEXELS_PER_SPAN) {
-        ((uint32_t *)to)[word] = from ? ((const uint32_t *)from)[word] : 0;
-    }
-    as_sync_lanes();
-#else
-    (void)(from ? memcpy(to, from, bytes) : memset(to, 0, bytes));
-#endif
-}
-
 AS_INLINE void as_bare_ground(const AsCoating *coating, uint32_t number) {
     AsSpan *span = &coating->spans[number];
     const uint32_t first = number * AS_TEXELS_PER_SPAN;
@@ -40,7 +27,8 @@ AS_INLINE void as_bare_ground(const AsCoating *coating, uint32_t number) {
 // `copy` is NULL for a span without paint.
 AS_SPAN_STEP void as_load_span(const AsCoating *coating, uint32_t number, const AsSpanCopy *copy) {
     AsSpan *span = &coating->spans[number];
-    if (span->head.was_wet || (copy && copy->span.head.was_wet)) {
+    if ((coating->states[number] != AS_SPAN_UNTOUCHED && span->head.was_wet) ||
+        (copy && copy->span.head.was_wet)) {
         as_copy_lanes(&coating->wet[number], copy ? &copy->wet : NULL, sizeof(AsWetSpan));
     }
     as_copy_lanes(span, copy ? &copy->span : NULL, sizeof *span);

@@ -101,6 +101,7 @@ typedef struct AsHitLog {
 
 // How a span stands to the copies for undo.
 typedef enum AsSpanState {
+    AS_SPAN_UNTOUCHED, // until it is first made bare
     AS_SPAN_CHANGED,
     AS_SPAN_SAVED,
     AS_SPAN_BARE

@@ -3,6 +3,17 @@
 
 #include "sim/film/flow/carry.h"
 
+AS_INLINE void as_pass_over_texels(AsFlowPass pass, const AsFlowing *flow, AsFlowCell cell,
+                                   AsTileReport *report) {
+    if (pass == AS_FLOW_GATHER) {
+        as_gather_cell(flow, cell, report);
+    } else if (pass == AS_FLOW_CARRY) {
+        as_carry_cell(flow, cell, report);
+    } else if (cell.x % AS_TILE_SIDE == 0) {
+        as_stir_row(flow, cell);
+    }
+}
+
 // `slot` counts the tiles of the launch. The cell is number `x` of the row that starts at (left,
 // y).
 AS_INLINE void as_pass_over_cell(AsFlowPass pass, const AsFlowing *flow, uint32_t slot,
@@ -19,12 +30,11 @@ AS_INLINE void as_pass_over_cell(AsFlowPass pass, const AsFlowing *flow, uint32_
         as_close_cell(flow, row, x);
     } else if (column >= grid->columns || y >= grid->rows) {
         return;
-    } else if (pass == AS_FLOW_GATHER) {
-        as_gather_cell(flow, as_flow_cell(flow, column, y), &flow->reports[slot]);
-    } else if (pass == AS_FLOW_CARRY) {
-        as_carry_cell(flow, as_flow_cell(flow, column, y), &flow->reports[slot]);
-    } else if (x == 0) {
-        as_stir_row(flow, as_flow_cell(flow, column, y));
+    } else if (grid->side == 1) { // a copy of its own, without the loops over a cell's texels
+        const AsFlowCell texel = {column, y, row + (uint32_t)x, y * grid->columns + column, 1, 1};
+        as_pass_over_texels(pass, flow, texel, &flow->reports[slot]);
+    } else {
+        as_pass_over_texels(pass, flow, as_flow_cell(flow, column, y), &flow->reports[slot]);
     }
 }
 

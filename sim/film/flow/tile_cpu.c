@@ -14,7 +14,9 @@ AS_INLINE void in_vectors(AsFlowPass pass, const AsFlowing *restrict flow, uint3
     }
 }
 
-AS_INLINE void by_cells(AsFlowPass pass, const AsFlowing *restrict flow, uint32_t slot, int width) {
+// Flags are bytes, and writing one would make the compiler read all of a shared view again.
+AS_INLINE void by_cells(AsFlowPass pass, const AsFlowing *shared, uint32_t slot, int width) {
+    const AsFlowing own = *shared, *flow = &own;
     const uint32_t left = as_tile_left(flow, slot), top = as_tile_top(flow, slot);
     for (uint32_t y = top; y < top + AS_TILE_SIDE; y++) {
         for (int x = 0; x < width; x++) {
