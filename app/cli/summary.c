@@ -202,7 +202,7 @@ void write_summary(const Result *result, FILE *stream) {
         (void)fprintf(stream, "Incomplete  %s; the figures are those so far\n",
                       result->why_incomplete);
     }
-    if (result->frames > 0) {
+    if (result->frame_times.count > 0) {
         (void)fprintf(stream, "Frame time  %.2f ms median, %.2f ms at the 99th percentile\n",
                       frame_times_quantile_ms(&result->frame_times, 0.5),
                       frame_times_quantile_ms(&result->frame_times, 0.99));

@@ -44,14 +44,15 @@ AS_INLINE AsWallPoint as_point_on_card(const AsCard *card, AsWallPoint point) {
 }
 
 // `masked` and `shaded` are the stencil's shares at the point and at its caster. The cut is one
-// pixel soft however large the texels are. On the heat map, card would pass for a thickness.
+// pixel soft however large the texels are. The card is in shade, so
+// that its holes show through any paint. On the heat map, card would pass for a thickness.
 AS_INLINE AsVec3 as_sheet_over(const AsFrameView *view, AsWallPoint point, float masked,
                                float shaded, AsVec3 paint, AsVec3 behind) {
     const float pixel = as_max(point.pixel_width, point.pixel_height);
     const float sharpness = as_max(view->paper.texel_size * as_reciprocal(pixel + 1e-12f), 1.0f);
     const float cover = as_saturate(0.5f + (masked - 0.5f) * sharpness);
     const AsVec3 card = as_choose(view->heat_per_um > 0.0f, as_grey(0.2f), paint);
-    const AsVec3 sheet = as_lerp(as_scale(card, 1.3f - 0.3f * shaded), behind, 0.06f);
+    const AsVec3 sheet = as_lerp(as_scale(card, 0.9f - 0.3f * shaded), behind, 0.06f);
     const AsVec3 color = as_lerp(as_scale(behind, 1.0f - 0.55f * shaded), sheet, cover);
     return as_lerp(behind, color, as_paper_coverage(&view->paper, point));
 }

@@ -105,22 +105,6 @@ static AsNozzle nozzle_of(const AsAirDef *air, const AsCanDef *can) {
     return nozzle;
 }
 
-double as_hiding_scattering(double opaque) {
-    double thin = 0;
-    double thick = 200;
-    for (int halving = 0; halving < 32; halving++) {
-        const double middle = 0.5 * (thin + thick);
-        const float over_black = as_kubelka_munk(0.0f, (float)opaque, (float)middle);
-        const float over_white = as_kubelka_munk(0.8f, (float)opaque, (float)middle);
-        if (over_black < 0.98f * over_white) {
-            thin = middle;
-        } else {
-            thick = middle;
-        }
-    }
-    return thick;
-}
-
 // A thin spray needs most drops to lose its grain. Dense ones have little noise to lose, so each
 // doubling of the rate halves their drops.
 static uint32_t drops_of(const AsSimDef *scene, const AsCanDef *can) {
@@ -148,39 +132,13 @@ AsPaint as_paint_of(const AsSimDef *scene, const AsCanDef *can) {
                                pow(fmin(drops_of(scene, can) / (double)AS_USUAL_DROPS, 1), 0.25))};
 }
 
-static float rise_between(float x, float from, float to) {
-    return as_clamp((x - from) / (to - from), 0, 1);
-}
-
-// For a um of film. A light paint with hardly any hue counts as white (sim/film/mixture.h), and
-// scatters alike in all channels. A little of it is left over, to keep the sums finite.
-static AsMixture mixture_of(const AsCanDef *can) {
-    const AsVec3 color = as_color_to_linear(can->color);
-    const float opaque[] = {as_clamp(color.x, 0.001f, 0.999f), as_clamp(color.y, 0.001f, 0.999f),
-                            as_clamp(color.z, 0.001f, 0.999f)};
-    const float darkest = as_least_of(color), lightest = as_max(as_most_of(color), 0.001f);
-    const float whiteness =
-        rise_between(darkest / lightest, 0.8f, 0.92f) * rise_between(darkest, 0.1f, 0.3f);
-    const double most = as_hiding_scattering(as_min(lightest, 0.999f));
-    float scattering[3], absorption[3];
-    for (int i = 0; i < 3; i++) {
-        const double own = as_hiding_scattering(opaque[i]);
-        scattering[i] = (float)((own + whiteness * (most - own)) / can->hiding_um);
-        absorption[i] = scattering[i] * as_absorption_ratio(opaque[i]);
-    }
-    const AsVec3 weight = {scattering[0], scattering[1], scattering[2]};
-    return (AsMixture){weight,
-                       {absorption[0], absorption[1], absorption[2]},
-                       0.98f * whiteness * as_least_of(weight)};
-}
-
 static AsPigment spray_pigment(const AsSimDef *scene, const AsCanDef *can, double texel_size) {
     const double film_um =
         1e-3 * as_parcel_load(scene, can).solids_mm3 / squared(texel_size) / drops_of(scene, can);
     const double solvent = solvent_share(can) / can->solvent_density;
     return (AsPigment){
         .film_um = film_um,
-        .mixture = as_wet_share((AsWet){.mixture = mixture_of(can)}, (float)film_um).mixture,
+        .mixture = as_mixture_of(as_color_to_linear(can->color), (float)(film_um / can->hiding_um)),
         .drying_s = (float)(can->dry_s * film_um / AS_DRYING_COAT_UM),
         .swell = (float)(1 + solvent * can->solids_density / can->solids),
         .log2_viscosity = (float)log2(can->viscosity),
@@ -194,7 +152,7 @@ static AsPigment classic_pigment(const AsSimDef *scene, const AsCanDef *can) {
     const AsVec3 srgb = {as_linear_to_srgb(color.x), as_linear_to_srgb(color.y),
                          as_linear_to_srgb(color.z)};
     const float weight = (float)fmin(0 - log2(1 - scene->blend), 100);
-    return (AsPigment){.mixture = {{weight, weight, weight}, as_scale(srgb, weight), 0},
+    return (AsPigment){.mixture = {weight, weight, as_scale(srgb, weight)},
                        .patience = AS_MOST_PATIENCE};
 }
 

@@ -14,6 +14,3 @@ AsPaint as_paint_of(const AsSimDef *scene, const AsCanDef *can);
 AsPigment as_pigment_of(const AsSimDef *scene, const AsCanDef *can, double texel_size);
 double as_jets_in_fan(const AsCanDef *can); // that share its thrust; 1 for a round spray
 AsAtmosphere as_atmosphere_of(const AsSimDef *scene, const AsBasis *model_basis);
-
-// Sk times the film that hides black, for paint whose thick film reflects `opaque`.
-double as_hiding_scattering(double opaque);

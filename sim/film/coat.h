@@ -31,15 +31,16 @@ AS_SPAN_STEP void as_wake_tiles(const AsCoating *coating, uint32_t number, AsSpa
     const AsFlowGrid *grid = &coating->grid;
     for (uint32_t turn = 0; turn < AS_OWN_LANES && head->deepest_um > AS_HOLDING_UM; turn++) {
         const uint32_t lane = as_own_lane() + turn, texel = number * AS_TEXELS_PER_SPAN + lane;
-        if (texel < coating->first_cell &&
-            as_depth_um(as_load_wet(&coating->wet[number], lane)) > AS_HOLDING_UM) {
+        const AsWet wet = as_load_wet(&coating->wet[number], lane);
+        if (texel < coating->first_cell && as_depth_um(wet) > AS_HOLDING_UM &&
+            wet.drying_s > 0.0f) {
             const uint32_t x = as_tile_along(texel % coating->columns, grid->side, grid->columns);
             const uint32_t y = as_tile_along(texel / coating->columns, grid->side, grid->rows);
             as_raise_flag(&coating->wakes[y * grid->tile_columns + x]);
+            if (coating->woken) {
+                as_atomic_max(coating->woken, 1);
+            }
         }
-    }
-    if (coating->woken && head->deepest_um > AS_HOLDING_UM) {
-        as_atomic_max(coating->woken, 1);
     }
 }
 

@@ -48,10 +48,6 @@ AS_SPAN_STEP void as_look_at_span(const AsCoating *coating, uint32_t number, AsL
     as_lay_coats(coating->model, &coats, span, &looks->colors);
 }
 
-AS_INLINE float as_rise_between(float x, float from, float to) {
-    return as_clamp((x - from) * (1.0f / (to - from)), 0.0f, 1.0f);
-}
-
 // A span's part of the paper, and the film round it.
 typedef struct AsRelief {
     const double *film_um, *above, *below, *left, *right;

@@ -1,17 +1,46 @@
-// How fresh paint changes the colour under it, one channel at a time (docs/model.md).
+// How a coat changes the colour under it, one channel at a time (docs/model.md#colour).
 #pragma once
 
 #include "sim/base/color.h"
 
-// Kubelka-Munk: the reflectance of a film over `under`. `opaque` is that of a thick film, and
-// `scattering` is Sk times the thickness. Written as a change, so that faint coats add up.
-AS_INLINE float as_kubelka_munk(float under, float opaque, float scattering) {
+// Kubelka-Munk theory, for a paint whose thick film reflects `opaque`.
+typedef struct AsOpticalLayer {
+    float opaque, mirrored; // the second is one over the first
+    float b, tanh_depth;
+} AsOpticalLayer;
+
+// `coats` is the film over the one that hides. That reflects 0.98 as much over black as over a
+// ground of 0.8, which is a quadratic in one over its reflectance over black.
+AS_INLINE AsOpticalLayer as_layer_of(float opaque, float coats) {
     const float mirrored = 1.0f / opaque;
-    const float b = 0.5f * (mirrored - opaque);
-    const float hidden = as_one_minus_exp(2.0f * b * scattering);
-    const float tanh_depth = hidden / (2.0f - hidden);
-    return under + tanh_depth * (under - opaque) * (under - mirrored) /
-                       (b + tanh_depth * (b + opaque - under));
+    const float half = (0.01f + 0.392f * (opaque + mirrored)) * (1.0f / 0.784f);
+    // The larger root's gap to `mirrored`, found from the smaller root so that no digits cancel.
+    const float small = (0.8f / 0.784f) / (half + as_sqrt(half * half - 0.8f / 0.784f));
+    const float gap = (0.02f / 0.784f) + opaque - small;
+    const float log2_through = as_log2(gap / (gap + mirrored - opaque));
+    const float hidden = as_one_minus_exp(-AS_LN_2 * log2_through * coats);
+    const AsOpticalLayer layer = {opaque, mirrored, 0.5f * (mirrored - opaque),
+                                  hidden / (2.0f - hidden)};
+    return layer;
+}
+
+AS_INLINE float as_layer_divisor(AsOpticalLayer layer, float under) {
+    return layer.b + layer.tanh_depth * (layer.b + layer.opaque - under);
+}
+
+// Written as a change, so that faint coats add up.
+AS_INLINE float as_layer_over(AsOpticalLayer layer, float under) {
+    return under + layer.tanh_depth * (under - layer.opaque) * (under - layer.mirrored) /
+                       as_layer_divisor(layer, under);
+}
+
+// How much more the layer reflects over patches of `low` and `high` than over their mean `under`,
+// for each unit of their variance.
+AS_INLINE float as_patchy_gain(AsOpticalLayer layer, float under, float low, float high) {
+    const float t = layer.tanh_depth;
+    return t * layer.b * layer.b * (1.0f - t * t) /
+           (as_layer_divisor(layer, under) * as_layer_divisor(layer, low) *
+            as_layer_divisor(layer, high));
 }
 
 // A paint's absorption over its scattering, K/S, from the reflectance of a thick film; and back.

@@ -46,7 +46,7 @@ AS_INLINE uint32_t as_soak_lane(const AsSoaking *soaking, AsSpan *span, AsWetSpa
     as_store_wet(wet, lane, after);
     const float depth_um = as_depth_um(after);
     span->wettest_um[lane] = as_max(span->wettest_um[lane], as_max(as_depth_um(before), depth_um));
-    return as_bits_of(depth_um) | (after.mixture.weight.x > 0.0f ? 1U : 0U);
+    return as_bits_of(depth_um) | (after.mixture.coats > 0.0f ? 1U : 0U);
 }
 
 AS_INLINE bool as_has_part_cells(const AsCoating *coating, uint32_t number) {

@@ -3,14 +3,15 @@
 
 #include "sim/film/lanes.h"
 
-// A mixture, or a colour, for each lane.
-typedef struct AsCoats {
-    float weight[3][AS_OWN_LANES], weighted[3][AS_OWN_LANES], white[AS_OWN_LANES];
-} AsCoats;
-
+// A colour, or a mixture, for each lane.
 typedef struct AsColors {
     float of[3][AS_OWN_LANES];
 } AsColors;
+
+typedef struct AsCoats {
+    float coats[AS_OWN_LANES], strength[AS_OWN_LANES];
+    AsColors weighted;
+} AsCoats;
 
 AS_INLINE AsWet as_load_wet(const AsWetSpan *span, uint32_t lane) {
     AsWet wet;
@@ -38,24 +39,10 @@ AS_INLINE void as_set_color(AsColors *colors, uint32_t lane, AsVec3 color) {
     colors->of[2][slot] = color.z;
 }
 
-AS_INLINE AsMixture as_coat_in(const AsCoats *coats, uint32_t lane) {
-    const uint32_t slot = as_slot_of(lane);
-    const AsMixture coat = {
-        as_vec3(coats->weight[0][slot], coats->weight[1][slot], coats->weight[2][slot]),
-        as_vec3(coats->weighted[0][slot], coats->weighted[1][slot], coats->weighted[2][slot]),
-        coats->white[slot]};
-    return coat;
-}
-
 AS_INLINE void as_set_coat(AsCoats *coats, uint32_t lane, AsMixture coat) {
-    const uint32_t slot = as_slot_of(lane);
-    coats->weight[0][slot] = coat.weight.x;
-    coats->weight[1][slot] = coat.weight.y;
-    coats->weight[2][slot] = coat.weight.z;
-    coats->weighted[0][slot] = coat.weighted.x;
-    coats->weighted[1][slot] = coat.weighted.y;
-    coats->weighted[2][slot] = coat.weighted.z;
-    coats->white[slot] = coat.white;
+    coats->coats[as_slot_of(lane)] = coat.coats;
+    coats->strength[as_slot_of(lane)] = coat.strength;
+    as_set_color(&coats->weighted, lane, coat.weighted);
 }
 
 AS_INLINE AsVec3 as_ground_at(const AsSpan *span, uint32_t lane) {
@@ -93,30 +80,23 @@ AS_INLINE bool as_is_on_part(const AsCoating *coating, uint32_t texel) {
     return texel - coating->first_cell < coating->cells;
 }
 
-AS_INLINE void as_lay_lane(AsOptics optics, const AsCoats *coats, const AsSpan *span,
+AS_INLINE void as_lay_lane(AsModel model, const AsCoats *coats, const AsSpan *span,
                            AsColors *colors, uint32_t lane) {
-    as_set_color(colors, lane,
-                 as_reflectance_with(optics, as_coat_in(coats, lane), as_ground_at(span, lane)));
+    const AsMixture coat = {coats->coats[as_slot_of(lane)], coats->strength[as_slot_of(lane)],
+                            as_color_in(&coats->weighted, lane)};
+    as_set_color(colors, lane, as_reflectance_with(model, coat, as_ground_at(span, lane)));
 }
 
 // The colours that coats show over a span's ground.
 AS_SPAN_STEP void as_lay_coats(AsModel model, const AsCoats *coats, const AsSpan *span,
                                AsColors *colors) {
-    uint32_t white = 0;
-    AS_FOR_EACH_LANE_FINDING (lane, max : white) {
-        white = as_larger(white, as_bits_of(coats->white[as_slot_of(lane)]));
-    }
-    if (model == AS_MODEL_CLASSIC) {
+    if (model == AS_MODEL_SPRAY) { // a loop for each, so that neither branches
         AS_FOR_EACH_LANE (lane) {
-            as_lay_lane(AS_OPTICS_CLASSIC, coats, span, colors, lane);
-        }
-    } else if (as_most_of_lanes(white) == 0) {
-        AS_FOR_EACH_LANE (lane) {
-            as_lay_lane(AS_OPTICS_PLAIN, coats, span, colors, lane);
+            as_lay_lane(AS_MODEL_SPRAY, coats, span, colors, lane);
         }
     } else {
         AS_FOR_EACH_LANE (lane) {
-            as_lay_lane(AS_OPTICS_TINTED, coats, span, colors, lane);
+            as_lay_lane(AS_MODEL_CLASSIC, coats, span, colors, lane);
         }
     }
 }

@@ -58,7 +58,7 @@ typedef struct AsSpanHead {
     float deepest_um;     // of the wet paint; INFINITY if that may have flowed since
     uint32_t is_wet;      // or else all of its AsWetSpan's paint is zero
     uint32_t was_wet;     // or else its AsWetSpan has never been written
-    uint32_t padding[4];  // to the size of AsSpanLanes
+    uint32_t padding[6];  // to the size of AsSpanLanes
 } AsSpanHead;
 
 typedef struct AsSpan {

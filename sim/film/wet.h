@@ -19,13 +19,12 @@ typedef struct AsWet {
     AsMixture mixture;
 } AsWet;
 
-#define AS_WET_FIELDS 13
+#define AS_WET_FIELDS 11
 // clang-format off
 #define AS_FOR_WET_FIELDS(DO)                                                                      \
     DO(0, solids) DO(1, solvent) DO(2, drying_s) DO(3, stiffness) DO(4, mass) DO(5, travel)        \
-    DO(6, mixture.weight.x) DO(7, mixture.weight.y) DO(8, mixture.weight.z)                        \
-    DO(9, mixture.weighted.x) DO(10, mixture.weighted.y) DO(11, mixture.weighted.z)                \
-    DO(12, mixture.white)
+    DO(6, mixture.coats) DO(7, mixture.strength)                                                   \
+    DO(8, mixture.weighted.x) DO(9, mixture.weighted.y) DO(10, mixture.weighted.z)
 // clang-format on
 
 #define AS_MOST_PATIENCE 30 // frames
@@ -91,9 +90,8 @@ AS_INLINE float as_share_unset(AsWet wet, float seconds) {
 AS_INLINE AsWet as_dried(AsWet wet, float unset) {
     wet = as_wet_share(wet, unset);
     wet.solvent *= unset * unset * unset;
-    // Traces that are thinned out again and again would end as slow subnormal numbers.
+    // A trace that is thinned out again and again would end as a slow subnormal number.
     wet.travel = fabsf(wet.travel) > 1e-12f ? wet.travel : 0.0f;
-    wet.mixture.white = wet.mixture.white > 1e-12f ? wet.mixture.white : 0.0f;
     return wet;
 }
 

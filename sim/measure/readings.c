@@ -45,7 +45,10 @@ Readings readings_finish(const ReadingSums *sums, LandedPaint paint) {
     const double mean_um = readings.mean_um = sums->film / sums->area;
     readings.film = readings.sampled = sampled_range(sums, mean_um);
     readings.dry_g_m2 = readings.wet_max_um = 0;
-    if (sums->film > 0) {
+    if (sums->film > 0 && isnan(paint.parcel_mm3)) { // a loaded painting, whose noise is not known
+        readings.dry_g_m2 = NAN;
+        readings.wet_max_um = readings.wet.most.wettest_um;
+    } else if (sums->film > 0) {
         readings.dry_g_m2 = 1000 * mean_um * paint.g_per_mm3;
         // Readings scatter as counts of smaller particles would, by Poisson's law. That raises the
         // mean by paint by one such particle's worth.

@@ -19,7 +19,8 @@ set_directory_properties(PROPERTIES COMPILE_DEFINITIONS "${definitions}")
 
 # The product's sources that change with those two definitions or with the CUDA header.
 set(cuda_host sim/device/cuda/driver.c sim/device/cuda/find.c sim/device/cuda/memory.c sim/device/device.c
-              sim/air/passes.c sim/film/passes.c sim/flight/launch.c render/parts/parts.c
+              sim/air/passes.c sim/film/passes.c sim/film/flow/passes.c
+              sim/flight/launch.c render/parts/parts.c
               render/parts/survey.c render/render.c)
 list(TRANSFORM cuda_host PREPEND ${PROJECT_SOURCE_DIR}/)
 set(runtime allocate.c environment.c events.c hints.c launchers.c machine.c migration.c pages.c stream.c

@@ -138,8 +138,7 @@ bool studio_record_state(Studio *studio, Outcome *outcome, AsError *error) {
 static bool cramp(AsSim *sim, AsError *error) {
     sim->paper.planes = TOUR_CANS - 1;
     sim->plan.room = 0;
-    return as_paper_reserve_mixing(&sim->paper, &sim->device, TOUR_CANS, error) &&
-           as_plan_reserve(&sim->plan, &sim->device, 1, 1, error);
+    return as_plan_reserve(&sim->plan, &sim->device, 1, 1, error);
 }
 
 static bool start_afresh(Studio *studio, AsError *error) {

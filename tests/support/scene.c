@@ -156,6 +156,20 @@ double *scene_film(AsSim *sim) {
     return film;
 }
 
+AsWetness scene_most_wetness(AsSim *sim) {
+    AsWetness *texels = scene_allocate(scene_texels(sim), sizeof *texels), most = {0};
+    AsError error;
+    assert_ok(as_sim_read_wetness(sim, 0, as_sim_info(sim).paper_rows, texels, &error), &error);
+    for (const AsWetness *at = texels, *end = at + scene_texels(sim); at < end; at++) {
+        assert_between(at->wet_um, 0, at->wettest_um);
+        assert_between(at->drying_s + at->run_mm, 0, 1e30);
+        most = (AsWetness){fmax(most.wet_um, at->wet_um), fmax(most.wettest_um, at->wettest_um),
+                           fmax(most.drying_s, at->drying_s), fmax(most.run_mm, at->run_mm)};
+    }
+    free(texels);
+    return most;
+}
+
 AsColor *scene_colors(AsSim *sim) {
     AsColor *colors = scene_allocate(scene_texels(sim), sizeof *colors);
     AsError error;

@@ -34,8 +34,9 @@ AsParticle scene_only_particle(AsSim *sim);
 uint64_t scene_hash(AsSim *sim);
 AsFilmStats scene_film_stats(AsSim *sim);
 size_t scene_texels(const AsSim *sim);
-double *scene_film(AsSim *sim);    // the caller frees it
-AsColor *scene_colors(AsSim *sim); // the caller frees it
+double *scene_film(AsSim *sim);           // the caller frees it
+AsColor *scene_colors(AsSim *sim);        // the caller frees it
+AsWetness scene_most_wetness(AsSim *sim); // each field's most, over the paper's texels
 
 // Zeroed memory for free(); running out ends the program.
 void *scene_allocate(size_t count, size_t size);

@@ -67,8 +67,26 @@ static void run_on_paper(const void *arguments) {
 
 void as_cuda_paper(void *stream, AsPaperPass pass, AsCoating coating) {
     const PaperJob job = {pass, coating};
-    if (may_launch(coating.fresh.spans, 1)) {
+    if (may_launch(coating.span_count, 1)) {
         queue_work(stream, OWNER_KERNEL, run_on_paper, &job, sizeof job);
+    }
+}
+
+typedef struct FlowJob {
+    AsFlowPass pass;
+    AsFlowing flow;
+} FlowJob;
+
+static void run_on_flow(const void *arguments) {
+    const FlowJob *job = arguments;
+    check_flowing(&job->flow);
+    as_cpu_flow(&processor, job->pass, &job->flow);
+}
+
+void as_cuda_flow(void *stream, AsFlowPass pass, AsFlowing flow) {
+    const FlowJob job = {pass, flow};
+    if (may_launch(flow.tile_count, 1)) {
+        queue_work(stream, OWNER_KERNEL, run_on_flow, &job, sizeof job);
     }
 }
 

@@ -70,6 +70,7 @@ static size_t texels_of(const AsFreshPaint *fresh) {
 static void check_fresh_paint(const AsFreshPaint *fresh) {
     NEEDS(fresh->hits, texels_of(fresh) * fresh->planes);
     NEEDS(fresh->flags, (size_t)fresh->spans * fresh->planes);
+    MAY_HAVE(fresh->landed, fresh->first_paint + 1);
 }
 
 // The map's and the columns' lengths are left to the guard pages.
@@ -117,25 +118,51 @@ void check_air_solve(const AsAirSolve *solve) {
     check_none_forgotten("AsAirSolve", solve, sizeof *solve);
 }
 
-void check_coating(AsPaperPass pass, const AsCoating *coating) {
-    const size_t texels = texels_of(&coating->fresh);
+static void check_film(AsPaperPass pass, const AsCoating *coating) {
+    const size_t texels = texels_of(&coating->fresh), spans = coating->fresh.spans;
+    const bool is_staged = pass == AS_PASS_SAVE || pass == AS_PASS_LOAD;
+    MAY_HAVE(coating->span_list, coating->span_count);
     NEEDS(coating->film_um, texels);
-    NEEDS(coating->reflectances, texels);
+    NEEDS(coating->spans, spans);
+    NEEDS(coating->wet, spans);
     NEEDS(coating->swatches, texels);
-    NEEDS(coating->paints, pass == AS_PASS_COAT ? coating->fresh.first_paint + 1 : 0);
+    NEEDS(coating->states, spans);
+    NEEDS(coating->staleness, spans);
+    NEEDS(coating->stirred, spans);
+    MAY_HAVE(coating->photo, coating->first_cell);
     NEEDS(coating->parts, coating->cells > 0);
     NEEDS(coating->cell_gains, coating->cells);
-    MAY_HAVE(coating->log.watched, texels);
-    MAY_HAVE(coating->waiting, texels);
-    NEEDS(coating->log.layers, coating->log.room);
+    NEEDS(coating->wakes, coating->grid.tile_columns * coating->grid.tile_rows);
+    NEEDS(coating->woken, pass == AS_PASS_COAT);
+    NEEDS(coating->paints, pass == AS_PASS_COAT ? coating->fresh.first_paint + 1 : 0);
+    NEEDS(coating->log.entries, coating->log.room);
     NEEDS(coating->log.count, pass == AS_PASS_COAT);
+    NEEDS((AsSpanCopy *)coating->staging, is_staged ? coating->span_count : 0);
+    NEEDS((AsTexelReading *)coating->staging,
+          pass == AS_PASS_READ ? coating->span_count * AS_TEXELS_PER_SPAN : 0);
     check_fresh_paint(&coating->fresh);
+}
+
+void check_coating(AsPaperPass pass, const AsCoating *coating) {
+    check_film(pass, coating);
     check_none_forgotten("AsCoating", coating, sizeof *coating);
+}
+
+void check_flowing(const AsFlowing *flow) {
+    check_film(AS_PASS_STIR, &flow->film);
+    MAY_HAVE(flow->stencil, flow->film.first_cell);
+    NEEDS(flow->tiles, flow->tile_count);
+    NEEDS(flow->reports, flow->tile_count);
+    NEEDS(flow->planes, (size_t)AS_CELL_PLANES * flow->plane_cells);
+    NEEDS(flow->cargo, flow->plane_cells);
+    check_none_forgotten("AsFlowing", flow, sizeof *flow);
 }
 
 void check_frame_view(const AsFrameView *view) {
     NEEDS(view->pixels, view->width * view->height);
-    NEEDS(view->paper.swatches, view->paper.columns * view->paper.rows);
+    NEEDS(view->paper.swatches, view->paper.stencil
+                                    ? view->paper.card.first_cell + AS_CARD_SIDE * AS_CARD_SIDE
+                                    : (uint32_t)(view->paper.columns * view->paper.rows));
     NEEDS(view->paper.film_um, view->paper.columns * view->paper.rows);
     MAY_HAVE(view->paper.stencil, view->paper.columns * view->paper.rows);
     NEEDS(view->mist.sums, (int64_t)view->mist.columns * view->mist.rows * view->mist.layer_count);

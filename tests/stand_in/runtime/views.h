@@ -4,11 +4,13 @@
 
 #include "render/parts/views.h"
 #include "sim/air/passes.h"
+#include "sim/film/flow/views.h"
 #include "sim/flight/launch.h"
 
 void check_flight(AsParticlePass pass, const AsFlight *flight);
 void check_air_solve(const AsAirSolve *solve);
 void check_coating(AsPaperPass pass, const AsCoating *coating);
+void check_flowing(const AsFlowing *flow);
 void check_frame_view(const AsFrameView *view);
 void check_scan_view(const AsScanView *view);
 void check_probe_view(const AsProbeView *view);
