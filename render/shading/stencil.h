@@ -52,7 +52,7 @@ AS_INLINE AsVec3 as_sheet_over(const AsFrameView *view, AsWallPoint point, float
     const float sharpness = as_max(view->paper.texel_size * as_reciprocal(pixel + 1e-12f), 1.0f);
     const float cover = as_saturate(0.5f + (masked - 0.5f) * sharpness);
     const AsVec3 card = as_choose(view->heat_per_um > 0.0f, as_grey(0.2f), paint);
-    const AsVec3 sheet = as_lerp(as_scale(card, 0.9f - 0.3f * shaded), behind, 0.06f);
+    const AsVec3 sheet = as_lerp(as_scale(card, 0.85f - 0.2f * shaded), behind, 0.06f);
     const AsVec3 color = as_lerp(as_scale(behind, 1.0f - 0.55f * shaded), sheet, cover);
     return as_lerp(behind, color, as_paper_coverage(&view->paper, point));
 }

@@ -177,6 +177,7 @@ static bool check_can(const AsSimDef *def, int index, AsError *error) {
 }
 
 static bool check_paper(const AsPaperDef *paper, AsError *error) {
+    const double least_stencil = paper->stencil.blocked ? 1e-6 : 0;
     const Range ranges[] = {
         {"paper", "center", as_vector_length(paper->center), 0, FAR},
         {"paper", "size", paper->width, 1e-6, 1e9},
@@ -184,8 +185,8 @@ static bool check_paper(const AsPaperDef *paper, AsError *error) {
         {"paper", "resolution", or_auto(paper->resolution), 1, AS_MAX_RESOLUTION},
         {"paper", "stencil_center", hypot(paper->stencil_center[0], paper->stencil_center[1]), 0,
          FAR},
-        {"paper", "stencil_size", or_auto(paper->stencil_size[0]), 1e-6, 1e9},
-        {"paper", "stencil_size", or_auto(paper->stencil_size[1]), 1e-6, 1e9},
+        {"paper", "stencil_size", or_auto(paper->stencil_size[0]), least_stencil, 1e9},
+        {"paper", "stencil_size", or_auto(paper->stencil_size[1]), least_stencil, 1e9},
         {"paper", "stencil_angle_deg", paper->stencil_angle_deg, -1e9, 1e9},
     };
     if (!check_ranges(ranges, COUNT_OF(ranges), AS_NO_CAN, error)) {

@@ -34,7 +34,7 @@ AS_SPAN_STEP void as_look_at_span(const AsCoating *coating, uint32_t number, AsL
         AS_FOR_EACH_LANE (lane) {
             as_look_at_lane(true, span, wet, &hit, seconds, &coats, looks, lane);
         }
-    } else if (span->head.hits > 0.0f) {
+    } else if (as_has_hits(&span->head)) {
         AS_FOR_EACH_LANE (lane) {
             as_look_at_lane(false, span, wet, &hit, seconds, &coats, looks, lane);
         }

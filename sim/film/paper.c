@@ -30,7 +30,8 @@ void as_paper_plan_buffers(AsPaper *paper, uint32_t part_cells, int paints) {
         (as_paper_first_cell(paper) + part_cells + AS_TEXELS_PER_SPAN - 1) / AS_TEXELS_PER_SPAN;
     paper->spans = paper->first_card_span + AS_CARD_SIDE * AS_CARD_SIDE / AS_TEXELS_PER_SPAN;
     const uint64_t affordable = PLANES_BUDGET_BYTES / (as_paper_texels(paper) * sizeof(uint32_t));
-    paper->planes = (uint32_t)fmax(1, fmin((double)affordable, paints));
+    paper->most_planes = (uint32_t)fmax(1, (double)affordable);
+    paper->planes = (uint32_t)fmax(1, fmin(paper->most_planes, paints));
 }
 
 uint64_t as_paper_bytes(const AsPaper *paper, const AsPaperDef *def, bool runs) {
@@ -62,6 +63,28 @@ bool as_paper_allocate(AsPaper *paper, AsDevice *device, AsError *error) {
         }
     }
     return as_flow_allocate(&paper->flow, device, error);
+}
+
+bool as_paper_add_planes(AsPaper *paper, AsDevice *device, uint32_t paints, AsError *error) {
+    if (paints <= paper->planes || paper->planes == paper->most_planes) {
+        return true;
+    }
+    const uint32_t planes = (uint32_t)fmin(paper->most_planes, 2.0 * paints);
+    AsBuffer hits = {0}, flags = {0};
+    if (!as_buffer_create(device, &hits, AS_BUFFER_RESIDENT,
+                          as_paper_texels(paper) * planes * sizeof(uint32_t), error) ||
+        !as_buffer_create(device, &flags, AS_BUFFER_RESIDENT, (size_t)paper->spans * planes,
+                          error)) {
+        as_buffer_destroy(device, &hits);
+        paper->most_planes = paper->planes;
+        return error->status == AS_BAD_INPUT;
+    }
+    as_buffer_destroy(device, &paper->hits);
+    as_buffer_destroy(device, &paper->flags);
+    paper->hits = hits;
+    paper->flags = flags;
+    paper->planes = planes;
+    return true;
 }
 
 void as_paper_destroy(AsPaper *paper, AsDevice *device) {

@@ -21,7 +21,8 @@ typedef struct AsPaper {
     int columns, rows;
     double texel_size;
     AsVec3 blank;
-    uint32_t first_card_span, spans, planes;
+    uint32_t first_card_span, spans;
+    uint32_t planes, most_planes; // of hits
     AsBuffer film, dry_spans, wet_spans, swatches, hits, flags;
     AsBuffer marks;              // AsCoating's states, staleness and stirred
     AsBuffer staging, span_list; // for AS_STAGED_SPANS
@@ -38,6 +39,8 @@ uint32_t as_paper_first_cell(const AsPaper *paper); // of the parts
 size_t as_paper_texels(const AsPaper *paper);       // in its buffers, with all other cells
 uint64_t as_paper_bytes(const AsPaper *paper, const AsPaperDef *def, bool runs);
 bool as_paper_allocate(AsPaper *paper, AsDevice *device, AsError *error);
+// For so many paints in the air, if there is room; if not, they take turns. Only between frames.
+bool as_paper_add_planes(AsPaper *paper, AsDevice *device, uint32_t paints, AsError *error);
 void as_paper_destroy(AsPaper *paper, AsDevice *device);
 
 AsCoating as_paper_coating(const AsPaper *paper); // over all spans

@@ -78,7 +78,7 @@ AS_SPAN_STEP void as_soak_paint(const AsCoating *coating, uint32_t number, AsSpa
     const AsSoaking soaking = {
         as_waiting_hit(head), seconds, head->latest_frame < coating->frame ? 1.0f : 0.0f,
         coating->rules.runs || seconds == 0.0f ? 1.0f : 0.0f, seconds == 0.0f ? 1.0f : 0.0f};
-    if (as_has_part_cells(coating, number) && as_deepest_with_hits(head) > AS_HOLDING_UM) {
+    if (as_has_part_cells(coating, number) && as_deepest_with(head, soaking.hit) > AS_HOLDING_UM) {
         const uint32_t first = number * AS_TEXELS_PER_SPAN;
         const uint32_t first_on_part = as_larger(coating->first_cell, first) - first;
         as_open_wet_span(head, wet);
@@ -108,11 +108,12 @@ AS_SPAN_STEP void as_soak_paint(const AsCoating *coating, uint32_t number, AsSpa
     AS_FOR_EACH_LANE (lane) {
         span->earlier_hits[lane] = span->latest_hits[lane] = 0.0f;
     }
-    head->hits = head->solvent = head->most_hits = 0.0f;
+    head->earlier_count = head->latest_count = head->most_hits = 0.0f;
+    head->earlier_solvent = head->latest_solvent = 0.0f;
 }
 
 AS_INLINE void as_soak(const AsCoating *coating, uint32_t number, AsSpanHead *head) {
-    if (head->is_wet || head->hits > 0.0f) {
+    if (head->is_wet || as_has_hits(head)) {
         as_soak_paint(coating, number, head);
     }
     head->clock = coating->frame;

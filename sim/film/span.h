@@ -55,9 +55,19 @@ AS_INLINE void as_set_ground(AsSpan *span, uint32_t lane, AsVec3 color) {
     span->ground[2][lane] = color.z;
 }
 
+AS_INLINE bool as_has_hits(const AsSpanHead *head) {
+    return head->latest_count > 0.0f;
+}
+
+AS_INLINE float as_waiting_solvent(const AsSpanHead *head) {
+    return (head->earlier_count * head->earlier_solvent +
+            head->latest_count * head->latest_solvent) /
+           as_max(head->earlier_count + head->latest_count, 1.0f);
+}
+
 // One of the hits that wait on a span.
 AS_INLINE AsWet as_waiting_hit(const AsSpanHead *head) {
-    return as_wet_of_hit(&head->paint, head->solvent / as_max(head->hits, 1.0f));
+    return as_wet_of_hit(&head->paint, as_waiting_solvent(head));
 }
 
 // A texel's wet paint at the span's clock, with the hits that wait. `is_wet` is the head's.
@@ -67,9 +77,9 @@ AS_INLINE AsWet as_all_wet(bool is_wet, const AsSpan *span, const AsWetSpan *wet
                        span->earlier_hits[lane] + span->latest_hits[lane]);
 }
 
-// No texel of the span is deeper.
-AS_INLINE float as_deepest_with_hits(const AsSpanHead *head) {
-    return head->deepest_um + head->most_hits * as_depth_um(as_waiting_hit(head));
+// No texel of the span is deeper, if its hits are like this one.
+AS_INLINE float as_deepest_with(const AsSpanHead *head, AsWet hit) {
+    return head->deepest_um + head->most_hits * as_depth_um(hit);
 }
 
 AS_INLINE float as_seconds_behind(const AsCoating *coating, const AsSpanHead *head) {

@@ -78,9 +78,10 @@ AS_INLINE void as_pass_over_span(AsPaperPass pass, const AsCoating *coating, uin
         as_load_span(coating, number, NULL);
     } else if (pass == AS_PASS_RECOAT) {
         const AsSpanHits *entry = &coating->log.entries[item];
-        as_add_hits(coating, entry->span, &coating->logged_paint, entry->solvent, entry->hits);
+        as_add_hits(coating, entry->span, &coating->logged_paint,
+                    as_landed_solvent(&coating->logged_paint, coating->logged_landed), entry->hits);
     } else if (pass == AS_PASS_WAKE && coating->states[number] != AS_SPAN_BARE) {
-        as_wake_span(coating, number);
+        as_wake_tiles(coating, number, &coating->spans[number].head);
     } else if (pass == AS_PASS_STIR && coating->stirred[number]) {
         as_stir_span(coating, number);
     } else if (pass == AS_PASS_SHOW && as_needs_showing(coating, number)) {

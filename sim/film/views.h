@@ -53,12 +53,13 @@ typedef struct AsSpanHead {
     AsPigment paint;      // of the hits that wait
     int64_t clock;        // the frame up to which the span has dried
     int64_t latest_frame; // of those hits
-    float hits, solvent;  // their count, and the sum of their solvent for each volume of solids
-    float most_hits;      // on one texel
-    float deepest_um;     // of the wet paint; INFINITY if that may have flowed since
-    uint32_t is_wet;      // or else all of its AsWetSpan's paint is zero
-    uint32_t was_wet;     // or else its AsWetSpan has never been written
-    uint32_t padding[6];  // to the size of AsSpanLanes
+    // The counts of all its earlier and latest hits, and their mean solvent for a volume of solids.
+    float earlier_count, latest_count, earlier_solvent, latest_solvent;
+    float most_hits;     // on one texel
+    float deepest_um;    // of the wet paint; INFINITY if that may have flowed since
+    uint32_t is_wet;     // or else all of its AsWetSpan's paint is zero
+    uint32_t was_wet;    // or else its AsWetSpan has never been written
+    uint32_t padding[2]; // to the size of AsSpanLanes
 } AsSpanHead;
 
 typedef struct AsSpan {
@@ -89,7 +90,6 @@ typedef struct AsTexelReading {
 // One paint's hits on one span in one frame.
 typedef struct AsSpanHits {
     uint32_t span, paint;
-    float solvent;
     uint32_t hits[AS_TEXELS_PER_SPAN];
 } AsSpanHits;
 
@@ -160,6 +160,7 @@ typedef struct AsCoating {
     AsFreshPaint fresh;
     AsHitLog log;
     AsPigment logged_paint;
+    AsLanded logged_landed;
     void *staging; // an AsSpanCopy, or 32 AsTexelReading, for each span of the launch
     bool shows_all;
 } AsCoating;

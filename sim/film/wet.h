@@ -38,7 +38,10 @@ typedef struct AsPigment {
     float swell;       // a droplet's volume at the nozzle, over that of its solids
     float log2_viscosity, solids_density, solvent_density;
     uint32_t patience; // the frames for which its hits may wait on a span; see coat.h
-    uint32_t undone;   // its hits are logged for a redo, but not laid
+
+    // For one frame, and not in the id.
+    uint32_t undone;                   // its hits are logged for a redo, but not laid
+    uint32_t first_of_can, end_of_can; // the paints of its can that fly in its group
 } AsPigment;
 
 AS_INLINE AsWet as_no_wet(void) {

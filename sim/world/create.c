@@ -7,6 +7,7 @@
 #include "sim/device_view.h"
 #include "sim/film/pictures.h"
 #include "sim/world/air.h"
+#include "sim/world/film.h"
 #include "sim/world/life.h"
 #include "sim/world/needs.h"
 #include "sim/world/rate.h"

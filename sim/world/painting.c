@@ -3,14 +3,15 @@
 #include "sim/base/array.h"
 #include "sim/base/error.h"
 #include "sim/base/hash.h"
-#include "sim/world/state.h"
+#include "sim/world/film.h"
 
 #define FORMAT 1 // of AsSpanCopy and this file
 
 typedef struct Heading {
     uint64_t checksum; // of all that follows it
     uint64_t surfaces; // a fingerprint, with the format
-    uint64_t stencil;  // of the picture whose card has the paint
+    uint64_t picture;  // of the stencil whose card has the paint
+    uint64_t rules;    // under which its tiles are awake
     int64_t frame;
     AsFlowState flow;
 } Heading;
@@ -55,7 +56,11 @@ static bool append_span(void *context, uint32_t span, AsSpanCopy *copy) {
 
 void *as_sim_save_painting(AsSim *sim, size_t *bytes, AsError *error) {
     const AsPaper *paper = &sim->paper;
-    Heading heading = {0, surfaces_of(sim), paper->stencil.picture, (int64_t)sim->frames_done,
+    Heading heading = {0,
+                       surfaces_of(sim),
+                       paper->stencil.picture,
+                       as_rules_fingerprint(sim),
+                       (int64_t)sim->frames_done,
                        paper->flow.state};
     const size_t tile_bytes = heading.flow.awake * sizeof(uint32_t);
     Draft draft = {.count = sizeof heading + tile_bytes + paper->spans};
@@ -143,9 +148,8 @@ bool as_sim_load_painting(AsSim *sim, const void *painting, size_t bytes, AsErro
                       as_load_spans(paper, &sim->device, film, painted, next_span, &reader, error);
     as_flow_set(&paper->flow, heading.flow, tiles);
     free(tiles);
-    // Another stencil is clean, and nothing runs if runs are off.
-    const bool wipes_card = paper->stencil.cut && heading.stencil != paper->stencil.picture;
-    paper->stencil.picture = paper->stencil.cut ? paper->stencil.picture : heading.stencil;
-    return done && ((film.rules.runs && !wipes_card) ||
+    const bool wipes_card = paper->stencil.cut && heading.picture != paper->stencil.picture;
+    paper->stencil.picture = paper->stencil.cut ? paper->stencil.picture : heading.picture;
+    return done && (heading.rules == as_rules_fingerprint(sim) ||
                     as_paper_change_rules(paper, &sim->device, film, wipes_card, error));
 }

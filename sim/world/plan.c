@@ -237,6 +237,9 @@ bool as_plan_pass(AsSim *sim, AsParticlePass pass, bool draws, AsError *error) {
         error->status = AS_FAILED; // the frame is half made
         return false;
     }
+    if (!as_paper_add_planes(&sim->paper, &sim->device, census.paints, error)) {
+        return false;
+    }
     if (pass == AS_PASS_FLY_PARCELS || pass == AS_PASS_PACK_POINTS) {
         as_ring_rewind(&sim->pool.rings[AS_MAIN_RING], census.tails[AS_MAIN_RING], census.young);
     }

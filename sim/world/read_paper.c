@@ -2,7 +2,7 @@
 #include "sim/base/color.h"
 #include "sim/base/error.h"
 #include "sim/base/hash.h"
-#include "sim/world/state.h"
+#include "sim/world/film.h"
 
 #include <stdlib.h>
 

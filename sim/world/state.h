@@ -56,8 +56,6 @@ void as_destroy_cans(AsSim *sim);
 
 // What kernels see of the scene, before a pass adds its own part.
 AsFlight as_flight_of(const AsSim *sim);
-AsFilmRules as_rules_of(const AsSim *sim);
-AsCoating as_coating_of(const AsSim *sim);
 
 // The paint on some texels and cells, as it is now.
 bool as_visit_readings(const AsSim *sim, size_t first, size_t end, AsReadingVisitor *visit,

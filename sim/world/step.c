@@ -4,12 +4,11 @@
 #include "sim/device/stopwatch.h"
 #include "sim/device_view.h"
 #include "sim/world/air.h"
+#include "sim/world/film.h"
 #include "sim/world/plan.h"
 
 #define LAST_FRAME                                                                                 \
     ((uint64_t)1 << 44) // that a skip reaches; a double still tells frames apart there
-
-#define LEAST_SLOPE 1e-4 // less is rounding, on level paper
 
 // Folds the turn from the model's axes to the world's into the view's matrix.
 static AsSplatView splat_view(const AsSim *sim, const AsMistView *view) {
@@ -71,14 +70,24 @@ AsFlight as_flight_of(const AsSim *sim) {
 }
 
 static void write_paints(AsSim *sim, const AsMistView *view) {
-    AsPigment *pigment = sim->plan.paints.host;
-    AsPaint *paint = as_plan_paints(&sim->plan, pigment);
+    AsPigment *pigments = sim->plan.paints.host;
+    AsPaint *paints = as_plan_paints(&sim->plan, pigments);
+    const uint32_t planes = sim->paper.planes;
+    uint32_t count = 0, first_of_can = 0;
+    const AsCan *last_can = NULL;
     AS_FOR_EACH_LOAD (sim, can, load) {
         if (load->cohort_count == 0) {
             continue;
         }
-        load->pigment.undone = load->undone;
-        *pigment++ = load->pigment;
+        first_of_can = can == last_can && count % planes > 0 ? first_of_can : count;
+        last_can = can;
+        load->pigment.first_of_can = first_of_can;
+        pigments[count] = load->pigment;
+        pigments[count].undone = load->undone;
+        AsPaint *paint = &paints[count++];
+        for (uint32_t alike = first_of_can; alike < count; alike++) {
+            pigments[alike].end_of_can = count;
+        }
         *paint = load->paint;
         paint->can = as_can_number(sim, can);
         paint->box = can->air.box;
@@ -87,50 +96,7 @@ static void write_paints(AsSim *sim, const AsMistView *view) {
             paint->mist_layer = (uint32_t)style.layer;
             paint->mist_weight = style.weight;
         }
-        paint++;
     }
-}
-
-AsFilmRules as_rules_of(const AsSim *sim) {
-    const AsVector pull = as_direction_in(&sim->paper.basis, sim->def.gravity);
-    const bool is_level = hypot(pull.x, pull.y) < LEAST_SLOPE * fabs(pull.z);
-    return (AsFilmRules){
-        .gravity = as_narrow((AsVector){is_level ? 0 : pull.x, is_level ? 0 : -pull.y, -pull.z}),
-        .card_gain = sim->paper.stencil.card_gain,
-        .runs = sim->def.runs && sim->def.model == AS_MODEL_SPRAY};
-}
-
-AsCoating as_coating_of(const AsSim *sim) {
-    AsCoating coating = as_paper_coating(&sim->paper);
-    coating.frame = (int64_t)sim->frames_done;
-    coating.model = sim->def.model;
-    coating.rules = as_rules_of(sim);
-    coating.parts = sim->parts.table.device;
-    coating.cell_gains = sim->parts.cell_gains.device;
-    coating.cells = sim->parts.cell_count;
-    return coating;
-}
-
-static bool coat(const AsSim *sim, const AsFlight *flight, AsError *error) {
-    AsCoating coating = as_coating_of(sim);
-    coating.span_count = flight->stencil ? sim->paper.spans : sim->paper.first_card_span;
-    coating.paints = sim->plan.paints.device;
-    coating.fresh = flight->fresh;
-    coating.log = as_journal_log(&sim->journal);
-    coating.log.count = &flight->logged->spans;
-    coating.woken = &flight->logged->woken;
-    return as_begin_stage(&sim->device, AS_STAGE_COAT, error) &&
-           as_launch_on_paper(&sim->device, AS_PASS_COAT, &coating, error);
-}
-
-// A picture that is coloured by size or speed is drawn after every step, and is no still.
-static bool show(const AsSim *sim, AsParticlePass pass, const AsMistView *view, AsError *error) {
-    AsCoating coating = as_coating_of(sim);
-    coating.span_count = sim->paper.stencil.cut ? sim->paper.spans : sim->paper.first_card_span;
-    coating.frame += pass != AS_PASS_DRAW;
-    coating.shows_all = pass == AS_PASS_DRAW && view->ramp.coloring == AS_COLOR_BY_PAINT;
-    return as_begin_stage(&sim->device, AS_STAGE_COAT, error) &&
-           as_launch_on_paper(&sim->device, AS_PASS_SHOW, &coating, error);
 }
 
 static bool launch_all(const AsSim *sim, AsParticlePass pass, const AsMistView *view,
@@ -162,7 +128,7 @@ static bool launch_all(const AsSim *sim, AsParticlePass pass, const AsMistView *
         const bool ends_group = launch + 1 == end || launch[1].first_paint != launch->first_paint;
         if (!as_begin_stage(&sim->device, AS_STAGE_FLY, error) ||
             !as_launch_on_particles(&sim->device, pass, &flight, error) ||
-            (paints && ends_group && !coat(sim, &flight, error))) {
+            (paints && ends_group && !as_coat_film(sim, &flight, error))) {
             return false;
         }
     }
@@ -177,7 +143,7 @@ static bool run_pass(AsSim *sim, AsParticlePass pass, const AsMistView *view, As
     const AsPlan *plan = &sim->plan;
     const size_t tally_bytes = as_plan_tally_bytes(plan);
     if (plan->batch_count == 0) {
-        return !view || (show(sim, pass, view, error) && as_device_wait(device, error));
+        return !view || (as_show_film(sim, pass, view, error) && as_device_wait(device, error));
     }
     write_paints(sim, view);
     const size_t paint_bytes = plan->paint_count * AS_PAINT_BYTES;
@@ -185,7 +151,7 @@ static bool run_pass(AsSim *sim, AsParticlePass pass, const AsMistView *view, As
     return as_buffer_send(device, &plan->paints, paint_bytes, error) &&
            as_buffer_send(device, &plan->batches, batch_bytes, error) &&
            as_buffer_zero(device, &plan->tallies, tally_bytes, error) &&
-           launch_all(sim, pass, view, error) && (!view || show(sim, pass, view, error)) &&
+           launch_all(sim, pass, view, error) && (!view || as_show_film(sim, pass, view, error)) &&
            as_begin_stage(device, AS_STAGE_SETTLE, error) &&
            as_buffer_fetch(device, &plan->tallies, tally_bytes, error) &&
            as_buffer_fetch(device, &plan->paints, paint_bytes, error) &&
@@ -218,32 +184,13 @@ bool as_pack_points(AsSim *sim, AsError *error) {
     return true;
 }
 
-static bool log_hits(AsSim *sim, uint32_t logged, AsError *error) {
-    if (logged == 0) {
-        return true;
-    }
-    if (!as_journal_fetch_hits(&sim->journal, &sim->device, logged, error)) {
-        return false;
-    }
-    uint32_t paint = 0;
-    AS_FOR_EACH_LOAD (sim, can, load) {
-        if (load->cohort_count > 0) {
-            AsEvent event = {
-                .frame = (int64_t)sim->frames_done, .paint = load->pigment, .stroke = load->stroke};
-            event.paint.undone = false;
-            as_journal_add_hits(&sim->journal, event, logged, paint++);
-        }
-    }
-    return true;
-}
-
 static bool settle(AsSim *sim, AsError *error) {
     const AsPlan *plan = &sim->plan;
     AsTally *tallies = plan->tallies.host;
     const AsLogCounts logged =
         plan->batch_count > 0 ? *as_plan_log_counts(plan, plan->tallies.host) : (AsLogCounts){0};
     sim->hits_logged = logged.hits;
-    if (!log_hits(sim, logged.spans, error) ||
+    if (!as_log_film_hits(sim, logged.spans, error) ||
         (logged.woken && !as_flow_wake(&sim->paper.flow, &sim->device, error))) {
         return false;
     }
@@ -270,19 +217,9 @@ static bool settle(AsSim *sim, AsError *error) {
     return as_begin_stage(&sim->device, AS_NO_STAGE, error);
 }
 
-static bool flow(AsSim *sim, AsError *error) {
-    if (!as_sim_is_flowing(sim)) {
-        return true;
-    }
-    const AsCoating film = as_coating_of(sim);
-    return as_begin_stage(&sim->device, AS_STAGE_FLOW, error) &&
-           as_flow_step(&sim->paper.flow, &sim->device, &film, sim->paper.stencil.mask.device,
-                        error);
-}
-
 static bool step(AsSim *sim, const AsMistView *view, AsError *error) {
     const bool refits = sim->refit_frame > 0 && sim->frames_done >= sim->refit_frame;
-    if ((refits && !as_refit_pool(sim, error)) || !flow(sim, error) ||
+    if ((refits && !as_refit_pool(sim, error)) || !as_flow_film(sim, error) ||
         !as_begin_stage(&sim->device, AS_STAGE_PLAN, error) || !emit(sim, error)) {
         return false;
     }

@@ -5,7 +5,7 @@
 // stroke began only when it is needed again, and that ends the chance to redo.
 #include "sim/base/error.h"
 #include "sim/def/check.h"
-#include "sim/world/state.h"
+#include "sim/world/film.h"
 
 static bool check_steered(const AsSim *sim, int can, AsError *error) {
     return (can >= 0 && can < sim->can_count && sim->cans[can].def.steered) ||

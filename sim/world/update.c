@@ -8,6 +8,7 @@
 #include "sim/device/stopwatch.h"
 #include "sim/film/pictures.h"
 #include "sim/world/air.h"
+#include "sim/world/film.h"
 #include "sim/world/needs.h"
 #include "sim/world/plan.h"
 
@@ -236,17 +237,11 @@ static bool check_same_ground(const AsSim *sim, const AsSimDef *def, AsError *er
                      "cannot change while the scene runs; start it again to change this");
 }
 
-static bool change_rules(AsSim *sim, AsFilmRules old, const AsCutStencil *old_stencil,
-                         AsError *error) {
+static bool change_rules(AsSim *sim, uint64_t old_picture, AsError *error) {
     const AsCoating film = as_coating_of(sim);
-    const AsVec3 turn = as_sub(film.rules.gravity, old.gravity);
-    if (as_dot(turn, turn) == 0 && film.rules.runs == old.runs &&
-        sim->paper.stencil.cut == old_stencil->cut) {
-        return true;
-    }
     const AsEvent event = {.frame = film.frame,
                            .rules = film.rules,
-                           .wipes_card = sim->paper.stencil.picture != old_stencil->picture};
+                           .wipes_card = sim->paper.stencil.picture != old_picture};
     return as_paper_change_rules(&sim->paper, &sim->device, film, event.wipes_card, error) &&
            as_journal_add_rules(&sim->journal, &sim->paper, &sim->device, event, error);
 }
@@ -277,15 +272,14 @@ bool as_sim_update(AsSim *sim, const AsSimDef *def, const int *previous, AsError
         sim->plan = next.plan;
         return false;
     }
-    const AsFilmRules old_rules = as_rules_of(sim);
-    const AsCutStencil old_stencil = sim->paper.stencil;
+    const uint64_t old_rules = as_rules_fingerprint(sim), old_picture = sim->paper.stencil.picture;
     keep_steering(&next, sim, previous);
     drop_scene(sim, &next, &next.device);
     next.hits_logged = 0;
     next.revision++;
     next.refit_frame = next.frames_done + (uint64_t)(apply_lives(&next) * AS_FRAMES_PER_SECOND) + 3;
     *sim = next;
-    return change_rules(sim, old_rules, &old_stencil, error);
+    return as_rules_fingerprint(sim) == old_rules || change_rules(sim, old_picture, error);
 }
 
 bool as_sim_reset(AsSim *sim, uint64_t seed, AsError *error) {

@@ -10,16 +10,18 @@ REPOSITORY = Path(__file__).resolve().parents[2]
 # the releases of 2.0 that brought those in, by SDL's change log. A new name must be added here.
 RELEASES = {
     0: r"""KMOD_\w+ SDLK_\w+ SDL_SCANCODE_([A-Z0-9]|UP|DOWN|LEFT|RIGHT|UNKNOWN|(LEFT|RIGHT)BRACKET)
-        SDL_BUTTON_(LEFT|RMASK) SDL_(Color|Event|Rect|Renderer|Scancode|Surface|Texture|Window)
+        SDL_DROPFILE SDL_BUTTON_(LEFT|MIDDLE|RIGHT|RMASK)
+        SDL_(Color|Event|Rect|Renderer|Scancode|Surface|Texture|Window)
         SDL_(Keyboard|MouseButton|MouseMotion)Event SDL_Key(code|sym) SDL_KEY(UP|DOWN)
         SDL_HINT_(FRAMEBUFFER_ACCELERATION|RENDER_DRIVER) SDL_INIT_VIDEO SDL_NUM_SCANCODES
         SDL_MOUSE(BUTTONUP|BUTTONDOWN|MOTION|WHEEL) SDL_PIXELFORMAT_(ARGB8888|RGB888)
         SDL_(QUIT|RELEASED|TEXTINPUT|TEXTUREACCESS_STREAMING|VIDEODRIVER|WINDOWPOS_CENTERED)
         SDL_WINDOWEVENT(_FOCUS_LOST|_LEAVE)? SDL_WINDOW_(MINIMIZED|RESIZABLE)
-        SDL_(getenv|max|strcmp)""",
+        SDL_(free|getenv|max|strcmp)""",
     1: "SDL_WINDOW_ALLOW_HIGHDPI",
     2: "SDL_HINT_VIDEO_ALLOW_SCREENSAVER",
     4: "SDL_HINT_NO_SIGNAL_HANDLERS SDL_RENDER_DEVICE_RESET",
+    5: "SDL_DROPTEXT",
     8: "SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR",
     18: "SDL_clamp precise[XY]",
     22: "SDL_HINT_VIDEODRIVER",

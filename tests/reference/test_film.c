@@ -88,6 +88,7 @@ static AsColor painted(AsColor paper, const Coat *coats, int count) {
     def.paper.width = def.paper.height = 0.01;
     def.paper.resolution = 1;
     def.paper.color = paper;
+    def.runs = false; // so that each coat lies on the one before
     AsCanDef cans[2];
     assert_in_range(count, 1, COUNT_OF(cans));
     double time_s = 0, thickness_um = 0;
@@ -114,16 +115,27 @@ static AsColor painted(AsColor paper, const Coat *coats, int count) {
     return color;
 }
 
-static double expected_level(double under, uint8_t paint, double thickness_um) {
+static double coated(double under, uint8_t paint, double thickness_um) {
     const double reflectance = linear_of_level(paint);
-    const double depth = ref_hiding_depth(reflectance) * thickness_um / 30;
-    return level_of_linear(ref_coat(reflectance, linear_of_level(under), depth));
+    return ref_coat(reflectance, under, ref_hiding_depth(reflectance) * thickness_um / 30);
+}
+
+// Under a neutral paint, each channel of the paper is patches of its darkest and its lightest.
+static double expected_level(AsColor paper, uint8_t under, Coat coat, uint8_t paint) {
+    const double low = linear_of_level(fmin(fmin(paper.r, paper.g), paper.b));
+    const double high = linear_of_level(fmax(fmax(paper.r, paper.g), paper.b));
+    if (low == high || coat.color.r != coat.color.g || coat.color.g != coat.color.b) {
+        return level_of_linear(coated(linear_of_level(under), paint, coat.thickness_um));
+    }
+    const double light = (linear_of_level(under) - low) / (high - low);
+    return level_of_linear(light * coated(high, paint, coat.thickness_um) +
+                           (1 - light) * coated(low, paint, coat.thickness_um));
 }
 
 static double levels_off(AsColor found, AsColor paper, Coat coat) {
-    const double red = found.r - expected_level(paper.r, coat.color.r, coat.thickness_um);
-    const double green = found.g - expected_level(paper.g, coat.color.g, coat.thickness_um);
-    const double blue = found.b - expected_level(paper.b, coat.color.b, coat.thickness_um);
+    const double red = found.r - expected_level(paper, paper.r, coat, coat.color.r);
+    const double green = found.g - expected_level(paper, paper.g, coat, coat.color.g);
+    const double blue = found.b - expected_level(paper, paper.b, coat, coat.color.b);
     return worst_of(fabs(red), worst_of(fabs(green), fabs(blue)));
 }
 

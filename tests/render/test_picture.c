@@ -72,6 +72,7 @@ TEST(paint_shows_where_it_landed) {
     AsCanDef can = can_at(0.3, 0.2, (AsColor){200, 0, 0});
     can.stop_s = 0.5;
     can.hiding_um = 3;
+    can.dry_s = 0; // and so matt
     const AsSimDef def = scene_of(&can, 1);
     AsCamera camera = face_on_camera();
     camera.position.z = 0.2; // between the can and the paper

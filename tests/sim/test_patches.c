@@ -14,6 +14,7 @@
 static AsSimDef paper_of(double width) {
     AsSimDef def = test_sim_def(AS_MODEL_SPRAY);
     def.max_age_s = 0.2;
+    def.runs = false;
     def.paper.width = def.paper.height = width;
     def.paper.resolution = SIDE;
     return def;
@@ -104,6 +105,7 @@ TEST(paint_is_full_up_to_a_stencil_and_none_gets_under_it) {
     static const uint8_t right_half[] = {0, 1};
     AsSimDef def = paper_of(0.2);
     def.paper.stencil = (AsStencil){right_half, 2, 1};
+    def.paper.stencil_size[0] = def.paper.stencil_size[1] = 0.2;
     double *film = parcels_on(def, as_can_def_default(AS_MODEL_SPRAY), SPREAD_RATE, 2e5);
     def.paper.stencil = (AsStencil){0};
     double *open = parcels_on(def, as_can_def_default(AS_MODEL_SPRAY), SPREAD_RATE, 2e5);

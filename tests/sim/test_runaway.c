@@ -142,7 +142,8 @@ static bool runs_soundly(AsSimDef def, AsCanDef can) {
     }
     scene_finish(sim);
     assert_int_equal(scene_ledger(sim).emitted, 40);
-    assert_relative(scene_film_stats(sim).solids_mm3, as_sim_totals(sim).solids_landed_mm3, 1e-6);
+    const AsFilmStats film = scene_film_stats(sim);
+    assert_relative(film.solids_mm3 + film.ran_off_mm3, as_sim_totals(sim).solids_landed_mm3, 1e-6);
     free(all.at);
     as_sim_destroy(sim);
     return true;

@@ -32,6 +32,7 @@ TEST(skipping_gives_the_bits_that_stepping_does) {
         cans[0].path_rows = COUNT_OF(path);
         cans[0].rate = 2000;
         cans[1].rate = 0.25;
+        cans[1].flow_g_s = 1e-4; // or its parcels would run
         cans[2].start_s = cans[2].stop_s = 15;
         cans[2].burst = 40;
         AsSim *stepped = scene_create(def, cans, 3);

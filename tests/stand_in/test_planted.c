@@ -72,7 +72,7 @@ static void host_pointer(AsSim *sim) {
 // As if the view had gained a field.
 static void unlisted_pointer(AsSim *sim) {
     AsCoating coating = as_paper_coating(&sim->paper);
-    memcpy(&coating.blank, &sim->hit_log.device, sizeof(void *));
+    memcpy(&coating.logged_landed, &sim->hit_log.device, sizeof(void *));
     as_launch_on_paper(&sim->device, AS_PASS_BLANK, &coating, &ignored);
     as_device_wait(&sim->device, &ignored);
 }

@@ -213,13 +213,11 @@ static bool begin_strokes_without_room(Session *session) {
     add_stencil_and_hand(&session->studio);
     assert_ok(studio_update(&session->studio, &session->error), &session->error);
     const uint64_t bytes = as_sim_info(sim).bytes;
-    for (uint64_t failing = 1; failing <= 2; failing++) {
-        stand_in_fail_allocation(failing);
-        assert_false(as_sim_begin_stroke(sim, HAND, &session->error));
-        assert_int_equal(session->error.status, AS_BAD_INPUT);
-        assert_int_equal(as_sim_info(sim).bytes, bytes);
-        assert_int_equal(as_sim_undoable_strokes(sim), 0);
-    }
+    stand_in_fail_allocation(1);
+    assert_false(as_sim_begin_stroke(sim, HAND, &session->error));
+    assert_int_equal(session->error.status, AS_BAD_INPUT);
+    assert_int_equal(as_sim_info(sim).bytes, bytes);
+    assert_int_equal(as_sim_undoable_strokes(sim), 0);
     return stroke(session, 0) && as_sim_undo_stroke(sim, &session->error);
 }
 

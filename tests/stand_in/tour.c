@@ -136,7 +136,7 @@ bool studio_record_state(Studio *studio, Outcome *outcome, AsError *error) {
 
 // Reaches inside, because a scene that did either by itself would take hundreds of megabytes.
 static bool cramp(AsSim *sim, AsError *error) {
-    sim->paper.planes = TOUR_CANS - 1;
+    sim->paper.planes = sim->paper.most_planes = TOUR_CANS - 1;
     sim->plan.room = 0;
     return as_plan_reserve(&sim->plan, &sim->device, 1, 1, error);
 }

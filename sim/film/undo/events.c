@@ -52,7 +52,6 @@ bool as_pack_hits(AsEvent *event, const AsSpanHits *entries, size_t count, uint3
         for (; lanes != 0; lanes &= lanes - 1) {
             at = put_number(at, entry->hits[__builtin_ctz(lanes)]);
         }
-        event->solvent = entry->solvent;
         event->spans++;
     }
     return keep_packed(event, packed, at);
@@ -61,7 +60,7 @@ bool as_pack_hits(AsEvent *event, const AsSpanHits *entries, size_t count, uint3
 void as_unpack_hits(const AsEvent *event, AsSpanHits *entries) {
     const uint8_t *at = event->packed;
     for (AsSpanHits *entry = entries; entry < entries + event->spans; entry++) {
-        *entry = (AsSpanHits){.span = take_number(&at), .solvent = event->solvent};
+        *entry = (AsSpanHits){.span = take_number(&at)};
         for (uint32_t lanes = take_number(&at); lanes != 0; lanes &= lanes - 1) {
             entry->hits[__builtin_ctz(lanes)] = take_number(&at);
         }

@@ -9,7 +9,7 @@ typedef struct AsEvent {
 
     AsPigment paint;
     uint64_t stroke; // 0 is none
-    float solvent;
+    AsLanded landed;
     uint32_t spans;
 
     AsFilmRules rules;

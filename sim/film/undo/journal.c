@@ -61,7 +61,7 @@ void as_journal_drop_undone(AsJournal *journal) {
         if (event->stroke >= first_undone) { // it stays, but never shows again
             journal->event_bytes -= event->bytes;
             free(event->packed);
-            *event = (AsEvent){.stroke = UINT64_MAX};
+            *event = (AsEvent){.frame = event->frame, .stroke = UINT64_MAX};
         }
     }
     journal->redo_is_lost = false;

@@ -27,7 +27,7 @@ def test_paint_that_is_falling_to_a_floor_lands(program, height, efficiency):
 
 
 def test_a_narrow_spot_on_a_long_wall_has_its_width_and_thickness(program):
-    stats = stats_of(program, "[paper]\nsize = 12 0.2\n[can.a]\ncap = skinny\n"
+    stats = stats_of(program, "[paper]\nsize = 12 0.2\n[film]\nruns = off\n[can.a]\ncap = skinny\n"
                               "position = 0 0 0.06\nstop_s = 0.2\n")
     assert stats["pattern"]["width_cm"] == pytest.approx(0.87, rel=0.04)
     assert stats["gauge"]["max_um"] == pytest.approx(120, rel=0.05)

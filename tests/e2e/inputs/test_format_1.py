@@ -31,7 +31,9 @@ def test_paints_as_released(program: Program, scene: str) -> None:
     program.run("--config", released.FOLDER / scene, "--print-config")  # with no key replaced
     # The release had only the closed form, which auto still takes for all but the vase.
     air = ["--set=air.model=jet"] if "vase" in scene else []
-    assert differences(released.paint(program, scene, *air), scene) == set()
+    # Nor did its paint run. Takes are opened so by themselves.
+    dry = [] if "take" in scene or "classic" in scene else ["--set=film.runs=off"]
+    assert differences(released.paint(program, scene, *air, *dry), scene) == set()
 
 
 def test_a_dropped_stroke_is_noticed(program: Program) -> None:

@@ -55,9 +55,10 @@ def test_readings(program: Program, rectangle: list[str], left: int, top: int, w
     readings = inside.reshape(height // 5, 5, width // 5, 5).mean(axis=(1, 3))
     gauge = stats["gauge"]
     expected = {"readings": readings.size, "gauge_mm": 5, "mean_um": readings.mean(),
-                "dry_g_m2": 1.4 * readings.mean(),
-                "wet_max_um": gauge["max_um"] * (1 + (0.5 / 830) / (0.2 / 1400))}
+                "dry_g_m2": 1.4 * readings.mean()}
     assert {key: gauge[key] for key in expected} == pytest.approx(expected)
+    swell = 1 + (0.5 / 830) / (0.2 / 1400)  # some of the solvent is lost in flight
+    assert 0.85 * swell < gauge["wet_max_um"] / gauge["max_um"] < 0.95 * swell
     sampled = gauge["sampled"]
     assert [sampled[key] for key in ("std_um", "min_um", "max_um")] == pytest.approx(
         [readings.std(), readings.min(), readings.max()])

@@ -19,6 +19,7 @@ size = 0.4 0.2
 resolution = 4
 color = #102030
 [film]
+runs = off
 run_limit_um = 600
 [window]
 size = 320x200

@@ -158,7 +158,7 @@ def test_misplaced_parts_are_named(program: Program, mesh: str, settings: list[s
     program.write("sheet.obj", mesh)
     program.write("through.csv", "t,x,y,z\n0,0,0,0.1\n0.1,0,0,-0.1\n")
     stats = program.stats("--headless", *(f"--set={setting}" for setting in settings))
-    found = [text for text in stats["warnings"] if NAME in text and "may run" not in text]
+    found = [text for text in stats["warnings"] if NAME in text and "would sag" not in text]
     assert len(found) == len(expected), found
     assert all(words in text for words, text in zip(expected, found))
 

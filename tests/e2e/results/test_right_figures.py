@@ -109,7 +109,7 @@ def test_what_could_not_be_measured_is_refused_first(program: Program) -> None:
     program.write("config.ini", "[simulation]\nthreads = 2\n[paper]\nenabled = off\n[film]\n"
                                 "gauge_mm = 0.2\n[part.p]\nmesh = plate.obj\n[can.a]\n")
     message = program.refusal("--frames=1e9", preexec_fn=lambda: resource.setrlimit(
-        resource.RLIMIT_AS, (10**9, 10**9)))
+        resource.RLIMIT_AS, (2 * 10**9, 2 * 10**9)))
     assert "config.ini:6: film.gauge_mm" in message and "do not fit" in message
 
 

@@ -34,7 +34,7 @@ def test_cans_that_spray_together_mix_in_any_order(program: Program, model: str)
 
     mixture = paint("red", "blue")
     assert mixture == pytest.approx(paint("blue", "red"), abs=10)
-    assert min(mixture[0], mixture[2]) > 80
+    assert min(mixture[0], mixture[2]) > mixture[1] + 15  # purple
 
 
 def test_a_dense_stream_hides_no_other(program: Program) -> None:

@@ -1,4 +1,5 @@
 // Steering a can by hand, and undoing and redoing strokes.
+#include "sim/world/state.h"
 #include "tests/support/backend.h"
 #include "tests/support/check.h"
 #include "tests/support/meshes.h"
@@ -341,13 +342,10 @@ static void paint_at_random(AsModel model, bool on_part, unsigned seed) {
     studio.def.parts = &plate;
     studio.def.part_count = on_part;
     studio.def.air.model = AS_AIR_JET; // solved air that a stroke has stirred is not taken back
-    // A scene that starts without cans has one plane for hits, which its paints must then share.
-    studio.sim = scene_create(studio.def, studio.cans, seed % 2 ? CANS : 0);
-    if (seed % 2 == 0) {
-        studio.def.cans = studio.cans;
-        studio.def.can_count = CANS;
-        AsError error;
-        assert_ok(as_sim_update(studio.sim, &studio.def, (int[]){-1, -1, -1}, &error), &error);
+    studio.def.runs = seed % 2;
+    studio.sim = scene_create(studio.def, studio.cans, CANS);
+    if (!studio.def.runs) { // as on a huge paper, where paints share one plane for their hits
+        studio.sim->paper.planes = studio.sim->paper.most_planes = 1;
     }
     paint_stroke(&studio, 0);
     for (int move = 0; move < 36; move++) {

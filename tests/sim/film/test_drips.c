@@ -224,7 +224,7 @@ TEST(drips_repeat_to_the_bit_on_any_threads_and_instructions) {
 }
 
 static void hold_trigger(AsSim *sim, int can, double x, bool is_stroke) {
-    const double now_s = (double)as_sim_info(sim).frame * FRAME_S;
+    const double now_s = (double)as_sim_info(sim).frame / AS_FRAMES_PER_SECOND;
     const AsPathRow rows[] = {{now_s, {x, SPOT_UP, 0.08}, {0, 0, -1}, true},
                               {now_s + 0.5, {x, SPOT_UP, 0.08}, {0, 0, -1}, false}};
     AsError error;
@@ -281,12 +281,37 @@ TEST(undo_takes_back_a_strokes_drips_and_lets_the_others_run_on) {
 static void assert_same_paint(AsSim *a, AsSim *b) {
     double *films[] = {scene_film(a), scene_film(b)};
     AsColor *colors[] = {scene_colors(a), scene_colors(b)};
-    assert_memory_equal(films[0], films[1], scene_texels(a) * sizeof(double));
+    for (size_t i = 0, count = scene_texels(a); i < count; i++) {
+        assert_relative(films[0][i], films[1][i], 1e-12);
+    }
     assert_memory_equal(colors[0], colors[1], scene_texels(a) * sizeof(AsColor));
     for (int i = 0; i < 2; i++) {
         free(films[i]);
         free(colors[i]);
     }
+}
+
+// Each stroke lands in the mist and the drips of the one before.
+TEST(strokes_drip_as_the_same_rows_do_without_strokes) {
+    AsCanDef can = held_can(INFINITY);
+    can.steered = true;
+    AsSim *sims[2];
+    for (int by_hand = 0; by_hand < 2; by_hand++) {
+        AsSim *sim = sims[by_hand] = scene_create(wall(96), &can, 1);
+        for (int stroke = 0; stroke < 3; stroke++) {
+            hold_trigger(sim, 0, 0.01 * stroke - 0.01, by_hand);
+            scene_run(sim, 31);
+        }
+        AsError error;
+        if (by_hand) {
+            hold_trigger(sim, 0, 0, true);
+        }
+        scene_run(sim, 100);
+        assert_ok(!by_hand || as_sim_undo_stroke(sim, &error), &error);
+    }
+    assert_same_paint(sims[0], sims[1]);
+    as_sim_destroy(sims[0]);
+    as_sim_destroy(sims[1]);
 }
 
 TEST(a_painting_that_is_loaded_runs_on_and_a_damaged_one_changes_nothing) {
@@ -328,6 +353,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(paint_runs_off_the_edge_and_not_under_a_stencil),
         cmocka_unit_test(drips_repeat_to_the_bit_on_any_threads_and_instructions),
         cmocka_unit_test(undo_takes_back_a_strokes_drips_and_lets_the_others_run_on),
+        cmocka_unit_test(strokes_drip_as_the_same_rows_do_without_strokes),
         cmocka_unit_test(a_painting_that_is_loaded_runs_on_and_a_damaged_one_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

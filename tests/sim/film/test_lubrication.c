@@ -1,7 +1,6 @@
 // The flow of a liquid that does not dry, against theory and a measurement (docs/model.md#checks).
 // The liquid is poured straight onto the texels.
-#include "sim/cans/paint.h"
-#include "sim/world/state.h"
+#include "sim/world/film.h"
 #include "tests/support/backend.h"
 #include "tests/support/check.h"
 #include "tests/support/scene.h"

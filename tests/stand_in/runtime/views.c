@@ -181,6 +181,7 @@ void check_scan_view(const AsScanView *view) {
 void check_probe_view(const AsProbeView *view) {
     check_parts(&view->parts);
     NEEDS(view->film_um, view->parts.parts[view->parts.count - 1].end_cell);
+    NEEDS(view->swatches, view->parts.parts[view->parts.count - 1].end_cell);
     NEEDS(view->probes, view->count);
     check_none_forgotten("AsProbeView", view, sizeof *view);
 }
