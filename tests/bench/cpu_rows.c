@@ -100,6 +100,9 @@ void bench_cpu(const Machine *machine, const char *only, Report *report) {
     if (is_chosen(only, "parts")) {
         bench_parts_on_cpu(machine, report);
     }
+    if (is_chosen(only, "drips")) {
+        bench_drips(machine, report);
+    }
     if (is_chosen(only, "air")) {
         bench_air(machine, report);
     }

@@ -203,15 +203,11 @@ void bench_gpu(const Machine *machine, const char *only, Report *report) {
     static const struct {
         const char *name;
         void (*run)(const Machine *machine, Report *report);
-    } groups[] = {{"default", bench_default},
-                  {"steady", bench_steady},
-                  {"spray", bench_spray},
-                  {"update", bench_classic_update},
-                  {"classic", bench_classic_drawn},
-                  {"counts", bench_counts},
-                  {"curve", bench_curve},
-                  {"parts", bench_parts_on_gpu},
-                  {"air", bench_air},
+    } groups[] = {{"default", bench_default},       {"steady", bench_steady},
+                  {"spray", bench_spray},           {"update", bench_classic_update},
+                  {"classic", bench_classic_drawn}, {"counts", bench_counts},
+                  {"curve", bench_curve},           {"parts", bench_parts_on_gpu},
+                  {"drips", bench_drips},           {"air", bench_air},
                   {"tutorial", bench_tutorial}};
     for (size_t i = 0; i < sizeof groups / sizeof groups[0]; i++) {
         if (is_chosen(only, groups[i].name)) {

@@ -8,9 +8,9 @@
 static const char usage[] =
     "usage: aerosol_bench [--backend cuda|cpu] [--only GROUP,...] [--scale X] [--json FILE]\n"
     "  --backend  one back end; by default the GPU, if there is one, and then the CPU\n"
-    "  --only     GPU: default steady spray update classic counts curve parts air tutorial "
-    "scaling\n"
-    "             CPU: default simd threads parts air scaling\n"
+    "  --only     GPU: default steady spray update classic counts curve parts drips air "
+    "tutorial scaling\n"
+    "             CPU: default simd threads parts drips air scaling\n"
     "             and on either, only if it is named: hour\n"
     "  --scale    of the loads, from 0.001 to 1; 1 needs 80 GB on a GPU, so 0.1 needs 8\n";
 

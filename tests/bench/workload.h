@@ -70,6 +70,7 @@ void bench_gpu(const Machine *machine, const char *only, Report *report);
 void bench_parts_on_cpu(const Machine *machine, Report *report);
 void bench_parts_on_gpu(const Machine *machine, Report *report);
 
+void bench_drips(const Machine *machine, Report *report);
 void bench_air(const Machine *machine, Report *report);
 void bench_hour_of_air(const Machine *machine, Report *report); // only when it is named
 

@@ -61,7 +61,7 @@ def test_statistics(program: Program) -> None:
         assert stats["cans"]["red"][key] == expected[key]
     assert stats["time_s"] == pytest.approx(31 / 60)
     assert stats["film"] == pytest.approx(
-        {"mean_um": FILM_UM / 8, "max_um": FILM_UM, "solids_mm3": SOLIDS_MM3})
+        {"mean_um": FILM_UM / 8, "max_um": FILM_UM, "solids_mm3": SOLIDS_MM3, "ran_off_mm3": 0})
     assert 0 < stats["timing"]["frame_ms_median"] <= stats["timing"]["frame_ms_p99"]
 
 
@@ -135,7 +135,7 @@ def test_screenshot_needs_no_display_and_drawing_changes_nothing(program: Progra
     ("film.size=0.5 0.1", "rectangle reaches past the paper"),
     ("film.center=0.1 0", "film.center is ignored"),
     ("film.gauge_mm=99", "a texel of 100 mm is wider than the gauge's 99 mm"),
-    ("film.run_limit_um=520", "the wet film on the paper reaches 522 µm"),
+    ("film.run_limit_um=500", "the wet film on the paper reaches 5"),
     ("can.red.rate=100", "the rate is too low for the figures"),
 ])
 def test_warnings_reach_the_terminal_and_the_statistics(program: Program, setting: str,

@@ -34,8 +34,8 @@ def paint(window: Window, y: int) -> None:
 
 
 def reopen(program: Program, take: str | Path = "take") -> bool:
-    """Writes the outputs of the opened take. True if that took a replay."""
-    return REPLAYING in program.run("--open", take, "--frames", "0", *OUTPUTS).stderr
+    """Writes the outputs of the opened take, once its drips stand. True if that took a replay."""
+    return REPLAYING in program.run("--open", take, "--headless", *OUTPUTS).stderr
 
 
 def contents(folder: Path) -> dict[str, bytes]:
@@ -81,6 +81,22 @@ def test_a_take_is_painted_on(program: Program, display: str) -> None:
     assert reopen(program, take)
     assert abs(colors(program) - colors(program, "painting-005.png")).max() <= 1
     assert_replay_matches(program, take=take)
+
+
+def test_drips_run_on_in_a_take_that_is_opened(program: Program, display: str) -> None:
+    scene = "[paper]\nsize = 0.3 0.3\nresolution = 100\n[window]\nview = face-on\n"
+    for args in (("--record", "take"), ("--open", "take")):
+        with open_window(program, display, scene, *args, "--thickness", "live.csv") as window:
+            window.xdotool("mousemove", "400", "150", "mousedown", "1")
+            window.step(50)
+            window.xdotool("mouseup", "1")
+            window.step(1)
+            stats = window.quit()
+        assert stats["gauge"]["run_mm"] > 1 and not stats["complete"]
+    assert not reopen(program)
+    assert film(program)[-20:].max() > np.loadtxt(program.folder / "live.csv",
+                                                  delimiter=",")[-20:].max() + 10
+    assert_replay_matches(program)
 
 
 @pytest.mark.parametrize("args", [OUTPUTS, RECORD], ids=["automatic", "named"])
