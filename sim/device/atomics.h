@@ -22,20 +22,6 @@ AS_INLINE void as_atomic_add_wide(uint64_t *sum, uint64_t amount) {
 #endif
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter)
-AS_INLINE void as_atomic_max(uint32_t *most, uint32_t value) {
-#ifdef __CUDA_ARCH__
-    if (value > *most) {
-        atomicMax(most, value);
-    }
-#else
-    uint32_t seen = __atomic_load_n(most, __ATOMIC_RELAXED);
-    while (value > seen && !__atomic_compare_exchange_n(most, &seen, value, true, __ATOMIC_RELAXED,
-                                                        __ATOMIC_RELAXED)) {
-    }
-#endif
-}
-
 // Looks first: every hit on a spot would otherwise write to the same few cache lines.
 AS_INLINE void as_raise_flag(uint8_t *flag) { // NOLINT(readability-non-const-parameter)
 #ifdef __CUDA_ARCH__

@@ -8,25 +8,32 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#define HUGE_PAGE ((uintptr_t)2 << 20)
+#define HUGE_PAGE ((size_t)2 << 20)
 
-// Scattered hits would otherwise spend much of their time on faults and on finding pages.
-static void ask_for_huge_pages(char *memory, size_t bytes) {
-    const size_t skipped = -(uintptr_t)memory % HUGE_PAGE;
-    if (memory && bytes >= skipped + HUGE_PAGE) {
-        (void)madvise(memory + skipped, (bytes - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+// A large buffer starts on a cache line, so that threads share none, and asks for huge pages:
+// scattered hits would otherwise spend much of their time on faults and on finding pages.
+static void *map_large(size_t bytes) {
+    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) {
+        return NULL;
     }
+    (void)madvise(memory, bytes, MADV_HUGEPAGE);
+    return memory;
 }
 
 static bool allocate(AsDevice *device, AsBuffer *buffer, AsError *error) {
-    buffer->device = calloc(1, buffer->bytes);
-    ask_for_huge_pages(buffer->device, buffer->bytes);
+    buffer->device =
+        buffer->bytes < 2 * HUGE_PAGE ? calloc(1, buffer->bytes) : map_large(buffer->bytes);
     buffer->host = buffer->role == AS_BUFFER_RESIDENT ? NULL : buffer->device;
     return buffer->device || as_out_of_memory(device, buffer->bytes, error);
 }
 
 static void release(const AsBuffer *buffer) {
-    free(buffer->device);
+    if (buffer->bytes < 2 * HUGE_PAGE) {
+        free(buffer->device);
+    } else if (buffer->device) {
+        munmap(buffer->device, buffer->bytes);
+    }
 }
 
 static bool stay(const AsDevice *device, const AsBuffer *buffer, size_t bytes, AsError *error) {

@@ -44,7 +44,7 @@ AS_SPAN_STEP void as_wake_tiles(const AsCoating *coating, uint32_t number, const
             const uint32_t y = as_tile_along(texel / coating->columns, grid->side, grid->rows);
             as_raise_flag(&coating->wakes[y * grid->tile_columns + x]);
             if (coating->woken) {
-                as_atomic_max(coating->woken, 1);
+                as_raise_flag(coating->woken);
             }
         }
     }

@@ -5,7 +5,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#define BLOCK_BYTES sizeof(AsSpanLanes)
+#define BLOCK_BYTES (sizeof(AsSpanLanes))
 #define BLOCKS (sizeof(AsSpanCopy) / BLOCK_BYTES)
 static_assert(sizeof(AsSpanHead) == BLOCK_BYTES && BLOCKS < 32, "a bit for each block");
 
@@ -19,13 +19,21 @@ size_t as_packed_bytes(const uint8_t *packed) {
     return sizeof(uint32_t) + BLOCK_BYTES * (size_t)__builtin_popcount(blocks_of(packed));
 }
 
+static bool is_zero(const uint8_t *block) {
+    uint64_t words[AS_TEXELS_PER_SPAN / 2], any = 0;
+    memcpy(words, block, sizeof words);
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+        any |= words[i];
+    }
+    return any == 0;
+}
+
 size_t as_pack_span(const AsSpanCopy *copy, uint8_t *packed) {
-    static const uint8_t zeros[BLOCK_BYTES];
     uint32_t blocks = 0;
     size_t bytes = sizeof blocks;
     for (size_t block = 0; block < BLOCKS; block++) {
         const uint8_t *from = (const uint8_t *)copy + block * BLOCK_BYTES;
-        if (memcmp(from, zeros, BLOCK_BYTES) != 0) {
+        if (!is_zero(from)) {
             memcpy(packed + bytes, from, BLOCK_BYTES);
             blocks |= 1U << block;
             bytes += BLOCK_BYTES;

@@ -13,7 +13,7 @@ typedef struct AsCoats {
     AsColors weighted;
 } AsCoats;
 
-AS_INLINE AsWet as_load_wet(const AsWetSpan *span, uint32_t lane) {
+AS_INLINE AsWet as_load_wet(const AsWetSpan *span, size_t lane) {
     AsWet wet;
 #define AS_LOAD(index, field) wet.field = span->paint[index][lane];
     AS_FOR_WET_FIELDS(AS_LOAD)
@@ -21,7 +21,7 @@ AS_INLINE AsWet as_load_wet(const AsWetSpan *span, uint32_t lane) {
     return wet;
 }
 
-AS_INLINE void as_store_wet(AsWetSpan *span, uint32_t lane, AsWet wet) {
+AS_INLINE void as_store_wet(AsWetSpan *span, size_t lane, AsWet wet) {
 #define AS_STORE(index, field) span->paint[index][lane] = wet.field;
     AS_FOR_WET_FIELDS(AS_STORE)
 #undef AS_STORE

@@ -4,7 +4,7 @@
 #include "sim/film/spans.h"
 
 AS_INLINE void read_ahead(const void *first, size_t bytes) {
-    for (size_t at = 0; at < bytes + 48; at += 64) { // calloc aligns to 16 bytes
+    for (size_t at = 0; at < bytes; at += 64) {
         __builtin_prefetch((const char *)first + at);
     }
 }

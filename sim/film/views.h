@@ -153,8 +153,8 @@ typedef struct AsCoating {
     uint32_t first_cell, cells, first_card_cell;
 
     AsFlowGrid grid;
-    uint8_t *wakes;  // for each tile
-    uint32_t *woken; // is raised with any of them; may be NULL
+    uint8_t *wakes; // for each tile
+    uint8_t *woken; // is raised with any of them; may be NULL
 
     const AsPigment *paints;
     AsFreshPaint fresh;

@@ -75,8 +75,9 @@ typedef struct AsTally {
 
 // How many records each log has taken in this frame, and whether any paint may start to run.
 typedef struct AsLogCounts {
-    uint32_t hits, spans, woken;
-    uint32_t padding[5];
+    uint32_t hits, spans;
+    uint8_t woken;
+    uint8_t padding[23];
 } AsLogCounts;
 
 // Bin i of the gaps between drops starts at AS_LEAST_GAP times 2^(i/2); the first also has all

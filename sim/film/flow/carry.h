@@ -12,52 +12,72 @@ typedef struct AsTrade {
     float lost;
 } AsTrade;
 
-AS_INLINE void as_trade_over(const AsFlowing *flow, uint32_t place, uint32_t neighbour, float gone,
-                             float downhill, AsTrade *trade) {
-    if (gone > 0.0f) {
-        trade->lost += gone;
-        trade->solids_lost += (double)gone * flow->cargo[place].solids;
-    } else if (gone < 0.0f) {
-        AsWet cargo = flow->cargo[neighbour];
-        cargo.travel -= cargo.solids * downhill * flow->cell_size;
-        trade->gained = as_wet_with(trade->gained, cargo, -gone);
-        trade->solids_gained -= (double)gone * cargo.solids;
-    }
+AS_INLINE int64_t as_step_to(const AsFlowing *flow, AsCellSide side) {
+    const int64_t step = side == AS_RIGHTWARD || side == AS_LEFTWARD ? 1 : (int64_t)flow->stride;
+    return side < AS_LEFTWARD ? step : -step;
 }
 
-// The paper's edges and the stencil's.
-AS_INLINE bool as_is_on_edge(const AsFlowing *flow, AsFlowCell cell) {
-    const float *level = as_in_plane(flow, AS_FIRST_LEVEL, cell.place);
-    const int64_t stride = flow->stride;
-    return (flow->sheds[AS_RIGHTWARD] &&
-            (cell.x + 1 == flow->film.grid.columns || level[1] < 0.0f)) ||
-           (flow->sheds[AS_DOWNWARD] &&
-            (cell.y + 1 == flow->film.grid.rows || level[stride] < 0.0f)) ||
-           (flow->sheds[AS_LEFTWARD] && (cell.x == 0 || level[-1] < 0.0f)) ||
-           (flow->sheds[AS_UPWARD] && (cell.y == 0 || level[-stride] < 0.0f));
+// Below 0, it has come from that side.
+AS_INLINE float as_gone_to(const AsFlowing *flow, AsFlowCell cell, AsCellSide side) {
+    const float *gone = as_of_cell(flow, side % 2 == 0 ? AS_GONE_RIGHT : AS_GONE_DOWN, cell);
+    return side < AS_LEFTWARD ? *gone : -gone[as_step_to(flow, side)];
 }
 
-// Whole parts of a um, so that the tile's sum is exact.
-AS_INLINE void as_shed(const AsFlowing *flow, AsFlowCell cell, float excess, AsTrade *trade,
-                       AsTileReport *report) {
-    const float solids = flow->cargo[cell.place].solids;
-    const uint32_t shed = (uint32_t)(as_min(0.5f * excess, 1e4f) * solids * AS_SHED_PER_UM);
-    if (shed > 0 && *as_in_plane(flow, AS_FLUIDITY, cell.place) > 0.0f) {
-        trade->lost += (float)shed / (AS_SHED_PER_UM * solids);
-        trade->solids_lost += (double)shed / AS_SHED_PER_UM;
-        as_atomic_add(&report->shed, shed);
-    }
+AS_INLINE bool as_has_trade(const AsFlowing *flow, AsFlowCell cell) {
+    return fabsf(as_gone_to(flow, cell, AS_RIGHTWARD)) +
+               fabsf(as_gone_to(flow, cell, AS_DOWNWARD)) +
+               fabsf(as_gone_to(flow, cell, AS_LEFTWARD)) +
+               fabsf(as_gone_to(flow, cell, AS_UPWARD)) +
+               as_max(*as_of_cell(flow, AS_FIRST_LEVEL, cell) - AS_EDGE_HOLDS_UM, 0.0f) >
+           0.0f;
+}
+
+AS_INLINE AsTrade as_with_face(const AsFlowing *flow, AsFlowCell cell, AsCellSide side,
+                               AsTrade trade) {
+    const float gone = as_gone_to(flow, cell, side);
+    const float lost = as_max(gone, 0.0f), gained = as_max(-gone, 0.0f);
+    AsWet cargo;
+#define AS_LOAD(index, field)                                                                      \
+    cargo.field = as_of_cell(flow, (AsFlowPlane)(AS_CARGO + (index)), cell)[as_step_to(flow, side)];
+    AS_FOR_WET_FIELDS(AS_LOAD)
+#undef AS_LOAD
+    cargo.travel += cargo.solids * flow->downhill[side % 2] *
+                    (side < AS_LEFTWARD ? -flow->cell_size : flow->cell_size);
+    trade.gained = as_wet_with(trade.gained, cargo, gained);
+    trade.solids_gained += (double)gained * cargo.solids;
+    trade.lost += lost;
+    trade.solids_lost += (double)lost * *as_of_cell(flow, AS_CARGO, cell);
+    return trade;
+}
+
+// The paper's edge or the stencil's.
+AS_INLINE uint32_t as_sheds_to(const AsFlowing *flow, AsFlowCell cell, AsCellSide side, int gap) {
+    const float beyond = as_of_cell(flow, AS_FIRST_LEVEL, cell)[as_step_to(flow, side)];
+    return flow->sheds[side] & ((gap == 0 ? 1U : 0U) | (beyond < 0.0f ? 1U : 0U));
+}
+
+// In whole parts of a um of solids, so that the tile's sum is exact.
+AS_INLINE int32_t as_shed_from(const AsFlowing *flow, AsFlowCell cell, float lost) {
+    const AsFlowGrid *grid = &flow->film.grid;
+    const uint32_t sheds = as_sheds_to(flow, cell, AS_RIGHTWARD, (int)grid->columns - 1 - cell.x) |
+                           as_sheds_to(flow, cell, AS_DOWNWARD, (int)grid->rows - 1 - cell.y) |
+                           as_sheds_to(flow, cell, AS_LEFTWARD, cell.x) |
+                           as_sheds_to(flow, cell, AS_UPWARD, cell.y);
+    const float excess = *as_of_cell(flow, AS_FIRST_LEVEL, cell) - lost - AS_EDGE_HOLDS_UM;
+    const float is_liquid = *as_of_cell(flow, AS_FLUIDITY, cell) > 0.0f ? 1.0f : 0.0f;
+    return (int32_t)sheds * (int32_t)(as_clamp(0.5f * excess, 0.0f, 1e4f) * is_liquid *
+                                      *as_of_cell(flow, AS_CARGO, cell) * AS_SHED_PER_UM);
 }
 
 // Where a cell has several texels, paint arrives as the level between the cells' middles lies.
 AS_INLINE float as_arrival_weight(const AsFlowing *flow, AsFlowCell cell, uint32_t column,
                                   uint32_t row) {
-    if (cell.columns * cell.rows == 1) {
+    if (cell.is_texel) {
         return 1.0f;
     }
     const float x = ((float)column + 0.5f) / (float)cell.columns - 0.5f;
     const float y = ((float)row + 0.5f) / (float)cell.rows - 0.5f;
-    const float *own = as_in_plane(flow, AS_LATEST_LEVEL, cell.place);
+    const float *own = as_of_cell(flow, AS_LATEST_LEVEL, cell);
     const float *other = y < 0.0f ? own - flow->stride : own + flow->stride;
     const int beside = x < 0.0f ? -1 : 1;
     const float near = *own + fabsf(x) * as_rise_to(own[beside], *own);
@@ -66,21 +86,19 @@ AS_INLINE float as_arrival_weight(const AsFlowing *flow, AsFlowCell cell, uint32
     return near + fabsf(y) * (far - near);
 }
 
-AS_INLINE void as_carry_to_texel(const AsFlowing *flow, uint32_t texel, AsWet wet,
+AS_INLINE void as_carry_to_texel(const AsFlowing *flow, AsTexel texel, AsWet wet,
                                  double solids_gained) {
     const AsCoating *film = &flow->film;
-    const uint32_t span = texel / AS_TEXELS_PER_SPAN, lane = texel % AS_TEXELS_PER_SPAN;
-    as_store_wet(&film->wet[span], lane, wet);
-    film->film_um[texel] += solids_gained;
-    float *wettest = &film->spans[span].wettest_um[lane], *run = &film->wet[span].run[lane];
+    as_store_wet(&film->wet[texel.span], texel.lane, wet);
+    film->film_um[(size_t)texel.span * AS_TEXELS_PER_SPAN + texel.lane] += solids_gained;
+    float *wettest = &film->spans[texel.span].wettest_um[texel.lane];
+    float *run = &film->wet[texel.span].run[texel.lane];
+    const float travel = wet.travel / as_max(wet.solids, 1e-20f);
     *wettest = as_max(*wettest, as_depth_um(wet));
-    if (as_depth_um(wet) > 0.5f * AS_HOLDING_UM) {
-        *run = as_max(*run, wet.travel / wet.solids);
-    }
-    as_raise_flag(&film->staleness[span]);
+    *run = as_max(*run, as_depth_um(wet) > 0.5f * AS_HOLDING_UM ? travel : 0.0f);
 }
 
-AS_INLINE void as_carry_to_texels(const AsFlowing *flow, AsFlowCell cell, const AsTrade *trade) {
+AS_INLINE void as_carry_to_texels(const AsFlowing *flow, AsFlowCell cell, AsTrade trade) {
     double solids = 1e-30, weights = 0.0;
     for (uint32_t row = 0; row < cell.rows; row++) {
         for (uint32_t column = 0; column < cell.columns; column++) {
@@ -88,45 +106,46 @@ AS_INLINE void as_carry_to_texels(const AsFlowing *flow, AsFlowCell cell, const 
             weights += as_arrival_weight(flow, cell, column, row);
         }
     }
-    const double texels = (double)flow->film.grid.side * flow->film.grid.side;
-    const double lost = texels * trade->solids_lost / solids, per_weight = texels / weights;
+    const double texels = cell.is_texel ? 1.0 : (double)flow->film.grid.side * flow->film.grid.side;
+    const double lost = texels * trade.solids_lost / solids, per_weight = texels / weights;
     for (uint32_t row = 0; row < cell.rows; row++) {
         for (uint32_t column = 0; column < cell.columns; column++) {
-            const uint32_t texel = as_texel_of(flow, cell, column, row);
+            const AsTexel texel = as_texel_of(flow, cell, column, row);
             const double share = per_weight * as_arrival_weight(flow, cell, column, row);
             const AsWet wet = as_wet_on(flow, texel);
             as_carry_to_texel(
                 flow, texel,
-                as_wet_with(as_wet_share(wet, (float)(1.0 - lost)), trade->gained, (float)share),
-                share * trade->solids_gained - lost * wet.solids);
+                as_wet_with(as_wet_share(wet, (float)(1.0 - lost)), trade.gained, (float)share),
+                share * trade.solids_gained - lost * wet.solids);
         }
     }
 }
 
-AS_INLINE void as_carry_cell(const AsFlowing *flow, AsFlowCell cell, AsTileReport *report) {
-    const uint32_t place = cell.place, above = place - flow->stride;
-    const float gone[AS_CELL_SIDES] = {
-        *as_in_plane(flow, AS_GONE_RIGHT, place), *as_in_plane(flow, AS_GONE_DOWN, place),
-        -*as_in_plane(flow, AS_GONE_RIGHT, place - 1), -*as_in_plane(flow, AS_GONE_DOWN, above)};
-    const float depth = *as_in_plane(flow, AS_FIRST_LEVEL, place) - 1.0f;
-    if (gone[0] == 0.0f && gone[1] == 0.0f && gone[2] == 0.0f && gone[3] == 0.0f &&
-        depth <= AS_EDGE_HOLDS_UM) {
-        return;
-    }
+// Needed only if it has trade, and harmless if not.
+AS_INLINE AsFlowReport as_carry_cell(const AsFlowing *flow, AsFlowCell cell) {
     AsTrade trade = {as_no_wet(), 0.0, 0.0, 0.0f};
-    as_trade_over(flow, place, place + 1, gone[AS_RIGHTWARD], flow->downhill[0], &trade);
-    as_trade_over(flow, place, place + flow->stride, gone[AS_DOWNWARD], flow->downhill[1], &trade);
-    as_trade_over(flow, place, place - 1, gone[AS_LEFTWARD], -flow->downhill[0], &trade);
-    as_trade_over(flow, place, above, gone[AS_UPWARD], -flow->downhill[1], &trade);
-    if (depth - trade.lost > AS_EDGE_HOLDS_UM && as_is_on_edge(flow, cell)) {
-        as_shed(flow, cell, depth - trade.lost - AS_EDGE_HOLDS_UM, &trade, report);
-    }
-    as_carry_to_texels(flow, cell, &trade);
+    trade = as_with_face(flow, cell, AS_RIGHTWARD, trade);
+    trade = as_with_face(flow, cell, AS_DOWNWARD, trade);
+    trade = as_with_face(flow, cell, AS_LEFTWARD, trade);
+    trade = as_with_face(flow, cell, AS_UPWARD, trade);
+    const int32_t shed = as_shed_from(flow, cell, trade.lost);
+    trade.lost +=
+        (float)shed / (AS_SHED_PER_UM * as_max(*as_of_cell(flow, AS_CARGO, cell), 1e-20f));
+    trade.solids_lost += shed * (1.0 / AS_SHED_PER_UM);
+    as_carry_to_texels(flow, cell, trade);
     const float gained = as_depth_um(trade.gained);
-    if (as_max(gained, trade.lost) > flow->still_um) {
-        as_raise_flag(&report->flows);
-    }
-    if (fabsf(gained - trade.lost) > flow->still_um) {
-        as_raise_flag(&report->changes);
+    const AsFlowReport report = {
+        (as_max(gained, trade.lost) > flow->still_um ? AS_FLOWS : 0U) |
+            (fabsf(gained - trade.lost) > flow->still_um ? AS_CHANGES : 0U),
+        0, (uint32_t)shed};
+    return report;
+}
+
+AS_INLINE void as_mark_stale(const AsFlowing *flow, AsFlowCell cell) {
+    for (uint32_t row = 0; row < cell.rows; row++) {
+        const uint32_t last_span = as_texel_of(flow, cell, cell.columns - 1, row).span;
+        for (uint32_t span = as_texel_of(flow, cell, 0, row).span; span <= last_span; span++) {
+            as_raise_flag(&flow->film.staleness[span]);
+        }
     }
 }

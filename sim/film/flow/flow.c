@@ -42,8 +42,8 @@ static size_t plane_cells(AsFlowGrid grid) {
 }
 
 uint64_t as_flow_bytes(AsFlowGrid grid) {
-    return plane_cells(grid) * (AS_CELL_PLANES * sizeof(float) + sizeof(AsWet)) +
-           as_tiles_in(grid) * (1 + sizeof(uint32_t) + sizeof(AsTileReport));
+    return plane_cells(grid) * AS_CELL_PLANES * sizeof(float) +
+           as_tiles_in(grid) * (1 + sizeof(uint32_t) + sizeof(AsFlowReport));
 }
 
 bool as_flow_allocate(AsFlow *flow, AsDevice *device, AsError *error) {
@@ -60,9 +60,8 @@ static bool allocate_planes(AsFlow *flow, AsDevice *device, AsError *error) {
     const size_t cells = plane_cells(flow->grid), tiles = as_tiles_in(flow->grid);
     if (as_buffer_create(device, &flow->planes, AS_BUFFER_RESIDENT,
                          cells * AS_CELL_PLANES * sizeof(float), error) &&
-        as_buffer_create(device, &flow->cargo, AS_BUFFER_RESIDENT, cells * sizeof(AsWet), error) &&
         as_buffer_create(device, &flow->table, AS_BUFFER_TABLE, tiles * sizeof(uint32_t), error) &&
-        as_buffer_create(device, &flow->reports, AS_BUFFER_COUNTERS, tiles * sizeof(AsTileReport),
+        as_buffer_create(device, &flow->reports, AS_BUFFER_COUNTERS, tiles * sizeof(AsFlowReport),
                          error)) {
         return true;
     }
@@ -73,7 +72,6 @@ static bool allocate_planes(AsFlow *flow, AsDevice *device, AsError *error) {
 void as_flow_destroy(AsFlow *flow, AsDevice *device) {
     as_buffer_destroy(device, &flow->wakes);
     as_buffer_destroy(device, &flow->planes);
-    as_buffer_destroy(device, &flow->cargo);
     as_buffer_destroy(device, &flow->table);
     as_buffer_destroy(device, &flow->reports);
     free(flow->tiles);
@@ -88,13 +86,14 @@ static void list_tile(AsFlow *flow, uint32_t tile) {
     }
 }
 
-static void list_with_neighbours(AsFlow *flow, uint32_t tile, const uint8_t sides[AS_CELL_SIDES]) {
+static void list_with_neighbours(AsFlow *flow, uint32_t tile, uint32_t sides) {
     const uint32_t columns = flow->grid.tile_columns, x = tile % columns, y = tile / columns;
     list_tile(flow, tile);
-    list_tile(flow, sides[AS_UPWARD] && y > 0 ? tile - columns : tile);
-    list_tile(flow, sides[AS_LEFTWARD] && x > 0 ? tile - 1 : tile);
-    list_tile(flow, sides[AS_RIGHTWARD] && x + 1 < columns ? tile + 1 : tile);
-    list_tile(flow, sides[AS_DOWNWARD] && y + 1 < flow->grid.tile_rows ? tile + columns : tile);
+    list_tile(flow, sides >> AS_UPWARD & 1 && y > 0 ? tile - columns : tile);
+    list_tile(flow, sides >> AS_LEFTWARD & 1 && x > 0 ? tile - 1 : tile);
+    list_tile(flow, sides >> AS_RIGHTWARD & 1 && x + 1 < columns ? tile + 1 : tile);
+    list_tile(flow,
+              sides >> AS_DOWNWARD & 1 && y + 1 < flow->grid.tile_rows ? tile + columns : tile);
 }
 
 static void empty_list(AsFlow *flow) {
@@ -119,7 +118,7 @@ bool as_flow_wake(AsFlow *flow, const AsDevice *device, AsError *error) {
     }
     for (uint32_t tile = 0; tile < tiles; tile++) {
         if (flow->woken[tile]) {
-            list_with_neighbours(flow, tile, (const uint8_t[]){true, true, true, true});
+            list_with_neighbours(flow, tile, (1U << AS_CELL_SIDES) - 1);
         }
     }
     return as_buffer_zero(device, &flow->wakes, tiles, error) && as_device_wait(device, error);
@@ -163,18 +162,18 @@ static bool launch(const AsDevice *device, const AsFlowing *view, AsError *error
 // Paint can circle in a bead that stands still, so all sleep once no depth changes.
 static void take_reports(AsFlow *flow) {
     const uint32_t *tiles = flow->table.host, count = flow->state.awake;
-    const AsTileReport *reports = flow->reports.host;
+    const AsFlowReport *reports = flow->reports.host;
     bool changes = false;
     uint64_t shed = 0;
     empty_list(flow);
     flow->state.sub_steps = 0;
     for (uint32_t slot = 0; slot < count; slot++) {
-        const AsTileReport *report = &reports[slot];
-        changes = changes || report->changes;
+        const AsFlowReport *report = &reports[slot];
+        changes = changes || report->news & AS_CHANGES;
         shed += report->shed;
-        if (report->flows) {
+        if (report->news & AS_FLOWS) {
             flow->state.sub_steps = (uint32_t)fmax(flow->state.sub_steps, report->sub_steps);
-            list_with_neighbours(flow, tiles[slot], report->is_near);
+            list_with_neighbours(flow, tiles[slot], report->news);
         }
     }
     flow->state.shed_um += (double)shed * flow->grid.side * flow->grid.side / AS_SHED_PER_UM;
@@ -200,12 +199,11 @@ bool as_flow_step(AsFlow *flow, AsDevice *device, const AsCoating *film, const u
         .tile_count = count,
         .sub_steps = (uint32_t)fmin(fmax(flow->state.sub_steps, LEAST_SUB_STEPS), MOST_SUB_STEPS),
         .planes = flow->planes.device,
-        .cargo = flow->cargo.device,
         .stride = stride_of(flow->grid),
         .plane_cells = (uint32_t)plane_cells(flow->grid)};
     set_forces(&view);
     const size_t table_bytes = count * sizeof *flow->tiles;
-    const size_t report_bytes = count * sizeof(AsTileReport);
+    const size_t report_bytes = count * sizeof(AsFlowReport);
     memcpy(flow->table.host, flow->tiles, table_bytes);
     if (!as_buffer_send(device, &flow->table, table_bytes, error) ||
         !as_buffer_zero(device, &flow->reports, report_bytes, error) ||

@@ -18,7 +18,7 @@ typedef struct AsFlow {
     uint8_t *listed; // for each tile
     uint8_t *woken;  // a copy of `wakes`
     AsBuffer wakes;
-    AsBuffer planes, cargo, table, reports; // made when paint first moves
+    AsBuffer planes, table, reports; // made when paint first moves
 } AsFlow;
 
 AsFlowGrid as_flow_grid(int columns, int rows, double texel_size);

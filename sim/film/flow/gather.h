@@ -13,41 +13,84 @@
 #define AS_STREAK_LENGTH 0.09f
 
 typedef struct AsFlowCell {
-    uint32_t x, y, place;
-    uint32_t first_texel, columns, rows;
+    int x, y;
+    uint32_t row_place; // in the planes, of the cell that is `lane` to its left
+    int lane;
+    uint32_t span, span_lane; // of that cell's first texel
+    uint32_t columns, rows;
+    bool is_texel; // it and all between are one texel each, in one span, so a loop can use SIMD
 } AsFlowCell;
 
 AS_INLINE AsFlowCell as_flow_cell(const AsFlowing *flow, uint32_t x, uint32_t y) {
     const AsCoating *film = &flow->film;
-    const uint32_t side = film->grid.side;
-    const AsFlowCell cell = {x,
-                             y,
+    const uint32_t side = film->grid.side, texel = (y * film->columns + x) * side;
+    const AsFlowCell cell = {(int)x,
+                             (int)y,
                              as_place_of_cell(flow, x, y),
-                             (y * film->columns + x) * side,
+                             0,
+                             texel / AS_TEXELS_PER_SPAN,
+                             texel % AS_TEXELS_PER_SPAN,
                              x + 1 < film->grid.columns ? side : film->columns - x * side,
-                             y + 1 < film->grid.rows ? side : film->rows - y * side};
+                             y + 1 < film->grid.rows ? side : film->rows - y * side,
+                             false};
     return cell;
 }
 
-AS_INLINE uint32_t as_texel_of(const AsFlowing *flow, AsFlowCell cell, uint32_t column,
-                               uint32_t row) {
-    return cell.first_texel + row * flow->film.columns + column;
+// The cell this far to the right, on a grid whose cells are texels.
+AS_INLINE AsFlowCell as_texel_beside(const AsFlowCell *first, int lane) {
+    const AsFlowCell cell = {first->x + lane,
+                             first->y,
+                             first->row_place,
+                             lane,
+                             first->span,
+                             first->span_lane,
+                             1,
+                             1,
+                             true};
+    return cell;
 }
 
-AS_INLINE AsWet as_wet_on(const AsFlowing *flow, uint32_t texel) {
-    return as_load_wet(&flow->film.wet[texel / AS_TEXELS_PER_SPAN], texel % AS_TEXELS_PER_SPAN);
+AS_INLINE float *as_of_cell(const AsFlowing *flow, AsFlowPlane plane, AsFlowCell cell) {
+    return as_in_plane(flow, plane, cell.row_place) + cell.lane;
+}
+
+typedef struct AsTexel {
+    uint32_t span;
+    size_t lane;
+} AsTexel;
+
+AS_INLINE AsTexel as_texel_of(const AsFlowing *flow, AsFlowCell cell, uint32_t column,
+                              uint32_t row) {
+    const size_t lane =
+        (size_t)cell.span_lane + (size_t)cell.lane + row * flow->film.columns + column;
+    const AsTexel beside = {cell.span, lane};
+    const AsTexel any = {cell.span + (uint32_t)(lane / AS_TEXELS_PER_SPAN),
+                         lane % AS_TEXELS_PER_SPAN};
+    return cell.is_texel ? beside : any;
+}
+
+AS_INLINE AsWet as_wet_on(const AsFlowing *flow, AsTexel texel) {
+    return as_load_wet(&flow->film.wet[texel.span], texel.lane);
+}
+
+AS_INLINE AsWet as_wet_in(const AsFlowing *flow, AsFlowCell cell) {
+    AsWet sum = as_no_wet();
+    for (uint32_t row = 0; row < cell.rows; row++) {
+        for (uint32_t column = 0; column < cell.columns; column++) {
+            sum = as_wet_with(sum, as_wet_on(flow, as_texel_of(flow, cell, column, row)), 1.0f);
+        }
+    }
+    return sum;
 }
 
 // For the first cell of a tile's row, marks the spans of all that row.
 AS_INLINE void as_stir_row(const AsFlowing *flow, AsFlowCell cell) {
-    const uint32_t columns = flow->film.grid.columns;
-    const uint32_t end = cell.x + AS_TILE_SIDE < columns ? cell.x + AS_TILE_SIDE : columns;
-    const AsFlowCell last = as_flow_cell(flow, end - 1, cell.y);
+    const uint32_t columns = flow->film.grid.columns, end = (uint32_t)cell.x + AS_TILE_SIDE;
+    const AsFlowCell last =
+        as_flow_cell(flow, (end < columns ? end : columns) - 1, (uint32_t)cell.y);
     for (uint32_t row = 0; row < cell.rows; row++) {
-        const uint32_t last_span =
-            as_texel_of(flow, last, last.columns - 1, row) / AS_TEXELS_PER_SPAN;
-        for (uint32_t span = as_texel_of(flow, cell, 0, row) / AS_TEXELS_PER_SPAN;
-             span <= last_span; span++) {
+        const uint32_t last_span = as_texel_of(flow, last, last.columns - 1, row).span;
+        for (uint32_t span = as_texel_of(flow, cell, 0, row).span; span <= last_span; span++) {
             as_raise_flag(&flow->film.stirred[span]);
         }
     }
@@ -74,53 +117,54 @@ AS_INLINE float as_pin_at(const AsFlowing *flow, AsFlowCell cell) {
                                                                 across - floorf(across));
 }
 
-AS_INLINE void as_report_nearness(AsFlowCell cell, AsTileReport *report) {
-    const uint32_t x = cell.x % AS_TILE_SIDE, y = cell.y % AS_TILE_SIDE;
-    const uint32_t gaps[AS_CELL_SIDES] = {AS_TILE_SIDE - 1 - x, AS_TILE_SIDE - 1 - y, x, y};
-    for (int side = 0; side < AS_CELL_SIDES; side++) {
-        if (gaps[side] < 2) {
-            as_raise_flag(&report->is_near[side]);
+// Returns whether its paint can move.
+AS_INLINE bool as_gather_level(const AsFlowing *flow, AsFlowCell cell) {
+    const float depth = as_depth_um(as_wet_in(flow, cell)) / (float)(cell.rows * cell.columns);
+    *as_of_cell(flow, AS_FIRST_LEVEL, cell) = *as_of_cell(flow, AS_LATEST_LEVEL, cell) =
+        depth + 1.0f;
+    *as_of_cell(flow, AS_ROOM, cell) = as_max(depth - AS_HOLDING_UM, 0.0f);
+    *as_of_cell(flow, AS_FLUIDITY, cell) = 0.0f;
+    return depth > AS_HOLDING_UM;
+}
+
+// After as_gather_level, if there is a stencil.
+AS_INLINE void as_mask_cell(const AsFlowing *flow, AsFlowCell cell) {
+    for (uint32_t row = 0; row < cell.rows; row++) {
+        for (uint32_t column = 0; column < cell.columns; column++) {
+            const AsTexel texel = as_texel_of(flow, cell, column, row);
+            if (flow->stencil[(size_t)texel.span * AS_TEXELS_PER_SPAN + texel.lane]) {
+                *as_of_cell(flow, AS_FIRST_LEVEL, cell) = *as_of_cell(flow, AS_LATEST_LEVEL, cell) =
+                    -1.0f;
+                *as_of_cell(flow, AS_ROOM, cell) = 0.0f;
+            }
         }
     }
 }
 
-AS_INLINE void as_gather_cargo(const AsFlowing *flow, AsFlowCell cell, float depth,
-                               AsTileReport *report) {
-    AsWet sum = as_no_wet();
-    for (uint32_t row = 0; row < cell.rows; row++) {
-        for (uint32_t column = 0; column < cell.columns; column++) {
-            sum = as_wet_with(sum, as_wet_on(flow, as_texel_of(flow, cell, column, row)), 1.0f);
-        }
-    }
-    const float fluidity = sum.drying_s > 0.0f ? as_fluidity(sum) : 0.0f;
+AS_INLINE uint32_t as_sides_near(AsFlowCell cell) {
+    const int x = cell.x & (AS_TILE_SIDE - 1), y = cell.y & (AS_TILE_SIDE - 1);
+    return (x >= AS_TILE_SIDE - 2 ? 1U << AS_RIGHTWARD : 0) |
+           (y >= AS_TILE_SIDE - 2 ? 1U << AS_DOWNWARD : 0) | (x < 2 ? 1U << AS_LEFTWARD : 0) |
+           (y < 2 ? 1U << AS_UPWARD : 0);
+}
+
+// Needed only if its paint can move, and harmless if not.
+AS_INLINE AsFlowReport as_gather_cargo(const AsFlowing *flow, AsFlowCell cell) {
+    const AsWet sum = as_wet_in(flow, cell);
+    const float room = *as_of_cell(flow, AS_ROOM, cell), depth = room + AS_HOLDING_UM;
+    const float fluidity = as_min(room, sum.drying_s) > 0.0f ? as_fluidity(sum) : 0.0f;
     const float density = as_density(sum);
-    flow->cargo[cell.place] = as_wet_share(sum, 1.0f / as_depth_um(sum));
-    *as_in_plane(flow, AS_FLUIDITY, cell.place) = fluidity;
-    *as_in_plane(flow, AS_DENSITY, cell.place) = density;
-    *as_in_plane(flow, AS_PIN, cell.place) = as_pin_at(flow, cell);
+    const AsWet cargo = as_wet_share(sum, 1.0f / as_max(as_depth_um(sum), 1.0f));
+#define AS_STORE(index, field)                                                                     \
+    *as_of_cell(flow, (AsFlowPlane)(AS_CARGO + (index)), cell) = cargo.field;
+    AS_FOR_WET_FIELDS(AS_STORE)
+#undef AS_STORE
+    *as_of_cell(flow, AS_FLUIDITY, cell) = fluidity;
+    *as_of_cell(flow, AS_DENSITY, cell) = density;
+    *as_of_cell(flow, AS_PIN, cell) = as_pin_at(flow, cell);
     const float spreading = depth * depth * depth * fluidity * density * flow->spreading;
-    as_atomic_max(&report->sub_steps,
-                  (uint32_t)as_min(spreading * (float)flow->sub_steps / AS_MOST_SPREADING, 1e6f) +
-                      1);
-    as_report_nearness(cell, report);
-}
-
-AS_INLINE void as_gather_cell(const AsFlowing *flow, AsFlowCell cell, AsTileReport *report) {
-    float sum = 0.0f;
-    bool masked = false;
-    for (uint32_t row = 0; row < cell.rows; row++) {
-        for (uint32_t column = 0; column < cell.columns; column++) {
-            const uint32_t texel = as_texel_of(flow, cell, column, row);
-            sum += as_depth_um(as_wet_on(flow, texel));
-            masked = masked || (flow->stencil && flow->stencil[texel]);
-        }
-    }
-    const float depth = masked ? -2.0f : sum / (float)(cell.rows * cell.columns);
-    *as_in_plane(flow, AS_FIRST_LEVEL, cell.place) = depth + 1.0f;
-    *as_in_plane(flow, AS_LATEST_LEVEL, cell.place) = depth + 1.0f;
-    *as_in_plane(flow, AS_ROOM, cell.place) = as_max(depth - AS_HOLDING_UM, 0.0f);
-    *as_in_plane(flow, AS_FLUIDITY, cell.place) = 0.0f;
-    if (depth > AS_HOLDING_UM) {
-        as_gather_cargo(flow, cell, depth, report);
-    }
+    const float sub_steps = spreading * (float)(int32_t)flow->sub_steps * (1 / AS_MOST_SPREADING);
+    const AsFlowReport report = {room > 0.0f ? as_sides_near(cell) : 0,
+                                 (uint32_t)(int32_t)(as_min(sub_steps, 1000.0f) + 0.999f), 0};
+    return report;
 }

@@ -27,37 +27,42 @@ typedef enum AsFlowPlane {
     AS_ROOM, // the depth that may leave in this frame
     AS_FLUIDITY,
     AS_DENSITY,
-    AS_PIN, // the depth at which its paint wets a dry cell
-    AS_CELL_PLANES
+    AS_PIN,   // the depth at which its paint wets a dry cell
+    AS_CARGO, // and a plane for each further field of AsWet: what is in each um of the cell's depth
+    AS_CELL_PLANES = AS_CARGO + AS_WET_FIELDS
 } AsFlowPlane;
 
 #define AS_SHED_PER_UM 256.0f
 
-// What a tile has done in a frame.
-typedef struct AsTileReport {
-    uint8_t flows, changes;         // paint has crossed a face; a cell's depth has changed
-    uint8_t is_near[AS_CELL_SIDES]; // paint that can move lies near this side
-    uint32_t sub_steps;             // that it would need
-    uint32_t shed; // solids that have run off, in um on a cell times AS_SHED_PER_UM
-} AsTileReport;
+// Below these, a bit for each side says that paint which can move lies near it.
+enum {
+    AS_FLOWS = 1 << AS_CELL_SIDES, // enough paint has crossed a face to keep the tile awake
+    AS_CHANGES = 2 * AS_FLOWS      // a depth has changed by that much
+};
+
+// What a cell or a tile has done in a frame.
+typedef struct AsFlowReport {
+    uint32_t news;
+    uint32_t sub_steps; // that it would need
+    uint32_t shed;      // solids that have run off, in um on a cell times AS_SHED_PER_UM
+} AsFlowReport;
 
 typedef struct AsFlowing {
     AsCoating film;
     const uint8_t *stencil; // for each texel; may be NULL
     const uint32_t *tiles;
-    AsTileReport *reports; // for each of those
+    AsFlowReport *reports; // for each of those
     uint32_t tile_count, sub_steps;
 
     float *planes;
-    AsWet *cargo; // what is in each um of a cell's depth, if that can move
     uint32_t stride, plane_cells;
 
     // The factors of the flux's three terms, for one sub-step; see level.h.
     float sliding[2], spreading, levelling;
-    float creeping;               // the share of a bead that goes to its foot
-    float budgets[AS_CELL_SIDES]; // the share of a cell's room that may leave by each side
-    bool sheds[AS_CELL_SIDES];    // an edge on this side lets paint run off
-    float still_um;               // less than this in a frame does not keep a tile awake
+    float creeping;                // the share of a bead that goes to its foot
+    float budgets[AS_CELL_SIDES];  // the share of a cell's room that may leave by each side
+    uint32_t sheds[AS_CELL_SIDES]; // an edge on this side lets paint run off
+    float still_um;                // less than this in a frame does not keep a tile awake
     float cell_size;
     float downhill[2]; // a unit vector, or zero on level paper
 } AsFlowing;

@@ -154,7 +154,6 @@ void check_flowing(const AsFlowing *flow) {
     NEEDS(flow->tiles, flow->tile_count);
     NEEDS(flow->reports, flow->tile_count);
     NEEDS(flow->planes, (size_t)AS_CELL_PLANES * flow->plane_cells);
-    NEEDS(flow->cargo, flow->plane_cells);
     check_none_forgotten("AsFlowing", flow, sizeof *flow);
 }
 
