@@ -4,6 +4,15 @@
 
 #include "sim/film/flow/cells.h"
 
+#define ROWS_AHEAD 3
+
+// Each row of each plane is a cache line of its own, which no processor foresees.
+AS_INLINE void read_ahead(const AsFlowing *flow, int planes, uint32_t row) {
+    for (int plane = 0; plane < planes; plane++) {
+        __builtin_prefetch(as_in_plane(flow, (AsFlowPlane)plane, row + ROWS_AHEAD * flow->stride));
+    }
+}
+
 AS_INLINE bool has_room(const AsFlowing *flow, uint32_t row) {
     const float *room = as_in_plane(flow, AS_ROOM, row), *below = room + flow->stride;
     uint32_t any = 0;
@@ -21,6 +30,7 @@ AS_INLINE void in_planes(AsFlowPass pass, const AsFlowing *restrict flow, uint32
         if (pass == AS_FLOW_CROSS && !has_room(flow, row)) {
             continue;
         }
+        read_ahead(flow, pass == AS_FLOW_CROSS ? AS_CARGO : 0, row);
 #pragma omp simd
         for (int x = 0; x < AS_TILE_SIDE; x++) {
             as_pass_in_planes(pass, flow, row, x);
@@ -63,6 +73,12 @@ AS_INLINE void over_lanes(AsFlowPass pass, const AsFlowing *restrict flow, const
     }
     if (!any) {
         return;
+    }
+    read_ahead(flow, AS_CELL_PLANES, first->row_place);
+    const AsTexel ahead = as_texel_of(
+        flow, as_flow_cell(flow, (uint32_t)first->x, (uint32_t)first->y), 0, ROWS_AHEAD);
+    for (int field = 0; field < AS_WET_FIELDS; field++) {
+        __builtin_prefetch(&flow->film.wet[ahead.span].paint[field][ahead.lane]);
     }
 #pragma omp simd
     for (int lane = 0; lane < count; lane++) {

@@ -84,10 +84,12 @@ def test_a_take_is_painted_on(program: Program, display: str) -> None:
 
 
 def test_drips_run_on_in_a_take_that_is_opened(program: Program, display: str) -> None:
-    scene = "[paper]\nsize = 0.3 0.3\nresolution = 100\n[window]\nview = face-on\n"
+    scene = ("[paper]\nsize = 0.3 0.3\nresolution = 100\ncolor = #00ff00\n"
+             "[window]\nsize = 640 400\nview = face-on\n")
     for args in (("--record", "take"), ("--open", "take")):
-        with open_window(program, display, scene, *args, "--thickness", "live.csv") as window:
-            window.xdotool("mousemove", "400", "150", "mousedown", "1")
+        with open_window(program, display, scene if "--record" in args else "", *args,
+                         "--thickness", "live.csv") as window:
+            window.xdotool("mousemove", "400", "230", "mousedown", "1")
             window.step(50)
             window.xdotool("mouseup", "1")
             window.step(1)
