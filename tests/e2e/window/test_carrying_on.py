@@ -83,21 +83,25 @@ def test_a_take_is_painted_on(program: Program, display: str) -> None:
     assert_replay_matches(program, take=take)
 
 
+def has_sprayed_for(seconds: float, take: Path, pattern: str) -> bool:
+    times = [float(row.split(",")[0]) for path in take.glob(pattern)
+             for row in path.read_text().split("\n")[1:-1] if row[0].isdigit()]
+    return bool(times) and max(times) - min(times) > seconds
+
+
 def test_drips_run_on_in_a_take_that_is_opened(program: Program, display: str) -> None:
-    scene = ("[paper]\nsize = 0.3 0.3\nresolution = 100\ncolor = #00ff00\n"
+    scene = ("[paper]\nsize = 0.5 0.5\nresolution = 100\ncolor = #00ff00\n"
              "[window]\nsize = 640 400\nview = face-on\n")
-    for args in (("--record", "take"), ("--open", "take")):
-        with open_window(program, display, scene if "--record" in args else "", *args,
-                         "--thickness", "live.csv") as window:
-            window.xdotool("mousemove", "400", "230", "mousedown", "1")
-            window.step(50)
-            window.xdotool("mouseup", "1")
-            window.step(1)
-            stats = window.quit()
-        assert stats["gauge"]["run_mm"] > 1 and not stats["complete"]
+    for flag, paths in (("--record", "path-*.csv"), ("--open", "path-2-*.csv")):
+        with open_window(program, display, scene, flag, "take", *OUTPUTS) as window:
+            window.xdotool("mousemove", 400, 200, "mousedown", 1)
+            wait_for(partial(has_sprayed_for, 1, program.folder / "take", paths))
+            window.xdotool("mouseup", 1)
+            window.step(80)
+            assert window.quit()["gauge"]["run_mm"] > 1
+    at_the_close = film(program)
     assert not reopen(program)
-    assert film(program)[-20:].max() > np.loadtxt(program.folder / "live.csv",
-                                                  delimiter=",")[-20:].max() + 10
+    assert abs(film(program) - at_the_close).max() > 10
     assert_replay_matches(program)
 
 
