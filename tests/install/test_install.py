@@ -117,7 +117,7 @@ def test_library_writes_the_programs_files_in_any_locale(prefix: Path, library: 
         *flags, cwd=theirs)
     assert files_under(ours) == files_under(theirs)
     for name in files_under(ours):
-        times = rb'"(frame_ms|(total|plan|air|fly|coat|settle|scan|compose|fetch)_s).*'
+        times = rb'"(frame_ms|(total|plan|air|fly|coat|flow|settle|scan|compose|fetch)_s).*'
         made, expected = (re.sub(times, b"", (folder / name).read_bytes())
                           for folder in (ours, theirs))
         assert made == expected, name

@@ -135,8 +135,8 @@ AS_INLINE AsFlowReport as_carry_cell(const AsFlowing *flow, AsFlowCell cell) {
     as_carry_to_texels(flow, cell, trade);
     const float gained = as_depth_um(trade.gained);
     const AsFlowReport report = {
-        (as_max(gained, trade.lost) > flow->still_um ? AS_FLOWS : 0U) |
-            (fabsf(gained - trade.lost) > flow->still_um ? AS_CHANGES : 0U),
+        (as_max(gained, trade.lost) > flow->still_um ? (uint32_t)AS_FLOWS : 0U) |
+            (fabsf(gained - trade.lost) > flow->still_um ? (uint32_t)AS_CHANGES : 0U),
         0, (uint32_t)shed};
     return report;
 }
