@@ -4,9 +4,13 @@
 #define MIXED_PREFIX "hand-mixed-"
 
 // Particles a second. Two CPU cores keep up with the first beside a few scripted cans.
+#include <math.h>
+
 static const double cpu_rate = 3e5;
 static const double cpu_rate_with_parts = 6e4; // flying costs more, and the air must be solved
 static const double gpu_rate = 5e6;
+static const double skinny_film = 0.25;
+static const double least_hiding_um = 0.1; // that a take can hold
 
 static const char *const standard_names[STANDARD_COLORS] = {
     "red", "orange", "yellow", "green", "cyan", "blue", "violet", "pink", "white", "black"};
@@ -32,6 +36,12 @@ static AsCanDef filled_with(Tool tool, const AsRun *run) {
     can.viscosity = spec->viscosity;
     can.dry_s = spec->dry_s;
     can.steered = true;
+    if (tool.cap ==
+        CAP_SKINNY) { // the same spray and colour from a thinner film, or a click would drip
+        can.solids *= skinny_film;
+        can.propellant = 1 - skinny_film * (1 - can.propellant);
+        can.hiding_um = fmax(skinny_film * can.hiding_um, least_hiding_um);
+    }
     return can;
 }
 
