@@ -4,6 +4,8 @@
 #include "tests/support/check.h"
 #include "tests/support/scene.h"
 
+#include <math.h>
+
 // A speck of particles that hang in the middle of the picture, in front of their can.
 static AsCanDef speck_can(AsColor color) {
     AsCanDef can = scene_still_can(AS_MODEL_SPRAY, 3e4);
@@ -96,6 +98,77 @@ TEST(the_stencil_is_a_sheet_with_sharp_edges_until_it_is_taken_off) {
     stage_close(&stage);
 }
 
+static void spray_at(Stage *stage, double x, double y, double seconds) {
+    const double now_s = (double)as_sim_info(stage->sim).frame / AS_FRAMES_PER_SECOND;
+    const AsPathRow rows[] = {{now_s, {x, y, 0.2}, {0, 0, -1}, true},
+                              {now_s + seconds, {x, y, 0.2}, {0, 0, -1}, false}};
+    AsError error;
+    assert_ok(as_sim_steer(stage->sim, 0, rows, 2, &error), &error);
+    stage_step(stage, (int)(seconds * AS_FRAMES_PER_SECOND) + 20);
+}
+
+static AsSimDef for_hand(AsCanDef *can, AsColor color) {
+    *can = as_can_def_default(AS_MODEL_SPRAY);
+    can->steered = true;
+    can->color = color;
+    can->hiding_um = 2;
+    can->rate = 5e4;
+    AsSimDef def = test_sim_def(AS_MODEL_SPRAY);
+    def.max_age_s = 0.2;
+    def.paper.resolution = 256;
+    def.cans = can;
+    def.can_count = 1;
+    return def;
+}
+
+// The paper fills it, and the can is behind it.
+static AsCamera close_camera(void) {
+    return (AsCamera){.position = {0, 0, 0.1}, .fov_deg = 2 * atan(5.0) * 180 / AS_PI};
+}
+
+TEST(a_stencil_keeps_its_paint_as_it_moves_and_another_is_clean) {
+    static const uint8_t pictures[2][2] = {{1, 1}, {1, 2}};
+    AsCanDef can;
+    AsSimDef def = for_hand(&can, (AsColor){0, 0, 255});
+    def.paper.stencil = (AsStencil){pictures[0], 2, 1};
+    def.paper.stencil_size[0] = 0.6;
+    Stage stage = stage_open(&def, close_camera(), 200, 200);
+    const AsColor card = color_at(stage.picture, 140, 100);
+    spray_at(&stage, 0.2, 0, 0.2);
+    const AsColor painted = color_at(stage.picture, 140, 100);
+    assert_true(painted.b > 200 && painted.r < 90);
+    assert_same_color(color_at(stage.picture, 60, 100), card, 1);
+
+    def.paper.stencil.blocked = NULL;
+    update(&stage, &def, (const int[]){0});
+    assert_same_color(color_at(stage.picture, 140, 100), ((AsColor){255, 255, 255}), 1);
+    def.paper.stencil.blocked = pictures[0];
+    def.paper.stencil_angle_deg = 90;
+    def.paper.stencil_center[0] = -0.1;
+    update(&stage, &def, (const int[]){0});
+    assert_same_color(color_at(stage.picture, 80, 60), painted, 2);
+    assert_same_color(color_at(stage.picture, 80, 140), card, 1);
+    def.paper.stencil.blocked = pictures[1];
+    update(&stage, &def, (const int[]){0});
+    assert_same_color(color_at(stage.picture, 80, 60), card, 1);
+    stage_close(&stage);
+}
+
+TEST(wet_paint_shines_and_goes_matt) {
+    const AsColor black = {0, 0, 0};
+    AsCanDef can;
+    const AsSimDef def = for_hand(&can, black);
+    Stage stage = stage_open(&def, close_camera(), 200, 200);
+    spray_at(&stage, 0, 0, 0.4);
+    assert_between(color_gap(color_at(stage.picture, 100, 100), black), 15, 90);
+    assert_int_equal(as_sim_skip(stage.sim, 6000), 6000);
+    for (int frame = 0; frame < 16; frame++) {
+        stage_step(&stage, 1);
+    }
+    assert_same_color(color_at(stage.picture, 100, 100), black, 4);
+    stage_close(&stage);
+}
+
 TEST(the_back_end_draws_every_view_as_the_cpu_does) {
     const AsViewStyle style = {.heat_map = true,
                                .heat_max_um = 1,
@@ -119,6 +192,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(the_mist_takes_the_colour_of_its_size_on_the_legend),
         cmocka_unit_test(old_mist_keeps_its_colour_beside_that_of_a_changed_can),
         cmocka_unit_test(the_stencil_is_a_sheet_with_sharp_edges_until_it_is_taken_off),
+        cmocka_unit_test(a_stencil_keeps_its_paint_as_it_moves_and_another_is_clean),
+        cmocka_unit_test(wet_paint_shines_and_goes_matt),
         cmocka_unit_test(the_back_end_draws_every_view_as_the_cpu_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

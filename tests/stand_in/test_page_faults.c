@@ -5,6 +5,7 @@
 #include "tests/stand_in/tour.h"
 #include "tests/support/check.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 #define FRAMES 16 // the air is full after 12
@@ -74,6 +75,45 @@ TEST(nor_does_anything_else_that_a_window_does) {
     studio_close(&studio);
 }
 
+// Returns the hash of a drip that is undone, redone, saved and loaded.
+static uint64_t drip(AsBackend backend) {
+    static const AsColor pixels[] = {{200, 90, 60}, {90, 90, 90}};
+    const AsPathRow rows[] = {{0, {0, 0, 0.05}, {0, 0, -1}, true},
+                              {0.2, {0, 0, 0.05}, {0, 0, -1}, false}};
+    AsCanDef can = as_can_def_default(AS_MODEL_SPRAY);
+    can.steered = true;
+    can.rate = 6000;
+    can.flow_g_s = 5;
+    AsSimDef def = tour_def(AS_MODEL_SPRAY, backend, AS_MEMORY_MANAGED);
+    def.paper.ground = (AsPhoto){pixels, 2, 1};
+    def.cans = &can;
+    def.can_count = 1;
+    AsError error;
+    AsSim *sim = as_sim_create(&def, &error);
+    assert_ok(sim && as_sim_begin_stroke(sim, 0, &error) && as_sim_steer(sim, 0, rows, 2, &error),
+              &error);
+    for (int frame = 0; frame < FRAMES; frame++) {
+        assert_ok(as_sim_step(sim, &error), &error);
+    }
+    size_t bytes = 0;
+    uint64_t hash = 0;
+    assert_ok(as_sim_undo_stroke(sim, &error) && as_sim_redo_stroke(sim, &error), &error);
+    void *painting = as_sim_save_painting(sim, &bytes, &error);
+    assert_ok(painting && as_sim_load_painting(sim, painting, bytes, &error) &&
+                  as_sim_step(sim, &error) && as_sim_hash(sim, &hash, &error),
+              &error);
+    assert_true(as_sim_is_flowing(sim));
+    free(painting);
+    as_sim_destroy(sim);
+    return hash;
+}
+
+TEST(nor_does_paint_that_runs) {
+    stand_in_start((StandInSetup){.profile = STAND_IN_CONCURRENT});
+    assert_int_equal(drip(AS_BACKEND_CUDA), drip(AS_BACKEND_CPU));
+    assert_int_equal(faults(), 0);
+}
+
 static uint64_t faults_of_batches_in_a_frame(Studio *studio, StandInEvent event) {
     step(studio, FRAMES);
     stand_in_clear_counts();
@@ -111,6 +151,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_frame_faults_with_any_number_of_cans),
         cmocka_unit_test(nor_does_anything_else_that_a_window_does),
+        cmocka_unit_test(nor_does_paint_that_runs),
         cmocka_unit_test(
             a_table_that_is_advised_read_mostly_faults_for_each_page_that_the_host_rewrites),
         cmocka_unit_test(without_prefetches_each_page_of_a_table_faults_on_both_sides),
