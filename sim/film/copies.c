@@ -76,8 +76,7 @@ static bool list_spans(const AsPaper *paper, const AsDevice *device, const uint8
 }
 
 bool as_save_spans(const AsPaper *paper, const AsDevice *device, AsCoating film,
-                   const uint8_t *chosen, AsSpanKeeper *keep, void *context,
-                   AsError *error) {
+                   const uint8_t *chosen, AsSpanKeeper *keep, void *context, AsError *error) {
     Stage *stage = malloc(sizeof *stage);
     if (!stage) {
         return out_of_memory(error);

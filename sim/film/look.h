@@ -30,6 +30,7 @@ AS_SPAN_STEP void as_look_at_span(const AsCoating *coating, uint32_t number, AsL
     const AsWet hit = as_waiting_hit(&span->head);
     const float seconds = as_seconds_behind(coating, &span->head);
     AsCoats coats;
+    // NOLINTNEXTLINE(bugprone-branch-clone): it cannot see into SIMD loops
     if (span->head.is_wet) {
         AS_FOR_EACH_LANE (lane) {
             as_look_at_lane(true, span, wet, &hit, seconds, &coats, looks, lane);

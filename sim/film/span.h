@@ -100,6 +100,7 @@ AS_INLINE void as_lay_lane(AsModel model, const AsCoats *coats, const AsSpan *sp
 // The colours that coats show over a span's ground.
 AS_SPAN_STEP void as_lay_coats(AsModel model, const AsCoats *coats, const AsSpan *span,
                                AsColors *colors) {
+    // NOLINTNEXTLINE(bugprone-branch-clone): it cannot see into SIMD loops
     if (model == AS_MODEL_SPRAY) { // a loop for each, so that neither branches
         AS_FOR_EACH_LANE (lane) {
             as_lay_lane(AS_MODEL_SPRAY, coats, span, colors, lane);

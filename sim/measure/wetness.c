@@ -65,7 +65,10 @@ bool wet_stats_of_paper(AsSim *sim, const FilmScan *patches, WetStats *stats, As
     }
     AsWetness *block = malloc(BLOCK_TEXELS * sizeof *block);
     Patch *sums = calloc((size_t)scan.columns, sizeof *sums);
-    bool ok = (block && sums) || as_fail(error, AS_FAILED, "out of memory while reading the paper");
+    bool ok = block && sums;
+    if (!ok) {
+        as_fail(error, AS_FAILED, "out of memory while reading the paper");
+    }
     const int block_rows = BLOCK_TEXELS / info.paper_columns;
     const int first = first_texel(scan.area.top, scan.area.height, 0, scan.rows);
     const int end = first_texel(scan.area.top, scan.area.height, 1, 1);
@@ -77,7 +80,7 @@ bool wet_stats_of_paper(AsSim *sim, const FilmScan *patches, WetStats *stats, As
             take_row(&scan, block + (size_t)in_block * (size_t)info.paper_columns,
                      1e6 * info.texel_size * info.texel_size, sums, stats);
         }
-        if (y + 1 >= first_texel(scan.area.top, scan.area.height, row + 1, scan.rows)) {
+        if (ok && y + 1 >= first_texel(scan.area.top, scan.area.height, row + 1, scan.rows)) {
             end_patches(sums, scan.columns, stats);
             row++;
         }

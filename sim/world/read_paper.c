@@ -13,7 +13,10 @@ typedef void FilmVisitor(void *context, const double *film_um, size_t count);
 static bool visit_film(const AsSim *sim, size_t end, FilmVisitor *visit, void *context,
                        AsError *error) {
     double *piece = malloc(PIECE_TEXELS * sizeof *piece);
-    bool done = piece || as_fail(error, AS_FAILED, "out of memory while reading the paper");
+    if (!piece) {
+        return as_fail(error, AS_FAILED, "out of memory while reading the paper");
+    }
+    bool done = true;
     for (size_t first = 0; done && first < end; first += PIECE_TEXELS) {
         const size_t count = end - first < PIECE_TEXELS ? end - first : PIECE_TEXELS;
         done = as_buffer_read(&sim->device, &sim->paper.film, first * sizeof *piece,

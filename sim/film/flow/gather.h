@@ -62,7 +62,7 @@ typedef struct AsTexel {
 AS_INLINE AsTexel as_texel_of(const AsFlowing *flow, AsFlowCell cell, uint32_t column,
                               uint32_t row) {
     const size_t lane =
-        (size_t)cell.span_lane + (size_t)cell.lane + row * flow->film.columns + column;
+        (size_t)cell.span_lane + (size_t)cell.lane + (size_t)row * flow->film.columns + column;
     const AsTexel beside = {cell.span, lane};
     const AsTexel any = {cell.span + (uint32_t)(lane / AS_TEXELS_PER_SPAN),
                          lane % AS_TEXELS_PER_SPAN};

@@ -68,7 +68,8 @@ static bool allocate(AsVersions *versions, uint32_t spans, AsError *error) {
         return true;
     }
     as_versions_destroy(versions);
-    return out_of_memory(error);
+    out_of_memory(error);
+    return false;
 }
 
 typedef struct Errand {
