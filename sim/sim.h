@@ -319,7 +319,7 @@ typedef struct AsWetness {
     double wettest_um; // the most that that has been
     double drying_s;   // from now until it is dry
     // On the paper, how far the paint has come downhill. Paint on a part stays in place, and this
-    // is how far its surface would slide before it holds.
+    // is how far its surface would slide before it holds, up to the part's size.
     double run_mm;
 } AsWetness;
 
@@ -408,8 +408,8 @@ bool as_sim_steer(AsSim *sim, int can, const AsPathRow *rows, size_t count, AsEr
 
 // A stroke is what a steered can sprays from now until its next one. Undoing the latest takes back
 // its paint, its drips, its particles, its counts and its rows, and keeps what other cans have
-// painted since. What its jet did to other paint in solved air stays. Clearing the paper forgets
-// all strokes.
+// painted since. Older paint is laid again over the next steps, or at once when the film is read.
+// What its jet did to other paint in solved air stays. Clearing the paper forgets all strokes.
 bool as_sim_begin_stroke(AsSim *sim, int can, AsError *error);
 bool as_sim_undo_stroke(AsSim *sim, AsError *error);
 int as_sim_undoable_strokes(const AsSim *sim);

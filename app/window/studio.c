@@ -169,6 +169,7 @@ bool studio_undo(Studio *studio, AsError *error) {
 bool studio_redo(Studio *studio, AsError *error) {
     const StrokeQueue *queue = &studio->hand.queue;
     if (queue->count + queue->undone == 0 && recording_can_redo_clear(&studio->recording)) {
+        messages_tell(&studio->messages, "Cleared again");
         return clear(studio, error);
     }
     studio->has_unsaved_strokes |= studio->hand.undone_strokes > 0;

@@ -58,7 +58,7 @@
     ROW(hiding_um, REAL, 30, 1e-3, 1e6, FROM(0.1, 10000), .unit = "µm",                            \
         .help = "The dry film that hides black")                                                   \
     ROW(viscosity, REAL, 0.1, 1e-4, 1e9, FROM(0.001, 1e6), .unit = "Pa s",                         \
-        .help = "Of the paint as it lands; thinner paint runs sooner and further")                 \
+        .help = "Of the paint as it lands; thinner paint runs sooner")                             \
     ROW(dry_s, REAL, 60, 0, 1e12, FROM(0, 1e12), .unit = "s",                                      \
         .help = "In which a coat of 25 µm dries; twice the film takes twice as long")
 

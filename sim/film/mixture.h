@@ -69,28 +69,50 @@ AS_INLINE AsVec3 as_color_of_mixture(AsMixture mixture) {
                    as_real_reflectance(green - from_blue), as_real_reflectance(blue));
 }
 
-// A channel is a wide band, and a colour's middle channel is as bright as its lightest in one part
-// of the band and as dark as its darkest in the rest. This is the variance over the band.
-AS_INLINE float as_patchiness(AsVec3 color, float channel) {
+AS_INLINE float as_middle_of(AsVec3 v) {
+    return as_max(as_min(v.x, v.y), as_min(as_max(v.x, v.y), v.z));
+}
+
+// How far a channel is from both the darkest and the lightest.
+AS_INLINE float as_betweenness(AsVec3 color, float channel) {
     return (channel - as_least_of(color)) * (as_most_of(color) - channel);
 }
 
-// White lifts the dark part of the band, which one number for it misses: yellow would turn peach.
-AS_INLINE float as_channel_with(AsVec3 paint, float own, float coats, float whiteness,
-                                AsVec3 ground, float under) {
-    const AsOpticalLayer layer = as_layer_of(own, coats);
-    const float variance = as_max(as_patchiness(ground, under) - as_patchiness(paint, own), 0.0f);
-    return as_layer_over(layer, under) +
-           whiteness * variance *
-               as_patchy_gain(layer, under, as_least_of(ground), as_most_of(ground));
+AS_INLINE AsOpticalLayer as_either_layer(bool first, AsOpticalLayer a, AsOpticalLayer b) {
+    const AsOpticalLayer layer = {first ? a.opaque : b.opaque, first ? a.mirrored : b.mirrored,
+                                  first ? a.b : b.b, first ? a.tanh_depth : b.tanh_depth};
+    return layer;
+}
+
+// Channel by channel, white lifts the darkest far more than the middle one, and yellow turns peach.
+// This is what keeps the middle one at its place between the others, as the eye sees them. It fades
+// out for a paint with a hue, and for a ground that has the paint's own colour.
+AS_INLINE float as_lift_for_hue(AsVec3 paint, AsOpticalLayer middle_layer, AsVec3 under) {
+    const float low = as_least_of(under), middle = as_middle_of(under), high = as_most_of(under);
+    const float place =
+        (as_sqrt(middle) - as_sqrt(low)) / as_max(as_sqrt(high) - as_sqrt(low), 1e-6f);
+    const float dark = as_sqrt(as_max(as_layer_over(middle_layer, low), 0.0f));
+    const float seen =
+        dark + place * (as_sqrt(as_max(as_layer_over(middle_layer, high), 0.0f)) - dark);
+    const float between = as_betweenness(under, middle);
+    const float beyond_own = as_max(between - as_betweenness(paint, middle_layer.opaque), 0.0f);
+    return as_rise_between(as_least_of(paint) / as_most_of(paint), 0.5f, 0.8f) * beyond_own /
+           as_max(between, 1e-12f) * (seen * seen - as_layer_over(middle_layer, middle));
 }
 
 AS_INLINE AsVec3 as_sprayed_over(AsMixture coat, AsVec3 under) {
     const AsVec3 paint = as_color_of_mixture(coat);
-    const float whiteness = as_rise_between(as_least_of(paint) / as_most_of(paint), 0.5f, 0.8f);
-    return as_vec3(as_channel_with(paint, paint.x, coat.coats, whiteness, under, under.x),
-                   as_channel_with(paint, paint.y, coat.coats, whiteness, under, under.y),
-                   as_channel_with(paint, paint.z, coat.coats, whiteness, under, under.z));
+    const AsOpticalLayer red = as_layer_of(paint.x, coat.coats),
+                         green = as_layer_of(paint.y, coat.coats);
+    const AsOpticalLayer blue = as_layer_of(paint.z, coat.coats);
+    const float middle = as_middle_of(under);
+    const float lift = as_lift_for_hue(
+        paint,
+        as_either_layer(under.x == middle, red, as_either_layer(under.y == middle, green, blue)),
+        under);
+    return as_vec3(as_layer_over(red, under.x) + (under.x == middle ? lift : 0.0f),
+                   as_layer_over(green, under.y) + (under.y == middle ? lift : 0.0f),
+                   as_layer_over(blue, under.z) + (under.z == middle ? lift : 0.0f));
 }
 
 AS_INLINE AsVec3 as_blended_over(AsMixture coat, AsVec3 under) {

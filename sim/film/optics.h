@@ -24,23 +24,10 @@ AS_INLINE AsOpticalLayer as_layer_of(float opaque, float coats) {
     return layer;
 }
 
-AS_INLINE float as_layer_divisor(AsOpticalLayer layer, float under) {
-    return layer.b + layer.tanh_depth * (layer.b + layer.opaque - under);
-}
-
 // Written as a change, so that faint coats add up.
 AS_INLINE float as_layer_over(AsOpticalLayer layer, float under) {
     return under + layer.tanh_depth * (under - layer.opaque) * (under - layer.mirrored) /
-                       as_layer_divisor(layer, under);
-}
-
-// How much more the layer reflects over patches of `low` and `high` than over their mean `under`,
-// for each unit of their variance.
-AS_INLINE float as_patchy_gain(AsOpticalLayer layer, float under, float low, float high) {
-    const float t = layer.tanh_depth;
-    return t * layer.b * layer.b * (1.0f - t * t) /
-           (as_layer_divisor(layer, under) * as_layer_divisor(layer, low) *
-            as_layer_divisor(layer, high));
+                       (layer.b + layer.tanh_depth * (layer.b + layer.opaque - under));
 }
 
 // A paint's absorption over its scattering, K/S, from the reflectance of a thick film; and back.

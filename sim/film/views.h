@@ -97,6 +97,7 @@ typedef struct AsHitLog {
     AsSpanHits *entries; // NULL when nothing is logged
     uint32_t *count;     // goes on past the room
     uint32_t room;
+    bool is_all; // that becomes of the hits for now
 } AsHitLog;
 
 // How a span stands to the copies for undo.

@@ -49,7 +49,8 @@ static void warn_of_film(Result *result) {
         return;
     }
     warnings_check_wet_film(&result->warnings, &scene->film, &result->film.readings, "the paper");
-    warnings_check_runs(&result->warnings, &scene->film, &result->film.readings.wet);
+    warnings_check_runs(&result->warnings, &scene->film, &result->film.readings.wet,
+                        1e3 * as_sim_info(result->sim).texel_size);
     double needed =
         paper_is_backdrop(scene) ? 0 : rate_needed(&result->film.readings, &scene->film);
     for (int i = 0; i < scene->def.part_count; i++) {

@@ -11,6 +11,7 @@
 #define LEAST_TOLERANCE 0.01 // that the noise is held to
 #define MOST_EFFICIENCY_ERROR 0.01
 #define MARGIN 1.25 // so that the rate advised does not fall short: a noisy run misjudges its noise
+#define WIDEST_DRIP_TEXEL_MM 2.5
 #define CANS_NAMED 3
 #define LEAST_EFFICIENCY 0.02
 
@@ -39,7 +40,14 @@ void warnings_check_wet_film(Warnings *warnings, const FilmSpec *spec, const Rea
     }
 }
 
-void warnings_check_runs(Warnings *warnings, const FilmSpec *spec, const WetStats *wet) {
+void warnings_check_runs(Warnings *warnings, const FilmSpec *spec, const WetStats *wet,
+                         double texel_mm) {
+    if (wet->run_mm2 > 0 && texel_mm > WIDEST_DRIP_TEXEL_MM) {
+        warnings_add(warnings,
+                     "the paint runs, and texels of %.2g mm make its drips too wide and too short; "
+                     "raise paper.resolution",
+                     texel_mm);
+    }
     if (spec->target_um > 0 && wet->run_mm2 > 0) {
         warnings_add(warnings,
                      "the paint runs on the paper, by up to %.0f mm; spray thinner coats, or let "

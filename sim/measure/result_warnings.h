@@ -12,7 +12,8 @@ void warnings_check_wet_film(Warnings *warnings, const FilmSpec *spec, const Rea
                              const char *surface);
 
 // Drips on the paper are part of the picture, unless a film is specified.
-void warnings_check_runs(Warnings *warnings, const FilmSpec *spec, const WetStats *wet);
+void warnings_check_runs(Warnings *warnings, const FilmSpec *spec, const WetStats *wet,
+                         double texel_mm);
 void warnings_check_sag(Warnings *warnings, const WetStats *wet, const char *part);
 
 // While most of the spray is on its way, there are no figures to speak of.

@@ -115,14 +115,22 @@ bool config_read(Config *config, const void *bytes, size_t size, AsError *error)
     FILE *stream = input_open_bytes(bytes, size, error);
     FILE *text = stream ? text_stream_open(stream, error) : NULL;
     ConfigReader reader = {.config = config, .lines = {.stream = text}, .error = error};
-    bool ok = text != NULL;
+    bool ok = text != NULL, awaits_end = false;
     for (char *line; ok && (line = line_reader_next(&reader.lines, error));) {
         line = text_trim(line);
         if (config->take.format == 0 && text_starts_with(line, TAKE_FIRST_LINE)) {
             config->take = TAKE_HEADER_OF_FORMAT_1; // unless a [take] follows
         }
+        awaits_end = (awaits_end || text_starts_with(line, TAKE_WHOLE_FIRST_LINE)) &&
+                     !text_starts_with(line, TAKE_LAST_LINE);
         ok = is_blank_or_comment(line) ||
              (*line == '[' ? read_header(&reader, line) : read_setting(&reader, line));
+    }
+    if (ok && awaits_end && !reader.lines.failed) {
+        ok = as_fail(
+            error, AS_BAD_INPUT,
+            "the take is cut short; if you did that on purpose, end it with the line \"%s\"",
+            TAKE_LAST_LINE);
     }
     line_reader_free(&reader.lines);
     if (text) {

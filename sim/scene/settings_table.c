@@ -182,7 +182,7 @@ static const Setting hand[] = {
     {IN_SCENE("hiding_um", VALUE_REAL, hand.hiding_um), FROM(0.1, 10000), SPRAY, .unit = "µm",
      .help = "The dry film of the hand's paint that hides black"},
     {IN_SCENE("viscosity", VALUE_REAL, hand.viscosity), FROM(0.001, 1e6), SPRAY, .unit = "Pa s",
-     .help = "Of that paint as it lands; thinner paint runs sooner and further"},
+     .help = "Of that paint as it lands; thinner paint runs sooner"},
     {IN_SCENE("dry_s", VALUE_REAL, hand.dry_s), FROM(0, 1e12), SPRAY, .unit = "s",
      .help = "In which a coat of 25 µm of it dries"},
 };

@@ -119,6 +119,7 @@ void as_sim_destroy(AsSim *sim) {
 
 bool as_sim_clear_paper(AsSim *sim, AsError *error) {
     sim->revision++;
+    sim->journal.replay.is_behind = false;
     as_journal_forget(&sim->journal, sim->journal.stroke_count);
     as_versions_destroy(&sim->journal.versions);
     as_flow_set(&sim->paper.flow, (AsFlowState){0}, NULL);

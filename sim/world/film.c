@@ -2,6 +2,7 @@
 
 #include "sim/base/hash.h"
 #include "sim/device/stopwatch.h"
+#include "sim/film/undo/replay.h"
 
 #define LEAST_SLOPE 1e-4 // less is rounding, on level paper
 
@@ -45,11 +46,15 @@ bool as_coat_film(const AsSim *sim, const AsFlight *flight, AsError *error) {
 }
 
 // A picture that is coloured by size or speed is drawn after every step, and is no still.
+bool as_is_still(AsParticlePass pass, const AsMistView *view) {
+    return pass == AS_PASS_DRAW && view->ramp.coloring == AS_COLOR_BY_PAINT;
+}
+
 bool as_show_film(const AsSim *sim, AsParticlePass pass, const AsMistView *view, AsError *error) {
     AsCoating coating = as_coating_of(sim);
     coating.span_count = sim->paper.stencil.cut ? sim->paper.spans : sim->paper.first_card_span;
     coating.frame += pass != AS_PASS_DRAW;
-    coating.shows_all = pass == AS_PASS_DRAW && view->ramp.coloring == AS_COLOR_BY_PAINT;
+    coating.shows_all = as_is_still(pass, view);
     return as_begin_stage(&sim->device, AS_STAGE_COAT, error) &&
            as_launch_on_paper(&sim->device, AS_PASS_SHOW, &coating, error);
 }
@@ -69,10 +74,30 @@ bool as_log_film_hits(AsSim *sim, uint32_t logged, AsError *error) {
                                    .paint = load->pigment,
                                    .stroke = load->stroke,
                                    .landed = landed[paint]};
-            as_journal_add_hits(&sim->journal, event, logged, paint++);
+            if (!as_journal_add_hits(&sim->journal, event, logged, paint++, error)) {
+                return false;
+            }
         }
     }
     return true;
+}
+
+bool as_catch_up(AsSim *sim, AsError *error) {
+    return as_replay_go_on(&sim->journal, &sim->paper, &sim->device, as_coating_of(sim), INFINITY,
+                           error);
+}
+
+// A film that is behind has only the log, which must then hold the frame's hits whatever they are.
+static bool log_has_room(const AsSim *sim) {
+    uint64_t paints = 0;
+    const double soon_s = as_elapsed_s(sim) + 2.0 / AS_FRAMES_PER_SECOND;
+    for (int can = 0; can < sim->can_count; can++) {
+        paints += as_can_next_birth_s(&sim->cans[can], soon_s) < soon_s;
+    }
+    AS_FOR_EACH_LOAD (sim, can, load) {
+        paints += load->cohort_count > 0;
+    }
+    return paints * sim->paper.spans <= as_journal_log(&sim->journal).room;
 }
 
 bool as_flow_film(AsSim *sim, AsError *error) {
@@ -81,6 +106,10 @@ bool as_flow_film(AsSim *sim, AsError *error) {
     }
     const AsCoating film = as_coating_of(sim);
     return as_begin_stage(&sim->device, AS_STAGE_FLOW, error) &&
-           as_flow_step(&sim->paper.flow, &sim->device, &film, sim->paper.stencil.mask.device,
-                        error);
+           as_replay_go_on(&sim->journal, &sim->paper, &sim->device, film,
+                           !sim->journal.replay.is_behind || log_has_room(sim) ? AS_FRAME_OF_EFFORT
+                                                                               : INFINITY,
+                           error) &&
+           (sim->journal.replay.is_behind || as_flow_step(&sim->paper.flow, &sim->device, &film,
+                                                          sim->paper.stencil.mask.device, error));
 }

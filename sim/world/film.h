@@ -9,6 +9,10 @@ AsCoating as_coating_of(const AsSim *sim); // what kernels see, before a pass ad
 
 bool as_flow_film(AsSim *sim, AsError *error);
 
+// After an undo the film is made again over some frames. Whatever reads it must call this first.
+bool as_catch_up(AsSim *sim, AsError *error);
+bool as_is_still(AsParticlePass pass, const AsMistView *view); // a picture that waits for that
+
 // These two only queue their passes.
 bool as_coat_film(const AsSim *sim, const AsFlight *flight, AsError *error);
 bool as_show_film(const AsSim *sim, AsParticlePass pass, const AsMistView *view, AsError *error);

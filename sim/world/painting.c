@@ -55,6 +55,9 @@ static bool append_span(void *context, uint32_t span, AsSpanCopy *copy) {
 }
 
 void *as_sim_save_painting(AsSim *sim, size_t *bytes, AsError *error) {
+    if (!as_catch_up(sim, error)) {
+        return NULL;
+    }
     const AsPaper *paper = &sim->paper;
     Heading heading = {0,
                        surfaces_of(sim),

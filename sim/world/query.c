@@ -82,7 +82,7 @@ double as_sim_stop_time(const AsSim *sim) {
 }
 
 bool as_sim_is_flowing(const AsSim *sim) {
-    return sim->paper.flow.state.awake > 0;
+    return sim->paper.flow.state.awake > 0 || sim->journal.replay.is_behind;
 }
 
 bool as_sim_is_finished(const AsSim *sim) {

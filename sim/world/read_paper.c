@@ -10,13 +10,12 @@
 
 typedef void FilmVisitor(void *context, const double *film_um, size_t count);
 
-static bool visit_film(const AsSim *sim, size_t end, FilmVisitor *visit, void *context,
-                       AsError *error) {
+static bool visit_film(AsSim *sim, size_t end, FilmVisitor *visit, void *context, AsError *error) {
     double *piece = malloc(PIECE_TEXELS * sizeof *piece);
     if (!piece) {
         return as_fail(error, AS_FAILED, "out of memory while reading the paper");
     }
-    bool done = true;
+    bool done = as_catch_up(sim, error);
     for (size_t first = 0; done && first < end; first += PIECE_TEXELS) {
         const size_t count = end - first < PIECE_TEXELS ? end - first : PIECE_TEXELS;
         done = as_buffer_read(&sim->device, &sim->paper.film, first * sizeof *piece,
@@ -29,10 +28,10 @@ static bool visit_film(const AsSim *sim, size_t end, FilmVisitor *visit, void *c
     return done;
 }
 
-bool as_visit_readings(const AsSim *sim, size_t first, size_t end, AsReadingVisitor *visit,
-                       void *context, AsError *error) {
-    return as_read_texels(&sim->paper, &sim->device, as_coating_of(sim), first, end, visit, context,
-                          error);
+bool as_visit_readings(AsSim *sim, size_t first, size_t end, AsReadingVisitor *visit, void *context,
+                       AsError *error) {
+    return as_catch_up(sim, error) && as_read_texels(&sim->paper, &sim->device, as_coating_of(sim),
+                                                     first, end, visit, context, error);
 }
 
 static bool check_rows(const AsSim *sim, int first_row, int rows, AsError *error) {
@@ -45,14 +44,14 @@ static size_t texels_in(const AsSim *sim, int rows) {
 }
 
 bool as_sim_read_film(AsSim *sim, int first_row, int rows, double *film_um, AsError *error) {
-    return check_rows(sim, first_row, rows, error) &&
+    return check_rows(sim, first_row, rows, error) && as_catch_up(sim, error) &&
            as_buffer_read(&sim->device, &sim->paper.film,
                           texels_in(sim, first_row) * sizeof *film_um,
                           texels_in(sim, rows) * sizeof *film_um, film_um, error);
 }
 
-static bool visit_rows(const AsSim *sim, int first_row, int rows, AsReadingVisitor *visit,
-                       void *context, AsError *error) {
+static bool visit_rows(AsSim *sim, int first_row, int rows, AsReadingVisitor *visit, void *context,
+                       AsError *error) {
     return check_rows(sim, first_row, rows, error) &&
            as_visit_readings(sim, texels_in(sim, first_row), texels_in(sim, first_row + rows),
                              visit, context, error);

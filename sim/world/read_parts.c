@@ -2,7 +2,7 @@
 #include "sim/base/color.h"
 #include "sim/base/error.h"
 #include "sim/geometry/cells.h"
-#include "sim/world/state.h"
+#include "sim/world/film.h"
 
 #include <stdlib.h>
 
@@ -19,6 +19,7 @@ typedef struct Piece {
 typedef struct Visit {
     const AsBasis *basis;
     AsVector gravity;
+    double size; // of the part, which no paint slides further than
     uint32_t first_cell;
     AsFacetVisitor *visit;
     void *context;
@@ -74,7 +75,7 @@ static void visit_strip(const Visit *visit, const Piece *piece, const AsTriangle
         const AsTexelReading *reading = &piece->readings[cell - piece->column_starts[0]];
         facet.color = as_color_from_linear(reading->color);
         facet.wetness = (AsWetness){reading->wet_um, reading->wettest_um, reading->drying_s,
-                                    1e3 * pull * reading->run};
+                                    1e3 * fmin(pull * reading->run, visit->size)};
         outline(visit, triangle, cuts, (float)row / (float)rows, (float)(row + 1) / (float)rows,
                 &facet);
         visit->visit(visit->context, &facet);
@@ -116,7 +117,7 @@ static void take_readings(void *context, const AsTexelReading *readings, size_t 
     *next += count;
 }
 
-static bool read_piece(const AsSim *sim, size_t first, size_t count, Piece *piece, AsError *error) {
+static bool read_piece(AsSim *sim, size_t first, size_t count, Piece *piece, AsError *error) {
     piece->triangles =
         read_elements(sim, &sim->parts.triangles, first, count, sizeof(AsTriangle), error);
     if (!piece->triangles) {
@@ -145,7 +146,7 @@ static bool check_part(const AsSim *sim, int part, AsError *error) {
 }
 
 bool as_sim_read_part_film(AsSim *sim, int part, double *film_um, AsError *error) {
-    return check_part(sim, part, error) &&
+    return check_part(sim, part, error) && as_catch_up(sim, error) &&
            as_buffer_read(&sim->device, &sim->paper.film,
                           sim->parts.parts[part].first_cell * sizeof *film_um,
                           sim->parts.infos[part].cells * sizeof *film_um, film_um, error);
@@ -153,13 +154,18 @@ bool as_sim_read_part_film(AsSim *sim, int part, double *film_um, AsError *error
 
 bool as_sim_part_facets(AsSim *sim, int part, AsFacetVisitor *visit, void *context,
                         AsError *error) {
-    if (!check_part(sim, part, error)) {
+    if (!check_part(sim, part, error) || !as_catch_up(sim, error)) {
         return false;
     }
     size_t first = sim->parts.triangle_starts[part];
     const size_t end = sim->parts.triangle_starts[part + 1];
-    const Visit each = {&sim->model_basis, sim->def.gravity, sim->parts.parts[part].first_cell,
-                        visit, context};
+    const AsPartInfo *info = &sim->parts.infos[part];
+    const Visit each = {&sim->model_basis,
+                        sim->def.gravity,
+                        as_vector_length(as_vector_sub(info->high, info->low)),
+                        sim->parts.parts[part].first_cell,
+                        visit,
+                        context};
     bool done = true;
     for (; done && first < end; first += PIECE_TRIANGLES) {
         const size_t count = end - first < PIECE_TRIANGLES ? end - first : PIECE_TRIANGLES;

@@ -58,8 +58,8 @@ void as_destroy_cans(AsSim *sim);
 AsFlight as_flight_of(const AsSim *sim);
 
 // The paint on some texels and cells, as it is now.
-bool as_visit_readings(const AsSim *sim, size_t first, size_t end, AsReadingVisitor *visit,
-                       void *context, AsError *error);
+bool as_visit_readings(AsSim *sim, size_t first, size_t end, AsReadingVisitor *visit, void *context,
+                       AsError *error);
 
 // Closes up the empty slots of classic particles, and stores those that rest.
 bool as_pack_points(AsSim *sim, AsError *error);

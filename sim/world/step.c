@@ -243,11 +243,15 @@ bool as_sim_step(AsSim *sim, AsError *error) {
 }
 
 uint64_t as_sim_skip(AsSim *sim, uint64_t most_frames) {
-    const uint64_t room = sim->frames_done < LAST_FRAME ? LAST_FRAME - sim->frames_done : 0;
-    const uint64_t last_frame = sim->frames_done + (most_frames < room ? most_frames : room);
-    if (as_sim_is_flowing(sim)) {
+    AsFlowState *flow = &sim->paper.flow.state;
+    if (sim->journal.replay.is_behind) {
         return 0;
     }
+    if (flow->awake > 0 && most_frames > flow->waits - flow->waited) {
+        most_frames = flow->waits - flow->waited;
+    }
+    const uint64_t room = sim->frames_done < LAST_FRAME ? LAST_FRAME - sim->frames_done : 0;
+    const uint64_t last_frame = sim->frames_done + (most_frames < room ? most_frames : room);
     double busy_s = (double)(last_frame + 1) / AS_FRAMES_PER_SECOND;
     for (const AsCan *can = sim->cans; can <= sim->cans + sim->can_count; can++) {
         if (as_can_airborne(can) > 0) {
@@ -262,12 +266,14 @@ uint64_t as_sim_skip(AsSim *sim, uint64_t most_frames) {
         floor(busy_s * AS_FRAMES_PER_SECOND + 0.01) - 1 - (double)sim->frames_done;
     const uint64_t skipped = (uint64_t)fmax(frames, 0);
     sim->frames_done += skipped;
+    flow->waited += flow->awake > 0 ? (uint32_t)skipped : 0;
     sim->hits_logged = skipped > 0 ? 0 : sim->hits_logged;
     return skipped;
 }
 
 bool as_sim_draw(AsSim *sim, const AsMistView *view, AsError *error) {
-    return as_begin_stage(&sim->device, AS_STAGE_PLAN, error) &&
+    return (!as_is_still(AS_PASS_DRAW, view) || as_catch_up(sim, error)) &&
+           as_begin_stage(&sim->device, AS_STAGE_PLAN, error) &&
            run_pass(sim, AS_PASS_DRAW, view, error) &&
            as_begin_stage(&sim->device, AS_NO_STAGE, error);
 }

@@ -66,7 +66,8 @@ bool as_sim_steer(AsSim *sim, int can, const AsPathRow *rows, size_t count, AsEr
         sim->cans[can].refill.undone && count > 0 && (sprays(rows, count) || last.time_s > now_s);
     last.time_s = (ends_redo ? now_s : fmax(last.time_s, now_s)) + clock_start_s;
     last.direction = (AsVector){0}; // a can may turn round while it rests
-    if (!as_check_rows(&sim->def, can, &last, rows, count, error)) {
+    if (!as_check_rows(&sim->def, can, &last, rows, count, error) ||
+        (ends_redo && !as_catch_up(sim, error))) {
         return false;
     }
     if (ends_redo) {
@@ -83,7 +84,7 @@ bool as_sim_steer(AsSim *sim, int can, const AsPathRow *rows, size_t count, AsEr
 }
 
 bool as_sim_begin_stroke(AsSim *sim, int can, AsError *error) {
-    if (!check_steered(sim, can, error)) {
+    if (!check_steered(sim, can, error) || !as_catch_up(sim, error)) {
         return false;
     }
     drop_undone_strokes(sim);

@@ -242,7 +242,8 @@ static bool change_rules(AsSim *sim, uint64_t old_picture, AsError *error) {
     const AsEvent event = {.frame = film.frame,
                            .rules = film.rules,
                            .wipes_card = sim->paper.stencil.picture != old_picture};
-    return as_paper_change_rules(&sim->paper, &sim->device, film, event.wipes_card, error) &&
+    return (sim->journal.replay.is_behind ||
+            as_paper_change_rules(&sim->paper, &sim->device, film, event.wipes_card, error)) &&
            as_journal_add_rules(&sim->journal, &sim->paper, &sim->device, event, error);
 }
 

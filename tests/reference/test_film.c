@@ -120,16 +120,17 @@ static double coated(double under, uint8_t paint, double thickness_um) {
     return ref_coat(reflectance, under, ref_hiding_depth(reflectance) * thickness_um / 30);
 }
 
-// Under a neutral paint, each channel of the paper is patches of its darkest and its lightest.
+// Under a neutral paint, the root of each channel keeps its place from the darkest to the lightest.
 static double expected_level(AsColor paper, uint8_t under, Coat coat, uint8_t paint) {
     const double low = linear_of_level(fmin(fmin(paper.r, paper.g), paper.b));
     const double high = linear_of_level(fmax(fmax(paper.r, paper.g), paper.b));
     if (low == high || coat.color.r != coat.color.g || coat.color.g != coat.color.b) {
         return level_of_linear(coated(linear_of_level(under), paint, coat.thickness_um));
     }
-    const double light = (linear_of_level(under) - low) / (high - low);
-    return level_of_linear(light * coated(high, paint, coat.thickness_um) +
-                           (1 - light) * coated(low, paint, coat.thickness_um));
+    const double light = (sqrt(linear_of_level(under)) - sqrt(low)) / (sqrt(high) - sqrt(low));
+    return level_of_linear(pow(light * sqrt(coated(high, paint, coat.thickness_um)) +
+                                   (1 - light) * sqrt(coated(low, paint, coat.thickness_um)),
+                               2));
 }
 
 static double levels_off(AsColor found, AsColor paper, Coat coat) {

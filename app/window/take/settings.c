@@ -136,6 +136,7 @@ void take_settings_write_config(const TakeSettings *settings, double now_s, FILE
     }
     write_sections(settings, settings->parts, settings->part_count, now_s, stream);
     write_sections(settings, settings->cans, settings->can_count, now_s, stream);
+    (void)fputs("\n" TAKE_LAST_LINE "\n", stream);
 }
 
 void take_settings_write_changes(const TakeSettings *settings, double now_s, FILE *stream) {

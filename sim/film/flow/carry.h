@@ -137,7 +137,7 @@ AS_INLINE AsFlowReport as_carry_cell(const AsFlowing *flow, AsFlowCell cell) {
     const AsFlowReport report = {
         (as_max(gained, trade.lost) > flow->still_um ? (uint32_t)AS_FLOWS : 0U) |
             (fabsf(gained - trade.lost) > flow->still_um ? (uint32_t)AS_CHANGES : 0U),
-        0, (uint32_t)shed};
+        0, 0, (uint32_t)shed};
     return report;
 }
 

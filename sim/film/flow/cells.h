@@ -5,7 +5,7 @@
 
 AS_INLINE AsFlowReport as_pass_over_texels(AsFlowPass pass, const AsFlowing *flow,
                                            AsFlowCell cell) {
-    const AsFlowReport nothing = {0, 0, 0};
+    const AsFlowReport nothing = {0, 0, 0, 0};
     if (pass == AS_FLOW_GATHER) {
         const bool can_move = as_gather_level(flow, cell);
         if (flow->stencil) {
@@ -42,7 +42,7 @@ AS_INLINE void as_pass_in_planes(AsFlowPass pass, const AsFlowing *flow, uint32_
 
 AS_INLINE AsFlowReport as_joint_report(AsFlowReport a, AsFlowReport b) {
     const AsFlowReport joint = {a.news | b.news, as_larger(a.sub_steps, b.sub_steps),
-                                a.shed + b.shed};
+                                as_larger(a.fluidity, b.fluidity), a.shed + b.shed};
     return joint;
 }
 

@@ -15,6 +15,10 @@
 #define LEAST_SUB_STEPS 6
 #define MOST_SUB_STEPS 64
 
+// Paint that is n times thicker than this takes one step in n frames, and so runs alike, if slower.
+#define THICK_VISCOSITY 1.0
+#define MOST_FRAMES_IN_A_STEP 600
+
 static uint32_t tiles_along(uint32_t cells) {
     return (cells + AS_TILE_SIDE - 1) / AS_TILE_SIDE;
 }
@@ -118,6 +122,7 @@ bool as_flow_wake(AsFlow *flow, const AsDevice *device, AsError *error) {
     }
     for (uint32_t tile = 0; tile < tiles; tile++) {
         if (flow->woken[tile]) {
+            flow->state.waits = flow->state.waited = 0;
             list_with_neighbours(flow, tile, (1U << AS_CELL_SIDES) - 1);
         }
     }
@@ -125,10 +130,10 @@ bool as_flow_wake(AsFlow *flow, const AsDevice *device, AsError *error) {
 }
 
 // Depths are in um, and lengths in cells.
-static void set_forces(AsFlowing *view) {
+static void set_forces(AsFlowing *view, uint32_t frames) {
     const AsVec3 gravity = view->film.rules.gravity;
     const double size = 1e-6 * view->film.texel_um * view->film.grid.side;
-    const double mobility = 1e-18 / (3.0 * AS_FRAMES_PER_SECOND * view->sub_steps * size);
+    const double mobility = 1e-18 * frames / (3.0 * AS_FRAMES_PER_SECOND * view->sub_steps * size);
     const double pulls[AS_CELL_SIDES] = {gravity.x, gravity.y, -gravity.x, -gravity.y};
     const double along = hypot(pulls[0], pulls[1]), sum = fabs(pulls[0]) + fabs(pulls[1]);
     view->creeping = (float)(CREEPING_SPEED / size / (AS_FRAMES_PER_SECOND * view->sub_steps));
@@ -159,25 +164,36 @@ static bool launch(const AsDevice *device, const AsFlowing *view, AsError *error
            as_launch_on_flow(device, AS_FLOW_CLOSE, view, error);
 }
 
-// Paint can circle in a bead that stands still, so all sleep once no depth changes.
+static uint32_t frames_for(uint32_t fluidity_bits) {
+    const double frames = 1 / (THICK_VISCOSITY * as_float_of(fluidity_bits));
+    return (uint32_t)fmax(1, fmin(frames, MOST_FRAMES_IN_A_STEP));
+}
+
+// Paint can circle in a bead that stands still, so all sleep once no depth changes. Paint for which
+// the step was too short has yet to show whether it moves.
 static void take_reports(AsFlow *flow) {
-    const uint32_t *tiles = flow->table.host, count = flow->state.awake;
+    AsFlowState *state = &flow->state;
+    const uint32_t *tiles = flow->table.host, count = state->awake, frames = state->waits + 1;
     const AsFlowReport *reports = flow->reports.host;
-    bool changes = false;
+    AsFlowReport all = {0};
     uint64_t shed = 0;
     empty_list(flow);
-    flow->state.sub_steps = 0;
     for (uint32_t slot = 0; slot < count; slot++) {
         const AsFlowReport *report = &reports[slot];
-        changes = changes || report->news & AS_CHANGES;
+        const bool is_slower = report->fluidity > 0 && frames_for(report->fluidity) >= 2 * frames;
+        all.news |= report->news | (is_slower ? AS_CHANGES : 0);
         shed += report->shed;
-        if (report->news & AS_FLOWS) {
-            flow->state.sub_steps = (uint32_t)fmax(flow->state.sub_steps, report->sub_steps);
+        if (report->news & AS_FLOWS || is_slower) {
+            all.sub_steps = (uint32_t)fmax(all.sub_steps, report->sub_steps);
+            all.fluidity = (uint32_t)fmax(all.fluidity, report->fluidity);
             list_with_neighbours(flow, tiles[slot], report->news);
         }
     }
-    flow->state.shed_um += (double)shed * flow->grid.side * flow->grid.side / AS_SHED_PER_UM;
-    if (!changes) {
+    state->shed_um += (double)shed * flow->grid.side * flow->grid.side / AS_SHED_PER_UM;
+    state->waits = all.fluidity > 0 ? frames_for(all.fluidity) - 1 : 0;
+    state->waited = 0;
+    state->sub_steps = all.sub_steps * (state->waits + 1) / frames;
+    if (!(all.news & AS_CHANGES)) {
         empty_list(flow);
     }
 }
@@ -186,6 +202,10 @@ bool as_flow_step(AsFlow *flow, AsDevice *device, const AsCoating *film, const u
                   AsError *error) {
     const uint32_t count = flow->state.awake;
     if (count == 0) {
+        return true;
+    }
+    if (flow->state.waited < flow->state.waits) {
+        flow->state.waited++;
         return true;
     }
     if (flow->reports.bytes == 0 && !allocate_planes(flow, device, error)) {
@@ -201,7 +221,7 @@ bool as_flow_step(AsFlow *flow, AsDevice *device, const AsCoating *film, const u
         .planes = flow->planes.device,
         .stride = stride_of(flow->grid),
         .plane_cells = (uint32_t)plane_cells(flow->grid)};
-    set_forces(&view);
+    set_forces(&view, flow->state.waits + 1);
     const size_t table_bytes = count * sizeof *flow->tiles;
     const size_t report_bytes = count * sizeof(AsFlowReport);
     memcpy(flow->table.host, flow->tiles, table_bytes);

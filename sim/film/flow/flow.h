@@ -8,7 +8,8 @@
 typedef struct AsFlowState {
     uint32_t awake; // tiles
     uint32_t sub_steps;
-    double shed_um; // solids that have run off, as if on one texel
+    uint32_t waits, waited; // the frames that the next step has to wait for, and has so far
+    double shed_um;         // solids that have run off, as if on one texel
 } AsFlowState;
 
 typedef struct AsFlow {
@@ -33,6 +34,6 @@ void as_flow_set(AsFlow *flow, AsFlowState state, const uint32_t *tiles);
 // Takes in the tiles that passes over the film have woken, and waits.
 bool as_flow_wake(AsFlow *flow, const AsDevice *device, AsError *error);
 
-// Moves the paint by one frame, if any is awake, and waits.
+// Lets a frame pass. If paint is due to move, it launches that and waits.
 bool as_flow_step(AsFlow *flow, AsDevice *device, const AsCoating *film, const uint8_t *stencil,
                   AsError *error);

@@ -165,6 +165,7 @@ AS_INLINE AsFlowReport as_gather_cargo(const AsFlowing *flow, AsFlowCell cell) {
     const float spreading = depth * depth * depth * fluidity * density * flow->spreading;
     const float sub_steps = spreading * (float)(int32_t)flow->sub_steps * (1 / AS_MOST_SPREADING);
     const AsFlowReport report = {room > 0.0f ? as_sides_near(cell) : 0,
-                                 (uint32_t)(int32_t)(as_min(sub_steps, 1000.0f) + 0.999f), 0};
+                                 (uint32_t)(int32_t)(as_min(sub_steps, 1000.0f) + 0.999f),
+                                 as_bits_of(fluidity), 0};
     return report;
 }

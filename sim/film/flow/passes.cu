@@ -6,11 +6,13 @@ static __device__ __forceinline__ void hand_in(AsFlowReport *tile, AsFlowReport 
     for (int distance = warpSize / 2; distance > 0; distance /= 2) {
         own = as_joint_report(own, {__shfl_xor_sync(~0U, own.news, distance),
                                     __shfl_xor_sync(~0U, own.sub_steps, distance),
+                                    __shfl_xor_sync(~0U, own.fluidity, distance),
                                     __shfl_xor_sync(~0U, own.shed, distance)});
     }
     if (threadIdx.x == 0 && threadIdx.y % 2 == 0) {
         atomicOr(&tile->news, own.news);
         atomicMax(&tile->sub_steps, own.sub_steps);
+        atomicMax(&tile->fluidity, own.fluidity);
         atomicAdd(&tile->shed, own.shed);
     }
 }

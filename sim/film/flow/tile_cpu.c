@@ -46,17 +46,20 @@ AS_INLINE uint32_t check_lane(AsFlowPass pass, const AsFlowing *flow, const AsFl
 }
 
 typedef struct Reports {
-    uint32_t news[AS_TILE_SIDE], sub_steps[AS_TILE_SIDE], shed[AS_TILE_SIDE];
+    uint32_t news[AS_TILE_SIDE], sub_steps[AS_TILE_SIDE], fluidity[AS_TILE_SIDE],
+        shed[AS_TILE_SIDE];
 } Reports;
 
 AS_INLINE void work_lane(AsFlowPass pass, const AsFlowing *flow, const AsFlowCell *first,
                          Reports *reports, int lane) {
     const AsFlowCell cell = as_texel_beside(first, lane);
     const AsFlowReport joint = as_joint_report(
-        (AsFlowReport){reports->news[lane], reports->sub_steps[lane], reports->shed[lane]},
+        (AsFlowReport){reports->news[lane], reports->sub_steps[lane], reports->fluidity[lane],
+                       reports->shed[lane]},
         pass == AS_FLOW_GATHER ? as_gather_cargo(flow, cell) : as_carry_cell(flow, cell));
     reports->news[lane] = joint.news;
     reports->sub_steps[lane] = joint.sub_steps;
+    reports->fluidity[lane] = joint.fluidity;
     reports->shed[lane] = joint.shed;
 }
 
@@ -111,8 +114,9 @@ AS_INLINE AsFlowReport over_texels(AsFlowPass pass, const AsFlowing *shared, uin
         }
     }
     for (int lane = 0; lane < AS_TILE_SIDE; lane++) {
-        report = as_joint_report(report, (AsFlowReport){reports.news[lane], reports.sub_steps[lane],
-                                                        reports.shed[lane]});
+        report =
+            as_joint_report(report, (AsFlowReport){reports.news[lane], reports.sub_steps[lane],
+                                                   reports.fluidity[lane], reports.shed[lane]});
     }
     return report;
 }

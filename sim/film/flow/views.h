@@ -44,6 +44,7 @@ enum {
 typedef struct AsFlowReport {
     uint32_t news;
     uint32_t sub_steps; // that it would need
+    uint32_t fluidity;  // the bits of the most
     uint32_t shed;      // solids that have run off, in um on a cell times AS_SHED_PER_UM
 } AsFlowReport;
 

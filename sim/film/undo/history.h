@@ -18,6 +18,18 @@ typedef struct AsStroke {
     uint32_t *awake_tiles;
 } AsStroke;
 
+// How far the film has been made again since the last undo or redo.
+typedef struct AsReplay {
+    bool is_behind; // the present; until it catches up, new hits are only logged
+    uint64_t first_hidden;
+    size_t next_event;
+    int64_t next_flow; // the frame
+    AsFilmRules rules;
+    bool has_stencil;
+    AsBuffer mask;
+    uint8_t *host_mask;
+} AsReplay;
+
 typedef struct AsJournal {
     AsStroke strokes[AS_MAX_UNDO_STROKES]; // oldest first
     int stroke_count;
@@ -28,6 +40,8 @@ typedef struct AsJournal {
     AsVersions versions;
     AsEvent *events; // in order
     size_t event_count, event_room, event_bytes;
+
+    AsReplay replay;
 
     AsBuffer log;        // of a frame's hits
     AsSpanHits *entries; // room for a copy of it

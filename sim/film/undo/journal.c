@@ -69,6 +69,8 @@ void as_journal_drop_undone(AsJournal *journal) {
 }
 
 void as_journal_destroy(AsJournal *journal, AsDevice *device) {
+    as_buffer_destroy(device, &journal->replay.mask);
+    free(journal->replay.host_mask);
     as_journal_drop_undone(journal);
     as_journal_forget(journal, journal->stroke_count);
     as_versions_destroy(&journal->versions);
@@ -89,25 +91,27 @@ uint64_t as_journal_first_undone(const AsJournal *journal) {
 
 AsHitLog as_journal_log(const AsJournal *journal) {
     return (AsHitLog){
+        .is_all = journal->replay.is_behind,
         .entries = is_logging(journal) ? journal->log.device : NULL,
         .room = is_logging(journal) ? (uint32_t)(journal->log.bytes / sizeof(AsSpanHits)) : 0};
 }
 
-static void add_event(AsJournal *journal, AsEvent event, bool is_whole) {
+static bool add_event(AsJournal *journal, AsEvent event, bool is_whole, AsError *error) {
     if (!is_whole ||
         !AS_MAKE_ROOM(journal->events, journal->event_room, journal->event_count + 1)) {
         free(event.packed);
         as_journal_forget(journal, journal->stroke_count);
-        return;
+        return !journal->replay.is_behind || as_fail(error, AS_FAILED, "out of memory for undo");
     }
     journal->events[journal->event_count++] = event;
     journal->event_bytes += sizeof event + event.bytes;
     // The oldest copy of the film is not counted: a large paper could never be undone.
-    while (is_logging(journal) &&
+    while (is_logging(journal) && !journal->replay.is_behind &&
            journal->event_bytes + (journal->stroke_count > 1 ? journal->versions.bytes : 0) >
                AS_MAX_JOURNAL_BYTES) {
         as_journal_forget(journal, 1);
     }
+    return true;
 }
 
 bool as_journal_fetch_hits(AsJournal *journal, const AsDevice *device, uint32_t logged,
@@ -120,11 +124,13 @@ bool as_journal_fetch_hits(AsJournal *journal, const AsDevice *device, uint32_t 
                           error);
 }
 
-void as_journal_add_hits(AsJournal *journal, AsEvent event, uint32_t logged, uint32_t paint) {
-    if (is_logging(journal)) {
-        const bool is_whole = as_pack_hits(&event, journal->entries, logged, paint);
-        add_event(journal, event, is_whole);
+bool as_journal_add_hits(AsJournal *journal, AsEvent event, uint32_t logged, uint32_t paint,
+                         AsError *error) {
+    if (!is_logging(journal)) {
+        return true;
     }
+    const bool is_whole = as_pack_hits(&event, journal->entries, logged, paint);
+    return add_event(journal, event, is_whole, error);
 }
 
 bool as_journal_add_rules(AsJournal *journal, const AsPaper *paper, const AsDevice *device,
@@ -138,8 +144,7 @@ bool as_journal_add_rules(AsJournal *journal, const AsPaper *paper, const AsDevi
     const bool is_whole = done && mask && (texels == 0 || as_pack_mask(&event, mask, texels));
     free(mask);
     event.is_rules = true;
-    add_event(journal, event, is_whole);
-    return done;
+    return done && add_event(journal, event, is_whole, error);
 }
 
 static bool allocate(AsJournal *journal, const AsPaper *paper, AsDevice *device, AsError *error) {
@@ -177,7 +182,7 @@ bool as_journal_begin(AsJournal *journal, const AsPaper *paper, AsDevice *device
 bool as_journal_undo(AsJournal *journal, AsPaper *paper, AsDevice *device, AsCoating film,
                      AsError *error) {
     const AsStroke *stroke = &journal->strokes[journal->stroke_count - journal->undone_count - 1];
-    const bool done = as_replay(journal, paper, device, film, stroke, stroke->number, error);
+    const bool done = as_replay_begin(journal, paper, device, film, stroke, stroke->number, error);
     journal->undone_count += done;
     return done;
 }
@@ -185,7 +190,8 @@ bool as_journal_undo(AsJournal *journal, AsPaper *paper, AsDevice *device, AsCoa
 bool as_journal_redo(AsJournal *journal, AsPaper *paper, AsDevice *device, AsCoating film,
                      AsError *error) {
     const AsStroke *stroke = &journal->strokes[journal->stroke_count - journal->undone_count];
-    const bool done = as_replay(journal, paper, device, film, stroke, stroke->number + 1, error);
+    const bool done =
+        as_replay_begin(journal, paper, device, film, stroke, stroke->number + 1, error);
     journal->undone_count -= done;
     return done;
 }

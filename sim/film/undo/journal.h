@@ -29,11 +29,13 @@ AsHitLog as_journal_log(const AsJournal *journal);
 // these forget the strokes.
 bool as_journal_fetch_hits(AsJournal *journal, const AsDevice *device, uint32_t logged,
                            AsError *error);
-void as_journal_add_hits(AsJournal *journal, AsEvent event, uint32_t logged, uint32_t paint);
+bool as_journal_add_hits(AsJournal *journal, AsEvent event, uint32_t logged, uint32_t paint,
+                         AsError *error);
 bool as_journal_add_rules(AsJournal *journal, const AsPaper *paper, const AsDevice *device,
                           AsEvent event, AsError *error);
 
-// After AS_BAD_INPUT, these have changed nothing.
+// These two may leave the replay behind. It must catch up before a stroke begins or is forgotten.
+// After AS_BAD_INPUT, they have changed nothing.
 bool as_journal_undo(AsJournal *journal, AsPaper *paper, AsDevice *device, AsCoating film,
                      AsError *error);
 bool as_journal_redo(AsJournal *journal, AsPaper *paper, AsDevice *device, AsCoating film,

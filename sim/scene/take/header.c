@@ -36,9 +36,9 @@ bool take_header_set(TakeHeader *header, const char *key, const char *text, AsEr
 
 void take_header_write(TakeHeader header, FILE *stream) {
     (void)fprintf(stream,
-                  TAKE_FIRST_LINE " Replay it with --config, or paint on with --open.\n\n"
-                                  "[" TAKE_SECTION "]\nformat = %d\nsitting = %" PRIu64
-                                  "\nstart_frame = %" PRIu64 "\nwait_frames = %" PRIu64 "\n",
+                  TAKE_WHOLE_FIRST_LINE "\n\n"
+                                        "[" TAKE_SECTION "]\nformat = %d\nsitting = %" PRIu64
+                                        "\nstart_frame = %" PRIu64 "\nwait_frames = %" PRIu64 "\n",
                   TAKE_FORMAT, header.sitting, header.start_frame, header.wait_frames);
 }
 

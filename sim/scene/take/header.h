@@ -10,6 +10,9 @@
 #define TAKE_SECTION "take"
 #define TAKE_CACHE_NAME "painting.cache"
 #define TAKE_FIRST_LINE "; Recorded by aerosol_sim."
+// From format 2 on. A config that begins with the first and lacks the last has been cut short.
+#define TAKE_WHOLE_FIRST_LINE TAKE_FIRST_LINE " Replay it with --config, or paint on with --open."
+#define TAKE_LAST_LINE "; The end of the recording."
 
 typedef struct TakeHeader {
     uint64_t format;      // 0 in a config that is no recording

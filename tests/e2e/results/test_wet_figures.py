@@ -45,6 +45,8 @@ def test_a_run_ends_when_the_paint_stands(program: Program) -> None:
     assert stats["film"]["solids_mm3"] + stats["film"]["ran_off_mm3"] == pytest.approx(
         stats["paint"]["landed_g"] / 1.4e-3, rel=1e-9)
     assert any("the paint runs on the paper" in text for text in stats["warnings"])
+    assert "too wide and too short" in str(run(program, SCENE, *held, "paper.resolution=20"))
+    assert "too wide and too short" not in str(stats)
     sets = [f"--set={setting}" for setting in held]
     assert program.stats("--frames", str(stats["frames"] + 600), *sets)["hash"] == stats["hash"]
     assert not program.stats("--frames=300", *sets)["complete"]

@@ -35,7 +35,8 @@ def run_commands(page: str, program: Program) -> None:
         done = subprocess.run(["sh", "-ec", commands], cwd=program.folder, env=env,
                               capture_output=True, text=True, check=False)
         assert done.returncode == 0, done.stderr
-        assert ("warning" in done.stderr) == ("the paint runs" in done.stderr) == ("--sweep" in commands)
+        runs = "--sweep" in commands
+        assert ("warning" in done.stderr) == ("paint runs" in done.stderr) == runs
         if quoted:
             assert_same_but_for_noise(done.stdout, quoted)
 

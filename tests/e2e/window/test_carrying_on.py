@@ -104,6 +104,13 @@ def test_drips_run_on_in_a_take_that_is_opened(program: Program, display: str) -
     assert abs(film(program) - at_the_close).max() > 10
     assert_replay_matches(program)
 
+    config = program.folder / "take/config.ini"
+    for lines in (22, 1):
+        config.write_text("".join(config.read_text().splitlines(keepends=True)[:lines]))
+        before = contents(program.folder / "take")
+        assert "the take is cut short" in program.refusal("--open", "take", "--headless")
+        assert contents(program.folder / "take") == before
+
 
 @pytest.mark.parametrize("args", [OUTPUTS, RECORD], ids=["automatic", "named"])
 def test_a_clear_is_undone_and_redone(program: Program, display: str,

@@ -1,4 +1,5 @@
 // Sprayed paint that runs.
+#include "sim/world/state.h"
 #include "tests/support/backend.h"
 #include "tests/support/check.h"
 #include "tests/support/scene.h"
@@ -118,6 +119,25 @@ TEST(thick_or_quick_paint_runs_less_and_none_runs_when_runs_are_off) {
     assert_close(run_mm(def, can, 400), 0, 0);
 }
 
+TEST(paint_that_is_slow_in_every_way_runs_as_far) {
+    double runs_mm[2];
+    for (int i = 0; i < 2; i++) {
+        AsCanDef can = held_can(1.5);
+        can.viscosity = i == 0 ? 1 : 200;
+        can.dry_s = 60 * can.viscosity;
+        AsSim *sim = scene_create(wall(48), &can, 1);
+        for (int steps = 0; !as_sim_is_finished(sim); steps++) {
+            as_sim_skip(sim, UINT64_MAX);
+            scene_run(sim, 1);
+            assert_in_range(steps, 0, 20000);
+        }
+        runs_mm[i] = scene_most_wetness(sim).run_mm;
+        as_sim_destroy(sim);
+    }
+    assert_true(runs_mm[0] > 50);
+    assert_relative(runs_mm[1], runs_mm[0], 0.15);
+}
+
 static AsVector center_of_paint(AsSim *sim) {
     const AsInfo info = as_sim_info(sim);
     double *film_um = scene_film(sim), sum = 0;
@@ -233,12 +253,19 @@ static void hold_trigger(AsSim *sim, int can, double x, bool is_stroke) {
               &error);
 }
 
+static void give_two_cans(AsSimDef *def, AsCanDef cans[2]) {
+    cans[0] = cans[1] = held_can(INFINITY);
+    cans[0].steered = cans[1].steered = true;
+    cans[1].color = (AsColor){0, 0, 255};
+    def->cans = cans;
+    def->can_count = 2;
+}
+
 // The first stroke's drip runs on while the second lands in it, and while gravity turns.
 static AsSim *paint_two_strokes(bool with_second) {
     AsSimDef def = wall(96);
-    AsCanDef cans[] = {held_can(INFINITY), held_can(INFINITY)};
-    cans[0].steered = cans[1].steered = true;
-    cans[1].color = (AsColor){0, 0, 255};
+    AsCanDef cans[2];
+    give_two_cans(&def, cans);
     AsSim *sim = scene_create(def, cans, 2);
     hold_trigger(sim, 0, 0, true);
     scene_run(sim, 60);
@@ -247,8 +274,6 @@ static AsSim *paint_two_strokes(bool with_second) {
     }
     scene_run(sim, 90);
     def.gravity.x = 4;
-    def.cans = cans;
-    def.can_count = 2;
     AsError error;
     assert_ok(as_sim_update(sim, &def, (int[]){0, 1}, &error), &error);
     scene_run(sim, 60);
@@ -276,6 +301,29 @@ TEST(undo_takes_back_a_strokes_drips_and_lets_the_others_run_on) {
     as_sim_destroy(sim);
     as_sim_destroy(both);
     as_sim_destroy(one);
+}
+
+// Nothing reads the film, so it is laid again bit by bit while new paint lands and gravity turns.
+TEST(an_old_stroke_is_undone_over_some_frames_to_the_same_bits) {
+    uint64_t hashes[2];
+    for (int with_second = 0; with_second < 2; with_second++) {
+        AsSim *sim = paint_two_strokes(with_second);
+        AsError error;
+        scene_run(sim, 600);
+        assert_ok(!with_second || as_sim_undo_stroke(sim, &error), &error);
+        hold_trigger(sim, 0, -0.02, false);
+        scene_run(sim, 2);
+        AsSimDef def = wall(96);
+        AsCanDef cans[2];
+        give_two_cans(&def, cans);
+        assert_ok(as_sim_update(sim, &def, (int[]){0, 1}, &error), &error);
+        assert_int_equal(sim->journal.replay.is_behind, with_second);
+        scene_run(sim, 100);
+        assert_false(sim->journal.replay.is_behind);
+        hashes[with_second] = scene_hash(sim);
+        as_sim_destroy(sim);
+    }
+    assert_int_equal(hashes[0], hashes[1]);
 }
 
 static void assert_same_paint(AsSim *a, AsSim *b) {
@@ -348,11 +396,13 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_held_can_leaves_a_narrow_smooth_drip_with_a_bead),
         cmocka_unit_test(a_touch_of_the_trigger_does_not_drip),
         cmocka_unit_test(thick_or_quick_paint_runs_less_and_none_runs_when_runs_are_off),
+        cmocka_unit_test(paint_that_is_slow_in_every_way_runs_as_far),
         cmocka_unit_test(on_level_paper_paint_levels_and_does_not_run),
         cmocka_unit_test(any_run_goes_downhill_keeps_its_solids_and_stops),
         cmocka_unit_test(paint_runs_off_the_edge_and_not_under_a_stencil),
         cmocka_unit_test(drips_repeat_to_the_bit_on_any_threads_and_instructions),
         cmocka_unit_test(undo_takes_back_a_strokes_drips_and_lets_the_others_run_on),
+        cmocka_unit_test(an_old_stroke_is_undone_over_some_frames_to_the_same_bits),
         cmocka_unit_test(strokes_drip_as_the_same_rows_do_without_strokes),
         cmocka_unit_test(a_painting_that_is_loaded_runs_on_and_a_damaged_one_changes_nothing),
     };

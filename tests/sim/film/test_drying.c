@@ -141,7 +141,7 @@ TEST(thin_white_over_yellow_is_pale_yellow) {
         const AsColor pale =
             two_coats(coat(yellow, 30, 0), coat(tint, film_um, start_s), true).color;
         assert_between(pale.b, 20, 245);
-        assert_between(hue_deg(pale), 46, 60); // peach is at 30
+        assert_close(hue_deg(pale), hue_deg(yellow), 5); // peach is at 30
     }
 }
 
@@ -220,6 +220,7 @@ TEST(a_part_dries_and_tells_how_far_its_paint_would_sag) {
     const AsFacet sloping = on_a_plate((AsVector){0, -3, -9}, 40, 1);
     assert_relative(sloping.wetness.run_mm, sag_mm(sloping.film_um, 3), 0.05);
     assert_close(on_a_plate((AsVector){0, 0, -9.81}, 40, 1).wetness.run_mm, 0, 1e-6);
+    assert_close(on_a_plate(down, 400, 1).wetness.run_mm, 1e3 * hypot(SIDE, SIDE), 0.1);
     assert_close(on_a_plate(down, 3, 1).wetness.run_mm, 0, 0);
 }
 
