@@ -56,6 +56,12 @@ typedef struct AsRelief {
     float slope_per_um; // of the difference between two texels on either side
 } AsRelief;
 
+// Added to the root of the light, which keeps the hue as the eye sees it.
+AS_INLINE float as_with_shine(float linear, float shine) {
+    const float root = shine + (1.0f - shine) * as_sqrt(linear);
+    return root * root;
+}
+
 // A lamp stands above and to the left. Wet paint also mirrors it, and the soft bands of a window.
 AS_INLINE AsVec3 as_lit_paint(AsVec3 color, float slope_x, float slope_y, float gloss,
                               float place) {
@@ -63,9 +69,10 @@ AS_INLINE AsVec3 as_lit_paint(AsVec3 color, float slope_x, float slope_y, float 
     const float facing = (0.5f * x + 0.85f * y) * as_rsqrt(1.0f + x * x + y * y);
     const float glint = as_exp2(-14.0f * ((x - 0.4f) * (x - 0.4f) + (y - 0.48f) * (y - 0.48f)));
     const float band = 0.5f + 0.5f * as_sin_turns(place + 1.5f * (x + y));
-    const float shine = gloss * (0.4f * glint + 0.006f + 0.03f * band * band * band);
-    return as_add_scaled(as_vec3(shine, shine, shine), color,
-                         (1.0f + 0.55f * facing) * (1.0f - shine));
+    const float shine = gloss * (0.5f * glint + 0.05f + 0.1f * band * band * band);
+    const AsVec3 lit = as_scale(color, 1.0f + 0.55f * facing);
+    return as_vec3(as_with_shine(lit.x, shine), as_with_shine(lit.y, shine),
+                   as_with_shine(lit.z, shine));
 }
 
 AS_INLINE uint32_t as_swatch_in_relief(const AsRelief *relief, const AsLooks *looks,

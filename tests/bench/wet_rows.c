@@ -116,6 +116,8 @@ void bench_drips(const Machine *machine, Report *report) {
     const double begin_s = now_s();
     require(as_sim_undo_stroke(sim, &error), error.message);
     const double undo_ms = 1e3 * (now_s() - begin_s);
+    require(as_sim_read_film(sim, 0, 0, NULL, &error), error.message);
+    const double whole_undo_ms = 1e3 * (now_s() - begin_s);
     const Timing timing = summarize(frame_ms, STROKES * STROKE_FRAMES);
     report_for(machine, report, "frame", timing.median_ms, (Target){AT_MOST, FRAME_MS});
     report_for(machine, report, "frame at the 99th percentile", timing.p99_ms,
@@ -124,6 +126,7 @@ void bench_drips(const Machine *machine, Report *report) {
                summarize(first_frame_ms, STROKES).median_ms, UNTARGETED);
     report_for(machine, report, "stage flow", 1e3 * flow_s / (STROKES * STROKE_FRAMES), UNTARGETED);
     report_for(machine, report, "undo of a stroke of a second", undo_ms, UNTARGETED);
+    report_for(machine, report, "that undo, until all drips are back", whole_undo_ms, UNTARGETED);
     as_renderer_destroy(renderer);
     as_sim_destroy(sim);
 }
