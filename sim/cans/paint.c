@@ -136,6 +136,7 @@ static AsPigment spray_pigment(const AsSimDef *scene, const AsCanDef *can, doubl
     const double film_um =
         1e-3 * as_parcel_load(scene, can).solids_mm3 / squared(texel_size) / drops_of(scene, can);
     const double solvent = solvent_share(can) / can->solvent_density;
+    const double patience = can->dry_s * AS_FRAMES_PER_SECOND / 120; // keeps drying within 1 %
     return (AsPigment){
         .film_um = film_um,
         .mixture = as_mixture_of(as_color_to_linear(can->color), (float)(film_um / can->hiding_um)),
@@ -144,7 +145,7 @@ static AsPigment spray_pigment(const AsSimDef *scene, const AsCanDef *can, doubl
         .log2_viscosity = (float)log2(can->viscosity),
         .solids_density = (float)can->solids_density,
         .solvent_density = (float)can->solvent_density,
-        .patience = (uint32_t)fmin(can->dry_s * AS_FRAMES_PER_SECOND / 120, AS_MOST_PATIENCE)};
+        .patience = (uint32_t)fmin(can->dry_s > 0 ? patience : INFINITY, AS_MOST_PATIENCE)};
 }
 
 static AsPigment classic_pigment(const AsSimDef *scene, const AsCanDef *can) {

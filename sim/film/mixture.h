@@ -84,6 +84,10 @@ AS_INLINE AsOpticalLayer as_either_layer(bool first, AsOpticalLayer a, AsOptical
     return layer;
 }
 
+AS_INLINE float as_whiteness(AsVec3 paint) {
+    return as_rise_between(as_least_of(paint) / as_most_of(paint), 0.5f, 0.8f);
+}
+
 // Channel by channel, white lifts the darkest far more than the middle one, and yellow turns peach.
 // This is what keeps the middle one at its place between the others, as the eye sees them. It fades
 // out for a paint with a hue, and for a ground that has the paint's own colour.
@@ -96,20 +100,18 @@ AS_INLINE float as_lift_for_hue(AsVec3 paint, AsOpticalLayer middle_layer, AsVec
         dark + place * (as_sqrt(as_max(as_layer_over(middle_layer, high), 0.0f)) - dark);
     const float between = as_betweenness(under, middle);
     const float beyond_own = as_max(between - as_betweenness(paint, middle_layer.opaque), 0.0f);
-    return as_rise_between(as_least_of(paint) / as_most_of(paint), 0.5f, 0.8f) * beyond_own /
-           as_max(between, 1e-12f) * (seen * seen - as_layer_over(middle_layer, middle));
+    return as_whiteness(paint) * beyond_own / as_max(between, 1e-12f) *
+           (seen * seen - as_layer_over(middle_layer, middle));
 }
 
-AS_INLINE AsVec3 as_sprayed_over(AsMixture coat, AsVec3 under) {
-    const AsVec3 paint = as_color_of_mixture(coat);
-    const AsOpticalLayer red = as_layer_of(paint.x, coat.coats),
-                         green = as_layer_of(paint.y, coat.coats);
-    const AsOpticalLayer blue = as_layer_of(paint.z, coat.coats);
+// `may_be_white` only saves work.
+AS_INLINE AsVec3 as_sprayed_over(AsVec3 paint, float coats, bool may_be_white, AsVec3 under) {
+    const AsOpticalLayer red = as_layer_of(paint.x, coats), green = as_layer_of(paint.y, coats);
+    const AsOpticalLayer blue = as_layer_of(paint.z, coats);
     const float middle = as_middle_of(under);
-    const float lift = as_lift_for_hue(
-        paint,
-        as_either_layer(under.x == middle, red, as_either_layer(under.y == middle, green, blue)),
-        under);
+    const AsOpticalLayer middle_layer =
+        as_either_layer(under.x == middle, red, as_either_layer(under.y == middle, green, blue));
+    const float lift = may_be_white ? as_lift_for_hue(paint, middle_layer, under) : 0.0f;
     return as_vec3(as_layer_over(red, under.x) + (under.x == middle ? lift : 0.0f),
                    as_layer_over(green, under.y) + (under.y == middle ? lift : 0.0f),
                    as_layer_over(blue, under.z) + (under.z == middle ? lift : 0.0f));
@@ -120,11 +122,4 @@ AS_INLINE AsVec3 as_blended_over(AsMixture coat, AsVec3 under) {
     const float kept = as_exp2(-coat.coats);
     return as_vec3(as_blend(under.x, srgb.x, kept), as_blend(under.y, srgb.y, kept),
                    as_blend(under.z, srgb.z, kept));
-}
-
-AS_INLINE AsVec3 as_reflectance_with(AsModel model, AsMixture coat, AsVec3 under) {
-    return as_choose(coat.coats > 0.0f,
-                     model == AS_MODEL_SPRAY ? as_sprayed_over(coat, under)
-                                             : as_blended_over(coat, under),
-                     under);
 }

@@ -90,24 +90,58 @@ AS_INLINE bool as_is_on_part(const AsCoating *coating, uint32_t texel) {
     return texel - coating->first_cell < coating->cells;
 }
 
-AS_INLINE void as_lay_lane(AsModel model, const AsCoats *coats, const AsSpan *span,
-                           AsColors *colors, uint32_t lane) {
+AS_INLINE AsMixture as_coat_in(const AsCoats *coats, uint32_t lane) {
     const AsMixture coat = {coats->coats[as_slot_of(lane)], coats->strength[as_slot_of(lane)],
                             as_color_in(&coats->weighted, lane)};
-    as_set_color(colors, lane, as_reflectance_with(model, coat, as_ground_at(span, lane)));
+    return coat;
+}
+
+AS_INLINE void as_blend_lane(const AsCoats *coats, const AsSpan *span, AsColors *colors,
+                             uint32_t lane) {
+    const AsMixture coat = as_coat_in(coats, lane);
+    const AsVec3 under = as_ground_at(span, lane);
+    as_set_color(colors, lane, as_choose(coat.coats > 0.0f, as_blended_over(coat, under), under));
+}
+
+// Leaves the paint's own colour in `colors`, and returns the bits of its whiteness.
+AS_INLINE uint32_t as_mix_lane(const AsCoats *coats, AsColors *colors, uint32_t lane) {
+    const AsMixture coat = as_coat_in(coats, lane);
+    const AsVec3 paint = as_color_of_mixture(coat);
+    as_set_color(colors, lane, paint);
+    return as_bits_of(coat.coats > 0.0f ? as_whiteness(paint) : 0.0f);
+}
+
+AS_INLINE void as_spray_lane(bool may_be_white, const AsCoats *coats, const AsSpan *span,
+                             AsColors *colors, uint32_t lane) {
+    const float count = coats->coats[as_slot_of(lane)];
+    const AsVec3 under = as_ground_at(span, lane);
+    as_set_color(colors, lane,
+                 as_choose(count > 0.0f,
+                           as_sprayed_over(as_color_in(colors, lane), count, may_be_white, under),
+                           under));
 }
 
 // The colours that coats show over a span's ground.
 AS_SPAN_STEP void as_lay_coats(AsModel model, const AsCoats *coats, const AsSpan *span,
                                AsColors *colors) {
-    // NOLINTNEXTLINE(bugprone-branch-clone): it cannot see into SIMD loops
-    if (model == AS_MODEL_SPRAY) { // a loop for each, so that neither branches
+    if (model == AS_MODEL_CLASSIC) {
         AS_FOR_EACH_LANE (lane) {
-            as_lay_lane(AS_MODEL_SPRAY, coats, span, colors, lane);
+            as_blend_lane(coats, span, colors, lane);
+        }
+        return;
+    }
+    uint32_t whitest = 0;
+    AS_FOR_EACH_LANE_FINDING (lane, max : whitest) {
+        whitest = as_larger(whitest, as_mix_lane(coats, colors, lane));
+    }
+    // NOLINTNEXTLINE(bugprone-branch-clone): it cannot see into SIMD loops
+    if (as_most_of_lanes(whitest) > 0) {
+        AS_FOR_EACH_LANE (lane) {
+            as_spray_lane(true, coats, span, colors, lane);
         }
     } else {
         AS_FOR_EACH_LANE (lane) {
-            as_lay_lane(AS_MODEL_CLASSIC, coats, span, colors, lane);
+            as_spray_lane(false, coats, span, colors, lane);
         }
     }
 }

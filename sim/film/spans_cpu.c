@@ -41,7 +41,10 @@ static void coat(const AsCoating *coating, uint32_t first_span, uint32_t end_spa
 
 static uint32_t next_to_show(const AsCoating *coating, uint32_t number, uint32_t end) {
     while (number < end && !(coating->staleness[number] && as_needs_showing(coating, number))) {
-        number++;
+        static const uint8_t fresh[16];
+        const bool all_fresh = number + sizeof fresh <= end &&
+                               memcmp(coating->staleness + number, fresh, sizeof fresh) == 0;
+        number += all_fresh ? (uint32_t)sizeof fresh : 1;
     }
     if (number < end) {
         read_span_ahead(coating, number);

@@ -70,9 +70,11 @@ AS_INLINE float as_depth_um(AsWet wet) {
     return wet.solids + wet.solvent;
 }
 
-// `solvent` is the volume that it brings for each volume of solids.
+// `solvent` is the volume that it brings for each volume of solids. Paint that dries in no time
+// brings only its colour.
 AS_INLINE AsWet as_wet_of_hit(const AsPigment *paint, float solvent) {
-    const float solids = (float)paint->film_um, share = 1.0f / (1.0f + solvent);
+    const float solids = paint->drying_s > 0.0f ? (float)paint->film_um : 0.0f;
+    const float share = 1.0f / (1.0f + solvent);
     const AsWet wet = {solids,
                        solids * solvent,
                        paint->drying_s,

@@ -152,7 +152,7 @@ AS_INLINE uint32_t as_sides_near(AsFlowCell cell) {
 AS_INLINE AsFlowReport as_gather_cargo(const AsFlowing *flow, AsFlowCell cell) {
     const AsWet sum = as_wet_in(flow, cell);
     const float room = *as_of_cell(flow, AS_ROOM, cell), depth = room + AS_HOLDING_UM;
-    const float fluidity = as_min(room, sum.drying_s) > 0.0f ? as_fluidity(sum) : 0.0f;
+    const float fluidity = room > 0.0f ? as_fluidity(sum) : 0.0f;
     const float density = as_density(sum);
     const AsWet cargo = as_wet_share(sum, 1.0f / as_max(as_depth_um(sum), 1.0f));
 #define AS_STORE(index, field)                                                                     \

@@ -145,6 +145,10 @@ TEST(thin_white_over_yellow_is_pale_yellow) {
     }
 }
 
+static AsVec3 coated(AsVec3 color, float coats, AsVec3 under) {
+    return as_sprayed_over(as_color_of_mixture(as_mixture_of(color, coats)), coats, true, under);
+}
+
 // Seeded, with every second colour close to grey, where white's rule for the hue begins.
 TEST(any_paint_hides_at_its_hiding_film_and_shows_its_own_colour) {
     unsigned seed = 3;
@@ -154,14 +158,13 @@ TEST(any_paint_hides_at_its_hiding_film_and_shows_its_own_colour) {
                                (uint8_t)(least + rand_r(&seed) % range),
                                (uint8_t)(least + rand_r(&seed) % range)};
         const AsVec3 linear = as_color_to_linear(color);
-        const AsVec3 over_black = as_sprayed_over(as_mixture_of(linear, 1), as_vec3(0, 0, 0));
-        const AsVec3 over_white =
-            as_sprayed_over(as_mixture_of(linear, 1), as_vec3(0.8f, 0.8f, 0.8f));
+        const AsVec3 over_black = coated(linear, 1, as_vec3(0, 0, 0));
+        const AsVec3 over_white = coated(linear, 1, as_vec3(0.8f, 0.8f, 0.8f));
         assert_close(over_black.x / over_white.x, 0.98, 1e-3);
         assert_close(over_black.y / over_white.y, 0.98, 1e-3);
         AsVec3 thin_coats = as_color_to_linear(yellow);
         for (int coat = 0; coat < 400; coat++) {
-            thin_coats = as_sprayed_over(as_mixture_of(linear, 0.2f), thin_coats);
+            thin_coats = coated(linear, 0.2f, thin_coats);
         }
         assert_close(thin_coats.x, as_real_reflectance(linear.x), 1e-3);
         assert_close(thin_coats.y, as_real_reflectance(linear.y), 1e-3);
