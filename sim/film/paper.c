@@ -98,6 +98,13 @@ void as_paper_destroy(AsPaper *paper, AsDevice *device) {
     as_flow_destroy(&paper->flow, device);
 }
 
+AsFreshPaint as_paper_hits(const AsPaper *paper) {
+    return (AsFreshPaint){.hits = paper->hits.device,
+                          .flags = paper->flags.device,
+                          .spans = paper->spans,
+                          .planes = paper->planes};
+}
+
 AsCoating as_paper_coating(const AsPaper *paper) {
     uint8_t *marks = paper->marks.device;
     return (AsCoating){.span_count = paper->spans,
@@ -117,10 +124,7 @@ AsCoating as_paper_coating(const AsPaper *paper) {
                        .first_card_cell = paper->first_card_span * AS_TEXELS_PER_SPAN,
                        .grid = paper->flow.grid,
                        .wakes = paper->flow.wakes.device,
-                       .fresh = {.hits = paper->hits.device,
-                                 .flags = paper->flags.device,
-                                 .spans = paper->spans,
-                                 .planes = paper->planes},
+                       .fresh = as_paper_hits(paper),
                        .staging = paper->staging.device};
 }
 

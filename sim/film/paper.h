@@ -43,6 +43,7 @@ bool as_paper_allocate(AsPaper *paper, AsDevice *device, AsError *error);
 bool as_paper_add_planes(AsPaper *paper, AsDevice *device, uint32_t paints, AsError *error);
 void as_paper_destroy(AsPaper *paper, AsDevice *device);
 
+AsFreshPaint as_paper_hits(const AsPaper *paper);
 AsCoating as_paper_coating(const AsPaper *paper); // over all spans
 
 // Takes up the rules that `film` has. Paint that can move under them is woken.

@@ -65,7 +65,7 @@ AsFlight as_flight_of(const AsSim *sim) {
         .wall_depth = sim->def.paper.enabled ? 0.0f - paper_center.z : AS_NO_WALL,
         .parts = as_parts_view(&sim->parts),
         .air_nodes = sim->air.nodes.device,
-        .fresh = as_paper_coating(&sim->paper).fresh,
+        .fresh = as_paper_hits(&sim->paper),
     };
 }
 
