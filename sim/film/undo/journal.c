@@ -140,7 +140,8 @@ bool as_journal_add_rules(AsJournal *journal, const AsPaper *paper, const AsDevi
         return true;
     }
     uint8_t *mask = malloc(texels + 1);
-    const bool done = !mask || as_buffer_read(device, &paper->stencil.mask, 0, texels, mask, error);
+    const bool done = !mask || texels == 0 ||
+                      as_buffer_read(device, &paper->stencil.mask, 0, texels, mask, error);
     const bool is_whole = done && mask && (texels == 0 || as_pack_mask(&event, mask, texels));
     free(mask);
     event.is_rules = true;
