@@ -70,8 +70,6 @@ def test_a_part_tells_where_it_would_sag(program: Program, stop_s: float, gravit
     ("config.ini", 1000), ("assets/fox.ini", 700), ("assets/stencil.ini", 420),
     ("assets/stripe.ini", 300), ("assets/spot.ini", 120), ("assets/drips.ini", 120)])
 def test_shipped_scenes_drip_only_on_purpose(program: Program, scene: str, frames: int) -> None:
-    if program.is_sanitized:
-        pytest.skip("too slow")
     stats = program.stats("--config", REPOSITORY / scene, f"--frames={frames}")
     assert (stats["gauge"]["run_mm"] > 0) == (Path(scene).stem == "drips")
 
