@@ -91,7 +91,7 @@ static double abundance_of(const AsMistPlan *plan, AsColor color, double rate) {
     double least = INFINITY;
     for (const AsStream *stream = plan->streams; stream < plan->streams + plan->stream_count;
          stream++) {
-        if (stream->rate == rate && memcmp(&stream->color, &color, sizeof color) == 0) {
+        if (stream->rate == rate && as_color_same(stream->color, color)) {
             least = fmin(least, stream->abundance);
         }
     }

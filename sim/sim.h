@@ -129,7 +129,7 @@ typedef struct AsCanDef {
 
     // The spray model's paint, once it has landed.
     double viscosity; // Pa s, as it lands
-    double dry_s;     // in which a coat of AS_DRYING_COAT_UM dries; one twice as thick takes twice
+    double dry_s;     // in which a coat of AS_DRYING_COAT_UM dries; the time grows with the film
 } AsCanDef;
 
 typedef enum AsAirModel {

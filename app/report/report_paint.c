@@ -2,6 +2,7 @@
 
 #include "app/report/chart.h"
 #include "app/report/html.h"
+#include "sim/formats/color_text.h"
 #include "sim/io/text.h"
 #include "sim/measure/paint_balance.h"
 
@@ -114,10 +115,8 @@ void report_cans(FILE *page, const Result *result) {
     HtmlTable table = html_begin_table(page, headings, is_spray ? COUNT_OF(headings) : 3);
     for (int i = 0; i < scene->def.can_count; i++) {
         const AsTotals totals = as_sim_can_totals(result->sim, i);
-        const AsColor color = scene->def.cans[i].color;
-        char swatch[8];
-        (void)snprintf(swatch, sizeof swatch, "#%02x%02x%02x", color.r, color.g, color.b);
-        table.swatch = swatch;
+        const ColorText swatch = color_to_text(scene->def.cans[i].color);
+        table.swatch = swatch.text;
         html_cell(&table, "%s", scene->cans[i].name);
         html_cell(&table, "%" PRIu64, totals.particles.emitted);
         html_cell(&table, "%s %%", figure(100 * job_share(scene, &totals), 3).text);

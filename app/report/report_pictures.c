@@ -5,6 +5,7 @@
 #include "render/encode/png_writer.h"
 #include "sim/base/error.h"
 #include "sim/base/ticks.h"
+#include "sim/formats/color_text.h"
 #include "sim/io/base64.h"
 
 #include <math.h>
@@ -42,9 +43,9 @@ void report_heat_scale(FILE *page, double top_um) {
     (void)fputs("<svg viewBox=\"0 0 440 62\" role=\"img\" aria-label=\"Colour scale\">", page);
     for (int i = 0; i < SCALE_COLORS; i++) {
         const AsColor color = as_heat_color((i + 0.5) / SCALE_COLORS);
-        (void)fprintf(page, "<path d=\"M%g 8H%dv14H%gz\" fill=\"#%02x%02x%02x\"/>",
+        (void)fprintf(page, "<path d=\"M%g 8H%dv14H%gz\" fill=\"%s\"/>",
                       left + (double)width * i / SCALE_COLORS, left + width,
-                      left + (double)width * i / SCALE_COLORS, color.r, color.g, color.b);
+                      left + (double)width * i / SCALE_COLORS, color_to_text(color).text);
     }
     const double step = tick_step(top_um, 8);
     for (int i = 0; i <= (int)(top_um / step + 1e-6); i++) {

@@ -6,6 +6,7 @@
 #include "sim/base/error.h"
 #include "sim/base/ticks.h"
 #include "sim/base/vector.h"
+#include "sim/formats/color_text.h"
 #include "sim/io/text.h"
 #include "sim/measure/part_section.h"
 
@@ -89,8 +90,7 @@ static void write_lines(const Sketch *sketch, const PartSection *section, double
         }
         const AsColor color =
             isnan(piece->film_um) ? unmeasured : as_heat_color(piece->film_um / top_um);
-        (void)fprintf(sketch->page, "<path stroke=\"#%02x%02x%02x\" d=\"M", color.r, color.g,
-                      color.b);
+        (void)fprintf(sketch->page, "<path stroke=\"%s\" d=\"M", color_to_text(color).text);
         write_point(sketch, start->from, start->normal, PEN / 2.0);
         write_point(sketch, piece->to, piece->normal, PEN / 2.0);
         (void)fputs("\"/>\n", sketch->page);

@@ -1,5 +1,6 @@
 #include "app/window/hand.h"
 
+#include "sim/base/color.h"
 #include "sim/base/error.h"
 #include "sim/base/vector.h"
 
@@ -128,7 +129,7 @@ void hand_show(const Hand *hand, const AsRun *run, AsViewStyle *style) {
 
 static void remember_color(Hand *hand, AsColor color) {
     int at = 0;
-    while (at < hand->recent_count && !same_color(color, hand->recent_colors[at])) {
+    while (at < hand->recent_count && !as_color_same(color, hand->recent_colors[at])) {
         at++;
     }
     hand->recent_count += at == hand->recent_count && at < RECENT_COLORS;

@@ -37,7 +37,7 @@ static bool place_on_wall(const Studio *studio, Pointer pixel, double place[2]) 
 }
 
 // Within reach of the paper, true to the square where it nearly is, and in numbers that read well
-// in a take.
+// in a take. Adding 0.0 turns -0 into 0.
 static StencilPose settled(const Studio *studio, AsStencil picture, StencilPose pose) {
     const AsPaperDef paper = paper_with(studio, picture, pose);
     const AsStencilPlace place = as_stencil_place(&paper);

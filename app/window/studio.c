@@ -114,7 +114,7 @@ bool studio_use_eyedropper(Studio *studio, AsError *error) {
         return studio_survive(studio, false, error);
     }
     hand_take_color(&studio->hand, color);
-    messages_report(&studio->messages, "Took #%02x%02x%02x", color.r, color.g, color.b);
+    messages_report(&studio->messages, "Took %s", color_to_text(color).text);
     return true;
 }
 

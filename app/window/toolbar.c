@@ -1,5 +1,6 @@
 #include "app/window/toolbar.h"
 
+#include "sim/base/color.h"
 #include "sim/io/text.h"
 
 #include <stdio.h>
@@ -82,7 +83,7 @@ static int draw_tools(AsPicture picture, const AsFont *font, const Palette *pale
     const Tool tool = hand->tool;
     bool is_mixed = true;
     for (int i = 0; i < palette->count; i++) {
-        const bool is_chosen = same_color(palette->colors[i], tool.color);
+        const bool is_chosen = as_color_same(palette->colors[i], tool.color);
         const char key[] = {(char)(i < 10 ? '0' + (i + 1) % 10 : ' '), '\0'};
         draw_swatch(picture, font, swatch_button(font, palette, i), palette->colors[i], key,
                     is_chosen);

@@ -44,8 +44,8 @@ AS_INLINE AsWallPoint as_point_on_card(const AsCard *card, AsWallPoint point) {
 }
 
 // `masked` and `shaded` are the stencil's shares at the point and at its caster. The cut is one
-// pixel soft however large the texels are. The card is in shade, so
-// that its holes show through any paint. On the heat map, card would pass for a thickness.
+// pixel soft however large the texels are. The card is in shade, so that its holes show through
+// any paint. On the heat map, card would pass for a thickness.
 AS_INLINE AsVec3 as_sheet_over(const AsFrameView *view, AsWallPoint point, float masked,
                                float shaded, AsVec3 paint, AsVec3 behind) {
     const float pixel = as_max(point.pixel_width, point.pixel_height);

@@ -14,5 +14,9 @@ AS_INLINE float as_linear_to_srgb(float linear) {
 }
 
 // For the host.
+static inline bool as_color_same(AsColor a, AsColor b) {
+    return a.r == b.r && a.g == b.g && a.b == b.b;
+}
+
 AsVec3 as_color_to_linear(AsColor color);
 AsColor as_color_from_linear(AsVec3 linear);

@@ -1,6 +1,7 @@
 // Refuses definitions that cannot be simulated.
 #include "sim/def/check.h"
 
+#include "sim/base/color.h"
 #include "sim/base/error.h"
 #include "sim/def/can_fields.h"
 #include "sim/def/paper_basis.h"
@@ -270,7 +271,7 @@ bool as_check_update(const AsSimDef *old, int columns, const AsSimDef *def, cons
         {"paper", "size", was->width != paper->width || was->height != paper->height},
         {"paper", "resolution",
          was->resolution != paper->resolution && paper->resolution != columns},
-        {"paper", "color", memcmp(&was->color, &paper->color, sizeof(AsColor)) != 0},
+        {"paper", "color", !as_color_same(was->color, paper->color)},
     };
     for (size_t i = 0; i < COUNT_OF(fixed); i++) {
         if (fixed[i].changed) {

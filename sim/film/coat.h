@@ -158,7 +158,7 @@ AS_INLINE void as_take_plane(const AsCoating *coating, uint32_t number, uint32_t
     if (coating->log.entries) {
         as_log_hits(&coating->log, number, index, hits);
     }
-    if (!paint->undone && !coating->log.is_all) {
+    if (!paint->undone && !coating->log.holds_back) {
         as_add_hits(coating, number, paint,
                     as_landed_solvent(paint, as_landed_alike(coating, paint)), hits);
     }

@@ -97,7 +97,7 @@ typedef struct AsHitLog {
     AsSpanHits *entries; // NULL when nothing is logged
     uint32_t *count;     // goes on past the room
     uint32_t room;
-    bool is_all; // that becomes of the hits for now
+    bool holds_back; // the hits are logged but not laid, while an undo catches up
 } AsHitLog;
 
 // How a span stands to the copies for undo.

@@ -2,6 +2,7 @@
 
 #include "sim/io/text.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,6 +21,12 @@ static const struct {
 
 static AsColor unpack(unsigned long rgb) {
     return (AsColor){(uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb};
+}
+
+ColorText color_to_text(AsColor color) {
+    ColorText hex;
+    (void)snprintf(hex.text, sizeof hex.text, "#%02x%02x%02x", color.r, color.g, color.b);
+    return hex;
 }
 
 bool color_from_text(const char *text, AsColor *color) {

@@ -10,6 +10,11 @@ typedef struct Palette {
     int count;
 } Palette;
 
+typedef struct ColorText {
+    char text[sizeof "#rrggbb"];
+} ColorText;
+
+ColorText color_to_text(AsColor color);
 bool palette_from_text(const char *text, Palette *palette); // separated by spaces or commas
 bool color_from_text(const char *text, AsColor *color);
 void color_append_names(char *text, size_t size);

@@ -13,8 +13,7 @@ typedef struct Result {
     uint64_t frames;
     FrameTimes frame_times;
     bool is_edited, was_interrupted;
-    bool is_finished; // every can has stopped, no paint flies or flows, and no timed change is to
-                      // come
+    bool is_finished; // the cans have stopped, the paint is at rest, and no timed change is ahead
     const char *why_incomplete; // such as "a signal ended the run"; NULL if it is complete
     Warnings warnings;
 

@@ -199,10 +199,6 @@ static void format_count(const Setting *setting, const uint64_t *count, ValueTex
     }
 }
 
-static void format_color(const AsColor *color, ValueText *value) {
-    APPEND(value, "#%02x%02x%02x", color->r, color->g, color->b);
-}
-
 static void format_palette(const Setting *setting, const Palette *palette, ValueText *value) {
     static_assert(MAX_PALETTE_COLORS * sizeof "#rrggbb" <= sizeof value->text, "all must fit");
     if (palette->count == STANDARD_COLORS &&
@@ -211,8 +207,7 @@ static void format_palette(const Setting *setting, const Palette *palette, Value
         return;
     }
     for (int i = 0; i < palette->count; i++) {
-        APPEND(value, "%s", i > 0 ? "," : "");
-        format_color(&palette->colors[i], value);
+        APPEND(value, "%s%s", i > 0 ? "," : "", color_to_text(palette->colors[i]).text);
     }
 }
 
@@ -234,7 +229,7 @@ ValueText value_format(const Setting *setting, const void *owner) {
         APPEND(&value, "%s", setting->choices[*(const unsigned *)field]);
         break;
     case VALUE_COLOR:
-        format_color(field, &value);
+        APPEND(&value, "%s", color_to_text(*(const AsColor *)field).text);
         break;
     case VALUE_PALETTE:
         format_palette(setting, field, &value);

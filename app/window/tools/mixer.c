@@ -1,9 +1,9 @@
 #include "app/window/tools/mixer.h"
 
 #include "render/annotate/overlay.h"
+#include "sim/base/color.h"
 
 #include <math.h>
-#include <stdio.h>
 
 static const int control_lines[MIXER_CONTROLS] = {7, 1, 1, 1, 2, 2};
 static const AsColor black = {0, 0, 0};
@@ -27,7 +27,7 @@ static AsColor color_of(Hsv hsv) {
 
 // The colour may have come from the palette or the eyedropper since.
 static Hsv hsv_of(AsColor color, Hsv picked) {
-    if (same_color(color, color_of(picked))) {
+    if (as_color_same(color, color_of(picked))) {
         return picked;
     }
     const double r = color.r, g = color.g, b = color.b;
@@ -126,9 +126,8 @@ void mixer_draw(const Mixer *mixer, AsPicture picture, const AsFont *font, const
                 mixer->bottom - shades.top + space, overlay_backing);
     draw_shades(picture, shades, hsv, font->glyph_height / 3);
     draw_hues(picture, area_of(mixer, font, MIXER_HUE), hsv.hue);
-    char name[8];
-    (void)snprintf(name, sizeof name, "#%02x%02x%02x", tool.color.r, tool.color.g, tool.color.b);
-    draw_label(picture, font, area_of(mixer, font, MIXER_NAME), "x", "colour", name);
+    draw_label(picture, font, area_of(mixer, font, MIXER_NAME), "x", "colour",
+               color_to_text(tool.color).text);
     draw_recent(picture, area_of(mixer, font, MIXER_RECENT), hand);
     draw_dial(picture, font, area_of(mixer, font, MIXER_FLOW), tool, DIAL_FLOW);
     draw_dial(picture, font, area_of(mixer, font, MIXER_CONE), tool, DIAL_CONE);

@@ -1,11 +1,13 @@
 #include "app/window/tools/rack.h"
 
+#include "sim/base/color.h"
+
+#include <math.h>
+
 #define MIXED_CANS 8
 #define MIXED_PREFIX "hand-mixed-"
 
 // Particles a second. Two CPU cores keep up with the first beside a few scripted cans.
-#include <math.h>
-
 static const double cpu_rate = 3e5;
 static const double cpu_rate_with_parts = 6e4; // flying costs more, and the air must be solved
 static const double gpu_rate = 5e6;
@@ -36,8 +38,8 @@ static AsCanDef filled_with(Tool tool, const AsRun *run) {
     can.viscosity = spec->viscosity;
     can.dry_s = spec->dry_s;
     can.steered = true;
-    if (tool.cap ==
-        CAP_SKINNY) { // the same spray and colour from a thinner film, or a click would drip
+    // The same spray and colour from a thinner film, or a click would drip.
+    if (tool.cap == CAP_SKINNY) {
         can.solids *= skinny_film;
         can.propellant = 1 - skinny_film * (1 - can.propellant);
         can.hiding_um = fmax(skinny_film * can.hiding_um, least_hiding_um);
@@ -50,7 +52,7 @@ static bool same_nozzle(const AsCanDef *a, const AsCanDef *b) {
 }
 
 static bool same_paint(const AsCanDef *a, const AsCanDef *b) {
-    return same_color(a->color, b->color) && a->hiding_um == b->hiding_um &&
+    return as_color_same(a->color, b->color) && a->hiding_um == b->hiding_um &&
            a->viscosity == b->viscosity && a->dry_s == b->dry_s;
 }
 

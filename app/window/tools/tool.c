@@ -1,16 +1,14 @@
 #include "app/window/tools/tool.h"
 
+#include "sim/base/color.h"
+
 #include <math.h>
 #include <stdio.h>
 
 const DialRange dial_ranges[DIALS] = {[DIAL_FLOW] = {-12, 6, 3}, [DIAL_CONE] = {-6, 5, 4}};
 
-bool same_color(AsColor a, AsColor b) {
-    return a.r == b.r && a.g == b.g && a.b == b.b;
-}
-
 bool same_tool(Tool a, Tool b) {
-    return same_color(a.color, b.color) && a.cap == b.cap &&
+    return as_color_same(a.color, b.color) && a.cap == b.cap &&
            a.steps[DIAL_FLOW] == b.steps[DIAL_FLOW] && a.steps[DIAL_CONE] == b.steps[DIAL_CONE];
 }
 

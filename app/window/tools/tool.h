@@ -26,7 +26,6 @@ typedef struct DialText {
     char text[20];
 } DialText;
 
-bool same_color(AsColor a, AsColor b);
 bool same_tool(Tool a, Tool b);
 Tool tool_dialled(Tool tool, Dial dial, int steps);
 void tool_apply(Tool tool, AsCanDef *can);

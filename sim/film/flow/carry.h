@@ -50,7 +50,8 @@ AS_INLINE AsTrade as_with_face(const AsFlowing *flow, AsFlowCell cell, AsCellSid
     return trade;
 }
 
-// The paper's edge or the stencil's.
+// Whether paint can run off on that side, over the paper's edge or the stencil's. `gap` is the
+// number of cells from here to the paper's edge.
 AS_INLINE uint32_t as_sheds_to(const AsFlowing *flow, AsFlowCell cell, AsCellSide side, int gap) {
     const float beyond = as_of_cell(flow, AS_FIRST_LEVEL, cell)[as_step_to(flow, side)];
     return flow->sheds[side] & ((gap == 0 ? 1U : 0U) | (beyond < 0.0f ? 1U : 0U));
@@ -142,10 +143,5 @@ AS_INLINE AsFlowReport as_carry_cell(const AsFlowing *flow, AsFlowCell cell) {
 }
 
 AS_INLINE void as_mark_stale(const AsFlowing *flow, AsFlowCell cell) {
-    for (uint32_t row = 0; row < cell.rows; row++) {
-        const uint32_t last_span = as_texel_of(flow, cell, cell.columns - 1, row).span;
-        for (uint32_t span = as_texel_of(flow, cell, 0, row).span; span <= last_span; span++) {
-            as_raise_flag(&flow->film.staleness[span]);
-        }
-    }
+    as_flag_spans(flow, flow->film.staleness, cell, cell);
 }

@@ -83,17 +83,23 @@ AS_INLINE AsWet as_wet_in(const AsFlowing *flow, AsFlowCell cell) {
     return sum;
 }
 
+// Flags every span under the cells from `first` to `last`, which lie in one row.
+AS_INLINE void as_flag_spans(const AsFlowing *flow, uint8_t *flags, AsFlowCell first,
+                             AsFlowCell last) {
+    for (uint32_t row = 0; row < first.rows; row++) {
+        const uint32_t last_span = as_texel_of(flow, last, last.columns - 1, row).span;
+        for (uint32_t span = as_texel_of(flow, first, 0, row).span; span <= last_span; span++) {
+            as_raise_flag(&flags[span]);
+        }
+    }
+}
+
 // For the first cell of a tile's row, marks the spans of all that row.
 AS_INLINE void as_stir_row(const AsFlowing *flow, AsFlowCell cell) {
     const uint32_t columns = flow->film.grid.columns, end = (uint32_t)cell.x + AS_TILE_SIDE;
     const AsFlowCell last =
         as_flow_cell(flow, (end < columns ? end : columns) - 1, (uint32_t)cell.y);
-    for (uint32_t row = 0; row < cell.rows; row++) {
-        const uint32_t last_span = as_texel_of(flow, last, last.columns - 1, row).span;
-        for (uint32_t span = as_texel_of(flow, cell, 0, row).span; span <= last_span; span++) {
-            as_raise_flag(&flow->film.stirred[span]);
-        }
-    }
+    as_flag_spans(flow, flow->film.stirred, cell, last);
 }
 
 AS_INLINE float as_ease_between(float from, float to, float share) {

@@ -132,7 +132,7 @@ AS_INLINE void over_tile(AsFlowPass pass, const AsFlowing *restrict flow, uint32
 }
 
 void AS_FOR_SIMD(as_flow_tile)(AsFlowPass pass, const AsFlowing *restrict flow, uint32_t slot) {
-    switch (pass) { // a copy for each
+    switch (pass) { // a constant pass has the compiler make a copy of the loops for each
     case AS_FLOW_STIR:
         over_tile(AS_FLOW_STIR, flow, slot);
         break;

@@ -91,7 +91,7 @@ uint64_t as_journal_first_undone(const AsJournal *journal) {
 
 AsHitLog as_journal_log(const AsJournal *journal) {
     return (AsHitLog){
-        .is_all = journal->replay.is_behind,
+        .holds_back = journal->replay.is_behind,
         .entries = is_logging(journal) ? journal->log.device : NULL,
         .room = is_logging(journal) ? (uint32_t)(journal->log.bytes / sizeof(AsSpanHits)) : 0};
 }
