@@ -65,7 +65,7 @@ typedef struct SectionType {
     bool is_named; // comes any number of times, as [can.NAME]
 } SectionType;
 
-#define MAX_SECTION_SETTINGS 48
+#define MAX_SECTION_SETTINGS 72
 
 extern const SectionType section_types[SECTION_KINDS];
 extern const char *const model_names[],
