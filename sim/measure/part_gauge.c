@@ -216,6 +216,18 @@ void part_gauge_visit(const PartGauge *gauge, PartReadingVisitor *visit, void *c
     }
 }
 
+bool part_readings_visit(const AsScene *scene, AsSim *sim, int part, PartReadingVisitor *visit,
+                         void *context, AsError *error) {
+    const PartArea area = part_area_of(scene, sim, part);
+    PartGauge *gauge = part_gauge_create(&area, &scene->film, error);
+    if (!gauge) {
+        return false;
+    }
+    part_gauge_visit(gauge, visit, context);
+    part_gauge_destroy(gauge);
+    return true;
+}
+
 double part_gauge_film_um(const PartGauge *gauge, const AsFacet *facet) {
     if (!part_area_holds(&gauge->area, facet)) {
         return NAN;

@@ -25,6 +25,11 @@ void part_gauge_destroy(PartGauge *gauge); // takes NULL
 
 void part_gauge_visit(const PartGauge *gauge, PartReadingVisitor *visit, void *context);
 
+// The same without a gauge to keep. For one part and one FilmSpec the readings always come in the
+// same order, whatever the film.
+bool part_readings_visit(const AsScene *scene, AsSim *sim, int part, PartReadingVisitor *visit,
+                         void *context, AsError *error);
+
 // The reading that a facet is in, or NaN if it is not measured.
 double part_gauge_film_um(const PartGauge *gauge, const AsFacet *facet);
 
