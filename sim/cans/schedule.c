@@ -2,7 +2,7 @@
 
 #include "sim/base/array.h"
 #include "sim/base/error.h"
-#include "sim/cans/fan.h"
+#include "sim/def/fan.h"
 #include "sim/def/paper_basis.h"
 
 bool as_schedule_create(AsSchedule *schedule, const AsSimDef *scene, const AsCanDef *can,

@@ -8,4 +8,5 @@
 
 // Sets the can's path and its rolls, which the caller frees. Without direction columns, every row
 // takes the can's direction. The stream may come from input_open_bytes.
-bool path_read(FILE *stream, const char *file, AsCanDef *can, Warnings *warnings, AsError *error);
+bool path_read(FILE *stream, const char *file, const AsPaperDef *paper, AsCanDef *can,
+               Warnings *warnings, AsError *error);

@@ -31,7 +31,8 @@ static bool copy_earlier_table(AsScene *scene, AsCanDef *can, const char *file) 
 
 static bool read_table(AsScene *scene, int can, FILE *stream, const char *file, AsError *error) {
     return copy_earlier_table(scene, &scene->can_defs[can], file) ||
-           path_read(stream, file, &scene->can_defs[can], &scene->warnings, error);
+           path_read(stream, file, &scene->def.paper, &scene->can_defs[can], &scene->warnings,
+                     error);
 }
 
 static bool read_drawing(AsScene *scene, int can, FILE *stream, const char *file, AsError *error) {

@@ -25,8 +25,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     FILE *stream = input_open_bytes(data, size, &error);
     fuzz_require(stream != NULL, error.message);
     AsCanDef can = as_can_def_default(AS_MODEL_SPRAY);
+    const AsSimDef scene = as_sim_def_default(AS_MODEL_SPRAY);
     Warnings warnings = {0};
-    if (path_read(stream, "fuzz.csv", &can, &warnings, &error)) {
+    if (path_read(stream, "fuzz.csv", &scene.paper, &can, &warnings, &error)) {
         check_rows(can.path, can.path_rows);
     } else {
         fuzz_check_refusal(&error);

@@ -1,4 +1,4 @@
-#include "sim/cans/fan.h"
+#include "sim/def/fan.h"
 
 #define CARRYING_STEP_RAD 0.03
 
