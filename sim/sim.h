@@ -177,6 +177,11 @@ typedef struct AsPaperDef {
     double stencil_angle_deg; // anticlockwise about its middle
 } AsPaperDef;
 
+typedef enum AsPartRole {
+    AS_ROLE_PART, // it is there to be coated
+    AS_ROLE_MASK  // its paint is waste, and counts as masked
+} AsPartRole;
+
 // A mesh that catches paint and turns the air; the spray model only. It may be open, thin or
 // non-manifold, and have cracks, repeated faces and solids that overlap. Both arrays are copied.
 typedef struct AsPartDef {
@@ -188,6 +193,7 @@ typedef struct AsPartDef {
     double cell_size;  // of its film; 0 is 1 mm, or coarser where that would take millions of cells
     AsVector position; // in the world; it keeps a far part's vertices small, and so exact
     double largest_cell; // that a cell_size of 0 may stand for, unless this is 0 too
+    AsPartRole role;
 } AsPartDef;
 
 // A rate of AS_AUTO is what two cores fly at 60 fps, or more if this goal needs it: up to 3e7,
@@ -354,7 +360,8 @@ typedef enum AsSurface {
     AS_SURFACE_PAPER,
     AS_SURFACE_WALL,
     AS_SURFACE_STENCIL,
-    AS_SURFACE_PART
+    AS_SURFACE_PART,
+    AS_SURFACE_MASK // a part with that role
 } AsSurface;
 
 typedef struct AsHit {
@@ -364,7 +371,7 @@ typedef struct AsHit {
     AsVector position;
     double diameter_um;
     AsSurface surface;
-    int part; // -1 on any other surface
+    int part; // -1 unless it is on a part or a mask
 } AsHit;
 
 AsSimDef as_sim_def_default(AsModel model);

@@ -10,7 +10,7 @@
 #define LEAST_SHARE_SHOWN 0.02 // of the paint, for a size class
 
 static const char *surfaces_of(const AsScene *scene) {
-    if (scene->def.part_count == 0) {
+    if (!scene_coats_parts(scene)) {
         return "paper";
     }
     return paper_is_backdrop(scene) ? "parts" : "parts and the paper";
@@ -23,11 +23,11 @@ static void write_particle_summary(const Result *result, FILE *stream) {
                   "Particles   %" PRIu64 " emitted: %" PRIu64 " on paper, %" PRIu64
                   " on the wall, %" PRIu64 " in the air, %" PRIu64 " expired",
                   ledger.emitted, ledger.on_paper, ledger.missed, ledger.airborne, ledger.expired);
-    if (result->scene->def.part_count > 0) {
+    if (scene_coats_parts(result->scene)) {
         (void)fprintf(stream, ", %" PRIu64 " on parts", ledger.on_parts);
     }
     if (ledger.masked > 0) {
-        (void)fprintf(stream, ", %" PRIu64 " on the stencil", ledger.masked);
+        (void)fprintf(stream, ", %" PRIu64 " on %s", ledger.masked, maskers_of(result->scene));
     }
     (void)fputc('\n', stream);
     if (isnan(totals.transfer_efficiency)) {
@@ -183,7 +183,9 @@ static void write_spray_summary(const Result *result, FILE *stream) {
         (void)fputc('\n', stream);
     }
     for (int i = 0; i < result->scene->def.part_count; i++) {
-        write_part_summary(result, i, stream);
+        if (!scene_is_mask(result->scene, i)) {
+            write_part_summary(result, i, stream);
+        }
     }
     if (result->scene->def.paper.enabled) {
         write_paper_summary(result, stream);

@@ -55,10 +55,13 @@ static void write_tiles(FILE *page, const Result *result) {
     const bool is_spray = result->scene->def.model == AS_MODEL_SPRAY;
     char note[128];
     html_begin_box(page, "tiles");
-    if (is_spray && result->scene->def.part_count == 0) {
+    if (is_spray && !scene_coats_parts(result->scene)) {
         write_film_tiles(page, &result->scene->film, &result->film);
     }
-    for (int i = 0; i < result->scene->def.part_count && i < MOST_PART_TILES; i++) {
+    for (int i = 0, tiles = 0; i < result->scene->def.part_count; i++) {
+        if (scene_is_mask(result->scene, i) || tiles++ >= MOST_PART_TILES) {
+            continue;
+        }
         const PartStats *part = &result->parts[i];
         const Readings *side = part_leading_readings(part);
         (void)snprintf(note, sizeof note, "mean dry film%s; caught %s\u00a0%%",
@@ -68,7 +71,7 @@ static void write_tiles(FILE *page, const Result *result) {
     }
     const Job *job = &result->film.job;
     const bool of_parts = paper_is_backdrop(result->scene);
-    const char *with_paper = result->scene->def.part_count > 0 ? "; includes the paper" : "";
+    const char *with_paper = scene_coats_parts(result->scene) ? "; includes the paper" : "";
     (void)snprintf(note, sizeof note, "± %s from sampling%s",
                    figure(100 * job->efficiency_error, 1).text,
                    of_parts ? "; on the parts" : with_paper);

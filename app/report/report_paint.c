@@ -24,10 +24,12 @@ void report_balance(FILE *page, const Result *result) {
         backdrop_g +=
             can.solids_g * (double)can.particles.on_paper / fmax((double)can.particles.emitted, 1);
     }
+    char masked[64] = "";
+    text_append(masked, sizeof masked, "Solids on %s", maskers_of(result->scene));
     const Share shares[] = {
         {"Solids in the film", "#0b63b0", fmax(balance.landed - backdrop_g, 0)},
         {"Solids on the backdrop", "#7a5230", backdrop_g},
-        {"Solids on the stencil", "#b8549a", balance.masked},
+        {masked, "#b8549a", balance.masked},
         {"Solids on the wall", "#d55e00", balance.missed},
         {"Solids that drifted away", "#e8a33d", balance.expired},
         {"Solids still in the air", "#3fa9e0", balance.airborne},

@@ -171,7 +171,7 @@ bool report_parts(FILE *page, const Result *result, AsError *error) {
     html_element(page, "h2", NULL, "Parts");
     bool ok = write_views(page, result, error);
     for (int i = 0; ok && i < result->scene->def.part_count; i++) {
-        ok = write_part(page, result, i, error);
+        ok = scene_is_mask(result->scene, i) || write_part(page, result, i, error);
     }
     return ok;
 }

@@ -20,6 +20,10 @@ static bool check_part(const AsPartDef *part, int index, AsError *error) {
         return as_refuse(error, "part", index, "largest_cell",
                          "largest_cell is %g; allowed is 1e-6 or more", part->largest_cell);
     }
+    if (part->role != AS_ROLE_PART && part->role != AS_ROLE_MASK) {
+        return as_refuse(error, "part", index, "role", "role is %d; allowed is part or mask",
+                         (int)part->role);
+    }
     if (!(as_vector_length(part->position) <= FARTHEST_VERTEX)) {
         return as_refuse(error, "part", index, "position",
                          "the part is %g m from the origin; allowed is up to %g",

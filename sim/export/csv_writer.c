@@ -82,8 +82,7 @@ static void write_hit(void *context, const AsHit *hit) {
     write_can_name(writer, hit->can);
     (void)fprintf(writer->stream, ",%" PRIu64 ",%.12g,%.9g,%.9g,%.9g,%.7g,", hit->id, hit->time_s,
                   hit->position.x, hit->position.y, hit->position.z, hit->diameter_um);
-    write_text_cell(hit->surface == AS_SURFACE_PART ? writer->scene->parts[hit->part].name
-                                                    : surfaces[hit->surface],
+    write_text_cell(hit->part >= 0 ? writer->scene->parts[hit->part].name : surfaces[hit->surface],
                     writer->stream);
     (void)fputc('\n', writer->stream);
 }

@@ -90,7 +90,13 @@ AS_INLINE AsLanding as_land(const AsFlight *flight, uint32_t paint, AsHitRecord 
     return landing;
 }
 
-// The paint on the stencil counts as lost.
+AS_INLINE AsSurface as_surface_with_cell(const AsPartsView *parts, uint32_t cell) {
+    const bool is_mask =
+        parts->masks != 0 && (parts->masks >> as_part_with_cell(parts->parts, cell) & 1) != 0;
+    return is_mask ? AS_SURFACE_MASK : AS_SURFACE_PART;
+}
+
+// The paint on the stencil and on masks counts as lost.
 AS_INLINE bool as_is_target(AsSurface surface) {
     return surface == AS_SURFACE_PAPER || surface == AS_SURFACE_PART;
 }
@@ -98,7 +104,7 @@ AS_INLINE bool as_is_target(AsSurface surface) {
 AS_INLINE void as_tally_landing(AsTally *tally, AsSurface surface) {
     tally->on_paper += surface == AS_SURFACE_PAPER;
     tally->on_parts += surface == AS_SURFACE_PART;
-    tally->masked += surface == AS_SURFACE_STENCIL;
+    tally->masked += surface == AS_SURFACE_STENCIL || surface == AS_SURFACE_MASK;
     tally->missed += surface == AS_SURFACE_WALL;
 }
 

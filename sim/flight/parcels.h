@@ -146,7 +146,7 @@ AS_INLINE AsLanding as_parcel_land(const AsFlight *flight, const AsBatch *batch,
         return as_land(flight, batch->paint, hit);
     }
     hit.part = flight->hit_log ? (uint8_t)as_part_with_cell(flight->parts.parts, cell) : 0;
-    as_log_hit(flight, batch->paint, hit, AS_SURFACE_PART);
-    const AsLanding landing = {AS_SURFACE_PART, cell};
+    const AsLanding landing = {as_surface_with_cell(&flight->parts, cell), cell};
+    as_log_hit(flight, batch->paint, hit, landing.surface);
     return landing;
 }

@@ -55,6 +55,7 @@ bool as_parts_prepare(AsParts *parts, const AsSimDef *def, const AsBasis *basis,
             return false;
         }
         parts->parts[i].bare = as_color_to_linear(def->parts[i].color);
+        parts->masks |= (uint64_t)(def->parts[i].role == AS_ROLE_MASK) << i;
         parts->triangle_starts[i + 1] = parts->meshes.triangle_count;
         parts->cell_count += (uint32_t)parts->infos[i].cells;
     }
@@ -157,7 +158,8 @@ AsPartsView as_parts_view(const AsParts *parts) {
                          .map = parts->map,
                          .count = (uint32_t)parts->count,
                          .box_count = parts->box_count,
-                         .triangle_count = parts->triangle_count};
+                         .triangle_count = parts->triangle_count,
+                         .masks = parts->masks};
 }
 
 AsPartsView as_parts_host_view(const AsParts *parts) {
@@ -174,7 +176,8 @@ AsPartsView as_parts_host_view(const AsParts *parts) {
                          .map = parts->map,
                          .count = (uint32_t)parts->count,
                          .box_count = parts->box_count,
-                         .triangle_count = parts->triangle_count};
+                         .triangle_count = parts->triangle_count,
+                         .masks = parts->masks};
 }
 
 uint64_t as_parts_fingerprint(const AsSimDef *def) {
@@ -187,6 +190,9 @@ uint64_t as_parts_fingerprint(const AsSimDef *def) {
         as_hash_words(&hash, settings, sizeof settings);
         as_hash_words(&hash, part->vertices, 3 * part->vertex_count * sizeof(float));
         as_hash_words(&hash, part->triangles, 3 * part->triangle_count * sizeof(uint32_t));
+        if (part->role != AS_ROLE_PART) {
+            as_hash_words(&hash, &part->role, sizeof part->role);
+        }
     }
     return hash;
 }

@@ -12,7 +12,7 @@ typedef struct AsParts {
     AsPart parts[AS_MAX_PARTS];
     AsPartInfo infos[AS_MAX_PARTS];
     size_t triangle_starts[AS_MAX_PARTS + 1]; // and the end of the last part's
-    uint64_t fingerprint;
+    uint64_t masks, fingerprint;
     AsMeshes meshes; // the host's copy; the CPU back end needs none once they are uploaded
     AsBuffer table, boxes, triangles, column_starts, map_splits, map_nodes;
     AsBuffer cell_gains; // a texel's area over each cell's

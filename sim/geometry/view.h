@@ -75,6 +75,7 @@ typedef struct AsPartsView {
     const AsMapNode *map_nodes;
     AsMap map;
     uint32_t count, box_count, triangle_count;
+    uint64_t masks; // a bit for each part whose paint is waste
 } AsPartsView;
 
 AS_INLINE uint32_t as_part_with_cell(const AsPart *parts, uint32_t cell) {

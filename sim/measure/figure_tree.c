@@ -123,8 +123,10 @@ static json_t *part_json(const FilmSpec *spec, const PartStats *part) {
 static json_t *parts_json(const Result *result) {
     json_t *parts = json_object();
     for (int i = 0; i < result->scene->def.part_count; i++) {
-        parts = with(parts, result->scene->parts[i].name,
-                     part_json(&result->scene->film, &result->parts[i]));
+        if (!scene_is_mask(result->scene, i)) {
+            parts = with(parts, result->scene->parts[i].name,
+                         part_json(&result->scene->film, &result->parts[i]));
+        }
     }
     return parts;
 }

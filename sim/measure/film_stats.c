@@ -15,7 +15,16 @@ typedef struct Gauge {
 } Gauge;
 
 bool paper_is_backdrop(const AsScene *scene) {
-    return scene->def.part_count > 0 && (scene->film.size[0] == 0 || !scene->def.paper.enabled);
+    return scene_coats_parts(scene) && (scene->film.size[0] == 0 || !scene->def.paper.enabled);
+}
+
+const char *maskers_of(const AsScene *scene) {
+    for (int part = 0; part < scene->def.part_count; part++) {
+        if (scene_is_mask(scene, part)) {
+            return scene->stencil.blocked ? "masks and the stencil" : "masks";
+        }
+    }
+    return "the stencil";
 }
 
 LandedPaint landed_paint(const AsScene *scene, const AsSim *sim) {

@@ -28,7 +28,8 @@ typedef struct FilmStats {
 
 // Behind parts it is, unless a [film] rectangle says otherwise.
 bool paper_is_backdrop(const AsScene *scene);
-bool has_backdrop(const AsScene *scene); // the same, unless the paper is off
+bool has_backdrop(const AsScene *scene);      // the same, unless the paper is off
+const char *maskers_of(const AsScene *scene); // what takes the `masked` paint, such as "masks"
 double job_share(const AsScene *scene,
                  const AsTotals *can); // of its paint; NaN if it has sprayed none
 

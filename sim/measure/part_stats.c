@@ -14,12 +14,17 @@ static void add_reading(void *context, const PartReading *reading) {
 }
 
 int leading_part(const AsScene *scene) {
+    int first = -1;
     for (int part = 0; part < scene->def.part_count; part++) {
+        if (scene_is_mask(scene, part)) {
+            continue;
+        }
         if (!part_region_is_all(&scene->parts[part].region)) {
             return part;
         }
+        first = first < 0 ? part : first;
     }
-    return 0;
+    return first;
 }
 
 const Readings *part_leading_readings(const PartStats *stats) {

@@ -15,7 +15,7 @@ typedef struct PartStats {
     double transfer_efficiency; // its share of all the solids emitted
 } PartStats;
 
-// The first with film_facing or film_size, or else the first.
+// The first with film_facing or film_size, or else the first; never a mask. -1 if there is none.
 int leading_part(const AsScene *scene);
 
 // Those of its thicker side if it has sides, or else all.

@@ -112,8 +112,10 @@ void warnings_check_placement(Warnings *warnings, const AsScene *scene, AsSim *s
             check_wall(warnings, scene, part);
         }
         const PartArea area = part_area_of(scene, sim, part);
-        check_box(warnings, scene, &area);
-        check_cells(warnings, scene, &area);
+        if (!scene_is_mask(scene, part)) {
+            check_box(warnings, scene, &area);
+            check_cells(warnings, scene, &area);
+        }
         for (int can = 0; area.info.closed && can < scene->def.can_count; can++) {
             check_nozzle(warnings, scene, part, &area.info, can);
         }

@@ -21,7 +21,7 @@ static bool check_gauges(const AsScene *scene, AsSim *sim, AsError *error) {
     bool ok = true;
     for (int part = 0; ok && part < scene->def.part_count; part++) {
         const PartArea area = part_area_of(scene, sim, part);
-        ok = part_gauge_check_memory(&area, &scene->film, error);
+        ok = scene_is_mask(scene, part) || part_gauge_check_memory(&area, &scene->film, error);
     }
     return ok;
 }
@@ -54,6 +54,9 @@ static void warn_of_film(Result *result) {
     double needed =
         paper_is_backdrop(scene) ? 0 : rate_needed(&result->film.readings, &scene->film);
     for (int i = 0; i < scene->def.part_count; i++) {
+        if (scene_is_mask(scene, i)) {
+            continue;
+        }
         char surface[256] = "";
         text_append(surface, sizeof surface, "part %s", scene->parts[i].name);
         warnings_check_wet_film(&result->warnings, &scene->film, &result->parts[i].readings,
@@ -83,8 +86,10 @@ bool result_measure(Result *result, AsError *error) {
                             error) &&
          ok && raster_pass_measure(result->scene, &result->film, error);
     for (int i = 0; ok && i < result->scene->def.part_count; i++) {
-        ok = part_stats_measure(result->scene, result->sim, i, &result->parts[i], error) &&
-             raster_pass_measure_part(result->scene, &result->parts[i].pattern, error);
+        result->parts[i].info = as_sim_part_info(result->sim, i);
+        ok = scene_is_mask(result->scene, i) ||
+             (part_stats_measure(result->scene, result->sim, i, &result->parts[i], error) &&
+              raster_pass_measure_part(result->scene, &result->parts[i].pattern, error));
     }
     warnings_check_refused(&result->warnings, result->scene, result->sim);
     if (result->scene->def.model == AS_MODEL_SPRAY) {

@@ -17,9 +17,9 @@ typedef struct Result {
     const char *why_incomplete; // such as "a signal ended the run"; NULL if it is complete
     Warnings warnings;
 
-    FilmStats film;     // these three are set by result_measure
-    AsFilmStats texels; // of the whole paper
-    PartStats parts[AS_MAX_PARTS];
+    FilmStats film;                // these three are set by result_measure
+    AsFilmStats texels;            // of the whole paper
+    PartStats parts[AS_MAX_PARTS]; // a mask has only its `info`
 } Result;
 
 // For before a run: refuses one whose film could not be measured at its end.

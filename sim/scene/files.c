@@ -68,6 +68,7 @@ static bool load_parts(AsScene *scene, const AsScene *earlier, AsError *error) {
             return blame_setting(section, "mesh", error);
         }
         defs[i] = placed_mesh_def(part->placed);
+        defs[i].role = part->role;
         defs[i].color = part->color;
         defs[i].cell_size = part->cell_mm / 1000;
         defs[i].largest_cell = scene->def.paper.largest_texel / 2; // a reading takes two cells

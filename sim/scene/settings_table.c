@@ -13,6 +13,7 @@ const char *const simd_names[] = {"auto", "portable", "avx2", "avx512", NULL};
 const char *const air_model_names[] = {"auto", "jet", "solved", NULL};
 const char raster_word[] = "raster";
 static const char *const fit_names[] = {"drawing", "page", NULL};
+static const char *const role_names[] = {"part", "mask", NULL};
 static const char *const view_names[] = {"3d", "face-on", NULL};
 static const char *const air_view_names[] = {"off", "streaks", "slice", NULL};
 
@@ -145,6 +146,8 @@ static const Setting part[] = {
     {IN_PART("rotation_deg", VALUE_VECTOR, placement.rotation_deg), FROM(-360, 360), SPRAY,
      .unit = "degrees",
      .help = "Turns about that origin: about the scene's x, then its y, then its z"},
+    {IN_PART("role", VALUE_CHOICE, role), .choices = role_names, SPRAY,
+     .help = "A mask catches paint too, but that is waste, and is not measured"},
     {IN_PART("color", VALUE_COLOR, color), SPRAY, .help = "Colour of the bare part"},
     {IN_PART("cell_mm", VALUE_REAL, cell_mm), FROM(0.01, 1000), OR_WORD("auto", 0), SPRAY,
      .unit = "mm", .help = "Size of the film's cells; auto is 1, or more on a large part"},

@@ -41,6 +41,19 @@ bool scene_opens_face_on(const AsScene *scene) {
     return scene->first_view == VIEW_FACE_ON && isnan(scene->camera.position.x);
 }
 
+bool scene_is_mask(const AsScene *scene, int part) {
+    return scene->parts[part].role == AS_ROLE_MASK;
+}
+
+bool scene_coats_parts(const AsScene *scene) {
+    for (int part = 0; part < scene->def.part_count; part++) {
+        if (!scene_is_mask(scene, part)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 int scene_section_count(const AsScene *scene, SectionKind kind) {
     if (!section_types[kind].is_named) {
         return 1;

@@ -34,6 +34,7 @@ typedef struct SceneCan {
 typedef struct ScenePart {
     const char *name, *file;
     Placement placement;
+    AsPartRole role;
     AsColor color;
     double cell_mm;
     PartRegion region;
@@ -90,6 +91,10 @@ struct AsScene {
 void scene_set_defaults(AsScene *scene, AsModel model);
 
 bool scene_opens_face_on(const AsScene *scene);
+
+// A mask catches paint, but has no readings.
+bool scene_is_mask(const AsScene *scene, int part);
+bool scene_coats_parts(const AsScene *scene); // it has a part that is no mask
 
 int scene_section_count(const AsScene *scene, SectionKind kind);
 const char *scene_section_name(const AsScene *scene, SectionKind kind, int index); // may be empty

@@ -44,7 +44,7 @@ static_assert(COUNT_OF(columns) <= MAX_SWEEP_FIGURES, "a row must hold them all"
 static json_t *lead_json(const Result *result, json_t *tree) {
     const AsScene *scene = result->scene;
     const int number = leading_part(scene);
-    json_t *part = scene->def.part_count > 0
+    json_t *part = number >= 0
                        ? json_object_get(json_object_get(tree, "parts"), scene->parts[number].name)
                        : NULL;
     json_t *surface = tree;

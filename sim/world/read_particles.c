@@ -148,7 +148,7 @@ static int compare_hits(const void *a, const void *b) {
 
 static AsHit hit_of(const AsSim *sim, const AsHitRecord *record) {
     const double now_s = (double)(sim->def.first_frame + sim->frames_done) / AS_FRAMES_PER_SECOND;
-    const bool on_part = record->surface == AS_SURFACE_PART;
+    const bool on_part = record->surface == AS_SURFACE_PART || record->surface == AS_SURFACE_MASK;
     const AsBasis *basis = on_part ? &sim->model_basis : &sim->paper.basis;
     return (AsHit){.can = record->can,
                    .id = record->id,

@@ -98,7 +98,7 @@ static AsParcel emit(const AsTrial *trial, uint32_t number) {
 
 static AsLanding landing_of(const AsFlight *flight, const AsParcel *parcel, uint32_t cell) {
     if (cell != AS_NOWHERE) {
-        return (AsLanding){AS_SURFACE_PART, cell};
+        return (AsLanding){as_surface_with_cell(&flight->parts, cell), cell};
     }
     const uint32_t texel = as_texel_at(flight, as_sub(parcel->position, flight->paper.center));
     return (AsLanding){texel != AS_NOWHERE ? AS_SURFACE_PAPER : AS_SURFACE_WALL, texel};
