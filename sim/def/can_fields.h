@@ -45,9 +45,9 @@
         .help = "Rosin-Rammler exponent; higher is more uniform")                                  \
     ROW(diameter_um, REAL, 0, 0.1, 2000, FROM(0.1, 2000), OR_WORD("unset", 0), .unit = "µm",       \
         .help = "One size for all droplets, in place of the distribution")                         \
-    ROW(solids, REAL, 0.2, 1e-6, 1, FROM(1e-6, 1),                                                 \
+    ROW(solids, REAL, 0.2, 1e-6, 1, FROM(1e-6, 1), .is_share = true,                               \
         .help = "Share of the mass that stays as dry film")                                        \
-    ROW(propellant, REAL, 0.3, 0, 1, FROM(0, 1),                                                   \
+    ROW(propellant, REAL, 0.3, 0, 1, FROM(0, 1), .is_share = true,                                 \
         .help = "Share of the mass that turns to gas at the nozzle")                               \
     ROW(solids_density, REAL, 1400, 1, 1e5, FROM(100, 25000), .unit = "kg/m³",                     \
         .help = "Density of the dry film")                                                         \

@@ -95,6 +95,11 @@ static bool check_value(AsScene *scene, const Change *change, const char *file, 
     return stream && fclose(stream) == 0;
 }
 
+static bool is_overridden(const ConfigSection *section, const char *key) {
+    const ConfigEntry *entry = config_entry(section, key);
+    return entry && !entry->origin.file;
+}
+
 static bool apply_change(Config *config, const Change *change, Origin origin, AsError *error) {
     ConfigSection *section = change->section;
     if (!change->setting) {
@@ -102,11 +107,17 @@ static bool apply_change(Config *config, const Change *change, Origin origin, As
         return true;
     }
     ConfigEntry *entry = &section->entries[change->setting - section_types[section->kind].settings];
-    if (entry->text && !entry->origin.file) {
+    const Setting *other = config_replacement(section, change->setting);
+    if (is_overridden(section, change->setting->key) ||
+        (other && is_overridden(section, other->key)) ||
+        (change->setting->replaces && is_overridden(section, change->setting->replaces))) {
         return true;
     }
     const bool ok = config_set(section, change->setting->key, change->value, (Origin){0}, error);
     entry->origin = origin;
+    if (other) { // which the change has unset
+        section->entries[other - section_types[section->kind].settings].origin = origin;
+    }
     return ok;
 }
 

@@ -96,6 +96,12 @@ const ConfigEntry *config_entry(const ConfigSection *section, const char *key) {
     return entry->text ? entry : NULL;
 }
 
+const Setting *config_replacement(const ConfigSection *section, const Setting *setting) {
+    const Setting *other = setting_replacement(section->kind, setting);
+    const ConfigEntry *entry = other ? config_entry(section, other->key) : NULL;
+    return entry && !text_same(entry->text, other->word) ? other : NULL;
+}
+
 static const char *name_placeholder(SectionKind kind) {
     return section_types[kind].is_named ? ".NAME" : "";
 }
@@ -231,12 +237,8 @@ static bool refuse_key(SectionKind kind, const char *key, AsError *error) {
     return false;
 }
 
-bool config_set(ConfigSection *section, const char *key, const char *text, Origin origin,
-                AsError *error) {
-    const Setting *setting = setting_find(section->kind, key);
-    if (!setting) {
-        return refuse_key(section->kind, key, error);
-    }
+static bool set_entry(ConfigSection *section, const Setting *setting, const char *text,
+                      Origin origin, AsError *error) {
     ConfigEntry *entry = &section->entries[setting - section_types[section->kind].settings];
     if (entry->text && origin.file) {
         return as_fail(error, AS_BAD_INPUT, "duplicate key %s, first given on line %ld",
@@ -252,6 +254,34 @@ bool config_set(ConfigSection *section, const char *key, const char *text, Origi
     }
     *entry = (ConfigEntry){strdup(text), origin, replaced};
     return entry->text || as_fail(error, AS_FAILED, "out of memory");
+}
+
+// Of a pair such as flow_g_s and flow_ml_min. `setting` is either one.
+static bool check_pair(const ConfigSection *section, const Setting *setting, AsError *error) {
+    setting = setting->replaces ? setting_find(section->kind, setting->replaces) : setting;
+    const Setting *other = config_replacement(section, setting);
+    const ConfigEntry *entry = config_entry(section, setting->key);
+    return !other || !entry ||
+           as_fail(error, AS_BAD_INPUT,
+                   "%s (line %ld) and %s (line %ld) say the same thing; keep one of them",
+                   setting->key, entry->origin.line, other->key,
+                   config_entry(section, other->key)->origin.line);
+}
+
+bool config_set(ConfigSection *section, const char *key, const char *text, Origin origin,
+                AsError *error) {
+    const Setting *setting = setting_find(section->kind, key);
+    if (!setting) {
+        return refuse_key(section->kind, key, error);
+    }
+    if (!set_entry(section, setting, text, origin, error)) {
+        return false;
+    }
+    if (origin.file) {
+        return check_pair(section, setting, error);
+    }
+    const Setting *other = config_replacement(section, setting);
+    return !other || set_entry(section, other, other->word, origin, error);
 }
 
 static bool refuse_name(Named named, const char *name, AsError *error) {

@@ -36,7 +36,8 @@ void config_destroy(Config *config); // takes NULL
 // The section for a header such as "paper" or "can.red". A named one is added and must be new.
 ConfigSection *config_open_section(Config *config, char *header, Origin origin, AsError *error);
 
-// A file may give a key once; the command line replaces what came before.
+// A file may give a key once, and not beside one that replaces it. The command line takes the place
+// of what came before, also if that was the other of such a pair.
 bool config_set(ConfigSection *section, const char *key, const char *text, Origin origin,
                 AsError *error);
 
@@ -50,6 +51,9 @@ void config_remove_can(Config *config, ConfigSection *can);
 const ConfigSection *config_section(const Config *config, SectionKind kind, int index);
 
 const ConfigEntry *config_entry(const ConfigSection *section, const char *key); // NULL if not given
+
+// The setting from which this one is worked out in this section, or NULL if it stands for itself.
+const Setting *config_replacement(const ConfigSection *section, const Setting *setting);
 
 // Puts the setting's place and name in front of the error's message. Returns false.
 bool blame_setting(const ConfigSection *section, const char *key, AsError *error);

@@ -24,11 +24,12 @@ static void write_section(const AsScene *scene, SectionKind kind, int index, Fil
         if (!setting_applies(setting, scene->def.model)) {
             continue;
         }
-        int width = fprintf(stream, "%s = ", setting->key);
+        const ConfigSection *section = config_section(scene->config, kind, index);
+        const Setting *source = config_replacement(section, setting);
+        int width = fprintf(stream, "%s%s = ", source ? "; " : "", setting->key);
         const void *owner = scene_setting_owner(scene, setting, index);
         const char *file = value_file(setting, owner);
-        const ConfigEntry *given =
-            config_entry(config_section(scene->config, kind, index), setting->key);
+        const ConfigEntry *given = config_entry(section, setting->key);
         if (file && names == NAMES_AS_GIVEN) {
             text_write_quoted("", input_name_to_show(given ? given->text : file), stream);
         } else if (file) {
@@ -39,6 +40,9 @@ static void write_section(const AsScene *scene, SectionKind kind, int index, Fil
         (void)fprintf(stream, "%*s ; %s", width < 26 ? 26 - width : 0, "", setting->help);
         if (setting->unit) {
             (void)fprintf(stream, " (%s)", setting->unit);
+        }
+        if (source) {
+            (void)fprintf(stream, "; follows from %s", source->key);
         }
         (void)fputc('\n', stream);
     }

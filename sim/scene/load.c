@@ -141,7 +141,7 @@ static bool gives_pose(const ConfigSection *can) {
 }
 
 static bool apply_can(AsScene *scene, int index, AsError *error) {
-    const ConfigSection *section = &scene->config->cans[index];
+    ConfigSection *section = &scene->config->cans[index];
     AsCanDef *can = &scene->can_defs[index];
     scene->cans[index].name = section->name;
     // Some defaults depend on other keys, so find those out first.
@@ -155,7 +155,9 @@ static bool apply_can(AsScene *scene, int index, AsError *error) {
     if (!gives_pose(section)) {
         can_pose_suit_paper(can, &scene->def, scene->config->part_count > 0);
     }
-    return apply_section(scene, section, index, error);
+    return apply_section(scene, section, index, error) &&
+           (scene->def.model == AS_MODEL_CLASSIC ||
+            by_volume_apply(scene->cans[index].by_volume, section, can, error));
 }
 
 static bool add_cans(AsScene *scene, AsError *error) {

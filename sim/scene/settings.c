@@ -23,6 +23,16 @@ const Setting *setting_find(SectionKind kind, const char *key) {
     return NULL;
 }
 
+const Setting *setting_replacement(SectionKind kind, const Setting *setting) {
+    const SectionType *type = &section_types[kind];
+    for (int i = 0; i < type->count; i++) {
+        if (type->settings[i].replaces && text_same(type->settings[i].replaces, setting->key)) {
+            return &type->settings[i];
+        }
+    }
+    return NULL;
+}
+
 bool setting_applies(const Setting *setting, AsModel model) {
     return setting->models != (model == AS_MODEL_SPRAY ? FOR_CLASSIC : FOR_SPRAY);
 }

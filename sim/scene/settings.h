@@ -53,6 +53,8 @@ typedef struct Setting {
     const char *other_word; // for other_value; it is never written back
     double other_value;
     const char *built_in; // a word that stands in for a file; the value is then this very pointer
+    const char *replaces; // a key that is worked out from this one, unless this is `word`
+    bool is_share;        // may be written as a percentage, with the sign
     const char *const *choices; // in the enum's order, then NULL
     const char *unit;
     const char *help;
@@ -74,4 +76,5 @@ extern const char raster_word[];
 
 SectionKind section_kind_find(const char *name); // SECTION_KINDS if there is none
 const Setting *setting_find(SectionKind kind, const char *key);
+const Setting *setting_replacement(SectionKind kind, const Setting *setting); // may be NULL
 bool setting_applies(const Setting *setting, AsModel model);

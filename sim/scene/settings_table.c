@@ -128,6 +128,12 @@ static const Setting can[] = {
     {IN_CAN("cap", VALUE_CHOICE, cap), .choices = cap_names, SPRAY,
      .help = "Sets the defaults of cone_deg, flow_g_s and dv50_um"},
     AS_SPRAY_CAN_FIELDS(SPRAY_FIELD)
+    {IN_CAN("flow_ml_min", VALUE_REAL, by_volume.flow_ml_min), ABOVE(0, 60000), OR_WORD("unset", 0),
+     SPRAY, .replaces = "flow_g_s", .unit = "mL/min",
+     .help = "Liquid paint leaving the gun, in place of flow_g_s"},
+    {IN_CAN("solids_by_volume", VALUE_REAL, by_volume.solids), FROM(0.001, 1), OR_WORD("unset", 0),
+     SPRAY, .replaces = "solids", .is_share = true,
+     .help = "Share of the liquid's volume that stays as dry film, in place of solids"},
     {IN_CAN("size_table", VALUE_FILE_NAME, size_file), OR_WORD("none", 0), SPRAY,
      .help = "A CSV file of measured sizes, in place of dv50_um and size_spread"},
     {IN_CAN("calibrated", VALUE_SWITCH, calibrated), SPRAY,

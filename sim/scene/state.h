@@ -5,6 +5,7 @@
 #include "sim/base/camera.h"
 #include "sim/formats/color_text.h"
 #include "sim/paths/raster.h"
+#include "sim/scene/can/by_volume.h"
 #include "sim/scene/cap.h"
 #include "sim/scene/config.h"
 #include "sim/scene/film_spec.h"
@@ -25,6 +26,7 @@ typedef struct SceneCan {
     Tracing tracing;
     Raster raster;
     Cap cap;
+    ByVolume by_volume;
     bool calibrated;
 } SceneCan;
 

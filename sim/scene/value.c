@@ -43,6 +43,15 @@ static bool is_word(const Setting *setting, const char *text) {
     return setting->word && text_same(text, setting->word);
 }
 
+// Read with an exponent, 45.3 % is the very same number as 0.453.
+static bool read_percentage(const char *text, double *share) {
+    const size_t digits = strcspn(text, " %");
+    char number[200] = "";
+    text_append(number, sizeof number, "%.*se-2", (int)digits, text);
+    return strcmp(text + digits + strspn(text + digits, " "), "%") == 0 &&
+           text_to_real(number, share);
+}
+
 static bool read_number(const Setting *setting, const char *text, double *number) {
     if (setting->word_for_each && is_word(setting, text)) {
         *number = setting->word_value;
@@ -77,6 +86,9 @@ static bool split_numbers(const Setting *setting, const char *text, int count, d
 }
 
 static bool read_numbers(const Setting *setting, const char *text, double *numbers) {
+    if (setting->is_share && read_percentage(text, numbers)) {
+        return is_in_range(setting, *numbers);
+    }
     const int count = number_count(setting->type);
     if (!split_numbers(setting, text, count, numbers)) {
         return false;
@@ -161,6 +173,9 @@ bool value_parse(const Setting *setting, const char *text, void *owner, AsError 
     } else if (has_comma_between_digits(text)) {
         text_append(error->message, sizeof error->message,
                     "; write numbers with a decimal point and no comma inside");
+    } else if (setting->is_share) {
+        text_append(error->message, sizeof error->message,
+                    "; a percentage needs its sign, as in 45 %%");
     }
     return false;
 }

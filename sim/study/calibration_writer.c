@@ -123,7 +123,8 @@ static void write_given_keys(const AsScene *scene, int can, FILE *stream) {
     for (int i = 0; i < type->count; i++) {
         const Setting *setting = &type->settings[i];
         const ConfigEntry *entry = config_entry(&scene->config->cans[can], setting->key);
-        if (!entry || is_replaced(setting->key)) {
+        if (!entry || is_replaced(setting->key) ||
+            config_replacement(&scene->config->cans[can], setting)) {
             continue;
         }
         const void *owner = scene_setting_owner(scene, setting, can);

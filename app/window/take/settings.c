@@ -84,6 +84,10 @@ bool take_settings_follow(TakeSettings *settings, TakeChange now, bool is_given)
     return add_change(settings, &now);
 }
 
+void take_settings_pass_over(TakeSection *section, const Setting *setting) {
+    section->values[index_of(section, setting)].latest = (ValueText){"passed over"};
+}
+
 static void write_value(const TakeSettings *settings, const Setting *setting, const char *value,
                         double now_s, FILE *stream) {
     const bool is_time =

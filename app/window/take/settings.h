@@ -47,6 +47,9 @@ const char *take_settings_latest(const TakeSection *section, const Setting *sett
 // Says what a setting is now. `is_given` is false if that is its default. False is no memory.
 bool take_settings_follow(TakeSettings *settings, TakeChange now, bool is_given);
 
+// The setting follows from another for now. Whatever value it is given next counts as a change.
+void take_settings_pass_over(TakeSection *section, const Setting *setting);
+
 TakeFileName take_settings_changes_name(const TakeSettings *settings);
 
 // A can that is still spraying at `now_s` is made to stop there.

@@ -134,6 +134,13 @@ static bool is_given(const Take *take, int index, const TakeChange *now) {
            (kind == SECTION_PAPER && !is_default); // the hand places stencils
 }
 
+// A replay works it out again, as it does flow_g_s from flow_ml_min.
+static bool is_worked_out(const LiveScene *live, int can, const Setting *setting) {
+    const int scripted = live->cans[can].scripted;
+    return scripted != LIVE_NO_CAN &&
+           config_replacement(&live->loaded->config->cans[scripted], setting);
+}
+
 // `track` is NULL unless the section is a can's.
 static void follow_section(Take *take, TakeSection *section, int index, const Track *track) {
     const LiveScene *live = &take->run->live;
@@ -145,6 +152,10 @@ static void follow_section(Take *take, TakeSection *section, int index, const Tr
         }
         TakeChange now = {run_time_s(take->run), section, setting,
                           value_format(setting, scene_setting_owner(&live->scene, setting, index))};
+        if (track && is_worked_out(live, index, setting)) {
+            take_settings_pass_over(section, setting);
+            continue;
+        }
         const bool is_own = track ? find_own_can_value(take, track, index, &now)
                                   : find_own_value(take, index, &now);
         check_memory(take, take_settings_follow(&take->settings, now,

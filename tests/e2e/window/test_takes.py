@@ -193,6 +193,20 @@ def test_edits_replay_when_they_were_made(program: Program, display: str) -> Non
     assert_replay_matches(program)
 
 
+def test_a_gun_replays_by_volume_and_by_mass(program: Program, display: str) -> None:
+    can = BLANK + "[can.a]\nrate = 6000\nposition = 0 0.2 0.2\n"
+    by_mass = can + "flow_g_s = 0.8\n"
+    edits = [by_mass, can + "flow_ml_min = 90\nsolids = 0.3\n", by_mass, BLANK]
+    with open_window(program, display, can + "flow_ml_min = 50\nsolids_by_volume = 0.4\n",
+                     *RECORD) as window:
+        for edit in edits:
+            window.step(3)
+            window.until_logged("Applied", partial(program.write, "config.ini", edit))
+        paint(window, 350)
+        window.quit()
+    assert_replay_matches(program)
+
+
 # Keys are pressed by their X codes, that is by their places: z is 52, s is 39, and 6 is 15.
 @pytest.mark.parametrize("layout, undo", [("ru", 52), ("gr", 52), ("fr", 25), ("de", 29)])
 def test_keys_work_on_any_layout(program: Program, display: str, layout: str, undo: int) -> None:
