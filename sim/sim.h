@@ -371,7 +371,8 @@ typedef struct AsHit {
     AsVector position;
     double diameter_um;
     AsSurface surface;
-    int part; // -1 unless it is on a part or a mask
+    int part;      // -1 unless it is on a part or a mask
+    uint32_t cell; // of that part's film
 } AsHit;
 
 AsSimDef as_sim_def_default(AsModel model);
@@ -463,6 +464,11 @@ bool as_sim_part_facets(AsSim *sim, int part, AsFacetVisitor *visit, void *conte
 
 // All of a part's film in one copy: AsPartInfo.cells numbers. Its facets say where each cell lies.
 bool as_sim_read_part_film(AsSim *sim, int part, double *film_um, AsError *error);
+
+// How far it is from a place to the nearest part or the wall, or `most` if that is less.
+double as_sim_clearance(const AsSim *sim, AsVector place, double most);
+// Whether a straight line touches no part and stays in front of the wall.
+bool as_sim_is_in_sight(const AsSim *sim, AsVector from, AsVector to);
 
 // Visit the particles in the air, and the last frame's impacts, ordered by can and id.
 typedef void AsParticleVisitor(void *context, const AsParticle *particle);

@@ -138,14 +138,13 @@ AS_INLINE uint32_t as_volume_left(const AsNozzle *nozzle, const AsParcel *parcel
 AS_INLINE AsLanding as_parcel_land(const AsFlight *flight, const AsBatch *batch, uint32_t index,
                                    const AsParcel *parcel, uint32_t cell) {
     AsHitRecord hit = {
-        batch->first_id + index, parcel->position, 0.0f, as_sqrt(parcel->diameter2), 0, 0, 0};
+        batch->first_id + index, parcel->position, 0.0f, as_sqrt(parcel->diameter2), cell, 0, 0};
     hit.before_end_s =
         as_time_past_expiry(as_age(batch, index), batch->max_age) - parcel->time_left;
     if (cell == AS_NOWHERE) {
         hit.position = as_sub(hit.position, flight->paper.center);
         return as_land(flight, batch->paint, hit);
     }
-    hit.part = flight->hit_log ? (uint8_t)as_part_with_cell(flight->parts.parts, cell) : 0;
     const AsLanding landing = {as_surface_with_cell(&flight->parts, cell), cell};
     as_log_hit(flight, batch->paint, hit, landing.surface);
     return landing;

@@ -112,8 +112,9 @@ typedef struct AsHitRecord {
     AsVec3 position;    // in the paper's frame; on a part, in the model's
     float before_end_s; // of the frame
     float diameter_um;
+    uint32_t cell; // of film, on a part
     int16_t can;
-    uint8_t surface, part;
+    uint8_t surface;
 } AsHitRecord;
 
 typedef struct AsPaperPlace {

@@ -2,7 +2,7 @@
 // It is measured straight through space, not along the surface.
 #pragma once
 
-#include "sim/measure/part_gauge.h"
+#include "sim/scene/gauge/part_gauge.h"
 
 // In metres, and all NaN without paint.
 typedef struct PartPattern {

@@ -2,7 +2,7 @@
 
 #include "sim/def/corners.h"
 #include "sim/def/paper_basis.h"
-#include "sim/measure/part_gauge.h"
+#include "sim/scene/gauge/part_gauge.h"
 
 #include <math.h>
 

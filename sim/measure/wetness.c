@@ -1,16 +1,12 @@
 #include "sim/measure/wetness.h"
 
 #include "sim/base/error.h"
+#include "sim/scene/gauge/wetness_sum.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define BLOCK_TEXELS (1 << 16)
-
-AsWetness wetness_with(AsWetness sum, AsWetness more, double times) {
-    return (AsWetness){sum.wet_um + times * more.wet_um, sum.wettest_um + times * more.wettest_um,
-                       sum.drying_s + times * more.drying_s, sum.run_mm + times * more.run_mm};
-}
 
 void wet_stats_add(WetStats *stats, AsWetness reading, double area_mm2, AsVector middle) {
     const AsWetness most = stats->most;

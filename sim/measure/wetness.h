@@ -12,7 +12,6 @@ typedef struct WetStats {
     AsVector run_at; // on a part, the middle of the one that runs furthest
 } WetStats;
 
-AsWetness wetness_with(AsWetness sum, AsWetness more, double times);
 void wet_stats_add(WetStats *stats, AsWetness reading, double area_mm2, AsVector middle);
 
 // A texel counts for the patch that has its middle. A drip is narrower than a patch, and paint that

@@ -149,6 +149,7 @@ static int compare_hits(const void *a, const void *b) {
 static AsHit hit_of(const AsSim *sim, const AsHitRecord *record) {
     const double now_s = (double)(sim->def.first_frame + sim->frames_done) / AS_FRAMES_PER_SECOND;
     const bool on_part = record->surface == AS_SURFACE_PART || record->surface == AS_SURFACE_MASK;
+    const uint32_t part = on_part ? as_part_with_cell(sim->parts.parts, record->cell) : 0;
     const AsBasis *basis = on_part ? &sim->model_basis : &sim->paper.basis;
     return (AsHit){.can = record->can,
                    .id = record->id,
@@ -156,7 +157,8 @@ static AsHit hit_of(const AsSim *sim, const AsHitRecord *record) {
                    .position = as_point_from(basis, record->position),
                    .diameter_um = record->diameter_um,
                    .surface = (AsSurface)record->surface,
-                   .part = on_part ? record->part : -1};
+                   .part = on_part ? (int)part : -1,
+                   .cell = on_part ? record->cell - sim->parts.parts[part].first_cell : 0};
 }
 
 bool as_sim_hits(AsSim *sim, AsHitVisitor *visit, void *context, AsError *error) {

@@ -1,9 +1,8 @@
 // Builds the distance map, a level at a time. Each part asks for coarse cells of its own width over
 // its bounds and a margin, and for fine ones at its surface. Further out, cells widen with
 // distance.
-#include "sim/geometry/distance.h"
+#include "sim/geometry/map/offsets.h"
 #include "sim/geometry/mesh.h"
-#include "sim/geometry/touch.h"
 
 #include <stdlib.h>
 
@@ -32,32 +31,6 @@ typedef struct Nearest {
     float worth2; // only what is nearer than this is worth a look
 } Nearest;
 
-// To (x, y) from the nearest point of the edge that starts at (0, 0).
-static AsVec3 from_edge(float x, float y, float edge_x, float edge_y) {
-    const float share =
-        as_clamp((x * edge_x + y * edge_y) / (edge_x * edge_x + edge_y * edge_y), 0.0f, 1.0f);
-    return as_vec3(x - share * edge_x, y - share * edge_y, 0);
-}
-
-static AsVec3 shorter(AsVec3 a, AsVec3 b) {
-    return as_choose(as_dot(a, a) < as_dot(b, b), a, b);
-}
-
-// To a point from the triangle's nearest, both in the triangle's frame.
-static AsVec3 from_triangle(const AsTriangle *triangle, AsVec3 at) {
-    const float height = triangle->apex_y;
-    const float left = triangle->apex_x;
-    const float right = triangle->length - left;
-    if (at.y >= 0 && height * at.x >= left * at.y &&
-        height * (triangle->length - at.x) >= right * at.y) {
-        return as_vec3(0, 0, at.z);
-    }
-    const AsVec3 flat = shorter(
-        shorter(from_edge(at.x, at.y, triangle->length, 0), from_edge(at.x, at.y, left, height)),
-        from_edge(at.x - triangle->length, at.y, -right, height));
-    return as_vec3(flat.x, flat.y, at.z);
-}
-
 static inline Nearest nearer(const AsMeshes *meshes, uint32_t number, AsVec3 point, float width,
                              Nearest nearest) {
     const AsTriangle *triangle = &meshes->triangles[number];
@@ -67,18 +40,13 @@ static inline Nearest nearer(const AsMeshes *meshes, uint32_t number, AsVec3 poi
     if (as_dot(from_rectangle, from_rectangle) >= nearest.distance2) {
         return nearest;
     }
-    const AsVec3 offset = from_triangle(triangle, at);
+    const AsVec3 offset = as_from_triangle(triangle, at);
     const float distance2 = as_dot(offset, offset);
     if (distance2 >= nearest.distance2) {
         return nearest;
     }
     const float worth = as_sure_distance(as_sqrt(distance2), width);
     return (Nearest){number, distance2, worth * worth};
-}
-
-static inline float distance2_to_box(const AsBvhNode *box, AsVec3 at) {
-    const AsVec3 offset = as_sub(at, as_clamp_to_box(at, box->low, box->high));
-    return as_dot(offset, offset);
 }
 
 // Improves on `nearest` for the middle of a cell of this width, without looking into `skipped_box`.
@@ -100,8 +68,8 @@ static uint32_t nearest_triangle(const AsMeshes *meshes, AsVec3 point, float wid
         }
         if (leaf == 0) {
             const uint32_t children[] = {at + 1, boxes[at + 1].next};
-            const float distances2[] = {distance2_to_box(&boxes[children[0]], point),
-                                        distance2_to_box(&boxes[children[1]], point)};
+            const float distances2[] = {as_distance2_to_box(&boxes[children[0]], point),
+                                        as_distance2_to_box(&boxes[children[1]], point)};
             const int first = distances2[1] < distances2[0];
             stack[depth].box = children[!first];
             stack[depth++].distance2 = distances2[!first];
@@ -115,7 +83,7 @@ static uint32_t nearest_triangle(const AsMeshes *meshes, AsVec3 point, float wid
 static AsMapNode plane_at(const Survey *survey, AsVec3 point, uint32_t nearest) {
     const AsTriangle *triangle = &survey->meshes->triangles[nearest];
     const AsVec3 normal = as_cross(triangle->x_axis, triangle->y_axis);
-    const AsVec3 offset = from_triangle(triangle, as_in_triangle_frame(triangle, point));
+    const AsVec3 offset = as_from_triangle(triangle, as_in_triangle_frame(triangle, point));
     const float distance = as_length(offset);
     if (distance < 16 * survey->parts[triangle->part].skin) { // rounding would decide the way
         return (AsMapNode){as_scale(normal, offset.z < 0 ? -1.0f : 1.0f), fabsf(offset.z)};

@@ -2,7 +2,7 @@
 // and for each way that they face, so that the two sides of a sheet never mix.
 #pragma once
 
-#include "sim/measure/part_area.h"
+#include "sim/scene/gauge/part_area.h"
 
 typedef struct PartGauge PartGauge;
 
@@ -32,5 +32,10 @@ bool part_readings_visit(const AsScene *scene, AsSim *sim, int part, PartReading
 
 // The reading that a facet is in, or NaN if it is not measured.
 double part_gauge_film_um(const PartGauge *gauge, const AsFacet *facet);
+
+#define NOT_MEASURED (-1)
+
+// Its number, in the order in which readings are visited.
+int part_gauge_reading_number(const PartGauge *gauge, const AsFacet *facet);
 
 double part_gauge_solids_mm3(const PartGauge *gauge); // on the whole part, measured or not

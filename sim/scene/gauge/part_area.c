@@ -1,4 +1,4 @@
-#include "sim/measure/part_area.h"
+#include "sim/scene/gauge/part_area.h"
 
 #include "sim/base/error.h"
 #include "sim/base/vector.h"

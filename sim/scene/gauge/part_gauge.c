@@ -1,9 +1,9 @@
-#include "sim/measure/part_gauge.h"
+#include "sim/scene/gauge/part_gauge.h"
 
 #include "sim/base/error.h"
 #include "sim/base/host.h"
 #include "sim/base/vector.h"
-#include "sim/measure/wetness.h"
+#include "sim/scene/gauge/wetness_sum.h"
 
 #include <stdlib.h>
 
@@ -29,6 +29,7 @@ typedef struct Pool {
     AsWetness wetness;
     double joined_area, joined_film; // of the slivers that it has taken in
     const struct Pool *joined;
+    int number; // of its reading
 } Pool;
 
 struct PartGauge {
@@ -185,10 +186,13 @@ PartGauge *part_gauge_create(const PartArea *area, const FilmSpec *spec, AsError
     if (!gauge) {
         return NULL;
     }
+    int readings = 0;
     for (Pool *pool = gauge->slots; pool < gauge->slots + gauge->slot_count; pool++) {
         if (pool->key != 0 && is_sliver(gauge, pool)) {
             join_nearest(gauge, pool);
         }
+        pool->number = readings;
+        readings += pool->key != 0 && !pool->joined;
     }
     return gauge;
 }
@@ -228,12 +232,17 @@ bool part_readings_visit(const AsScene *scene, AsSim *sim, int part, PartReading
     return true;
 }
 
-double part_gauge_film_um(const PartGauge *gauge, const AsFacet *facet) {
-    if (!part_area_holds(&gauge->area, facet)) {
-        return NAN;
-    }
+static const Pool *pool_of(const PartGauge *gauge, const AsFacet *facet) {
     const Pool *pool = find(gauge, key_of(place_of(gauge, facet)));
-    return film_of(pool->joined ? pool->joined : pool);
+    return pool->joined ? pool->joined : pool;
+}
+
+double part_gauge_film_um(const PartGauge *gauge, const AsFacet *facet) {
+    return part_area_holds(&gauge->area, facet) ? film_of(pool_of(gauge, facet)) : NAN;
+}
+
+int part_gauge_reading_number(const PartGauge *gauge, const AsFacet *facet) {
+    return part_area_holds(&gauge->area, facet) ? pool_of(gauge, facet)->number : NOT_MEASURED;
 }
 
 double part_gauge_solids_mm3(const PartGauge *gauge) {
