@@ -194,9 +194,10 @@ def test_edits_replay_when_they_were_made(program: Program, display: str) -> Non
 
 
 def test_a_gun_replays_by_volume_and_by_mass(program: Program, display: str) -> None:
-    can = BLANK + "[can.a]\nrate = 6000\nposition = 0 0.2 0.2\n"
+    blank = BLANK + "[film]\nruns = off\n"
+    can = blank + "[can.a]\nrate = 6000\nposition = 0 0.2 0.2\n"
     by_mass = can + "flow_g_s = 0.8\n"
-    edits = [by_mass, can + "flow_ml_min = 90\nsolids = 0.3\n", by_mass, BLANK]
+    edits = [by_mass, can + "flow_ml_min = 90\nsolids = 0.3\n", by_mass, blank]
     with open_window(program, display, can + "flow_ml_min = 50\nsolids_by_volume = 0.4\n",
                      *RECORD) as window:
         for edit in edits:
