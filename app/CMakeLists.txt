@@ -1,5 +1,6 @@
 # The scene library: all that the program does, but for its window and its command line.
-pkg_check_modules(SCENE_LIBRARIES REQUIRED IMPORTED_TARGET expat icu-uc jansson libjpeg libpng nlopt)
+pkg_check_modules(SCENE_LIBRARIES REQUIRED IMPORTED_TARGET
+                  assimp expat icu-uc jansson libjpeg libpng minizip nlopt)
 find_library(CSV_LIBRARY csv REQUIRED) # libcsv has no pkg-config file
 include(../cmake/BuiltInScene.cmake)
 aerosol_built_in_scene(${CMAKE_CURRENT_BINARY_DIR}/built_in_scene.c)

@@ -1,13 +1,14 @@
 #include "render/encode/video.h"
 
-#include "render/encode/ffmpeg.h"
 #include "sim/base/error.h"
 #include "sim/io/draft.h"
 #include "sim/io/output_file.h"
+#include "sim/io/process.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -56,10 +57,11 @@ static const Format formats[] = {
 };
 
 struct Video {
+    const char *name;
     const Format *format;
     OutputFile file;
     FILE *draft, *palette; // only a GIF uses the second
-    Ffmpeg ffmpeg;
+    Process ffmpeg;
     int feed; // to ffmpeg, or -1: a socket, as only that can be written without risking SIGPIPE
     AsPicture frame; // of the film's size; without pixels before the first picture
     uint64_t pictures;
@@ -79,8 +81,20 @@ static const Format *format_of(const char *name) {
     return NULL;
 }
 
-static bool run_ffmpeg(Video *video, const FfmpegCall *call, AsError *error) {
-    return ffmpeg_start(&video->ffmpeg, call, error) && ffmpeg_wait(&video->ffmpeg, error);
+static bool blame_film(const Video *video, AsError *error) {
+    return as_fail(error, error->status, "cannot write %.400s: %s", video->name, error->message);
+}
+
+static ProcessCall ffmpeg_call(void) {
+    ProcessCall call = process_call("ffmpeg");
+    // Without -xerror, ffmpeg reports success after some failed writes.
+    PROCESS_ADD(&call, "-nostdin", "-loglevel", "error", "-xerror", "-y");
+    return call;
+}
+
+static bool run_ffmpeg(Video *video, const ProcessCall *call, AsError *error) {
+    return (process_start(&video->ffmpeg, call, error) && process_wait(&video->ffmpeg, error)) ||
+           blame_film(video, error);
 }
 
 Video *video_open(const char *name, AsError *error) {
@@ -95,9 +109,9 @@ Video *video_open(const char *name, AsError *error) {
         as_fail(error, AS_FAILED, "out of memory");
         return NULL;
     }
-    *video = (Video){.format = format, .ffmpeg.film = name, .feed = -1};
-    FfmpegCall trial = ffmpeg_call();
-    FFMPEG_ADD(&trial, "-version");
+    *video = (Video){.format = format, .name = name, .feed = -1};
+    ProcessCall trial = ffmpeg_call();
+    PROCESS_ADD(&trial, "-version");
     if (!output_file_check(name, error) || !run_ffmpeg(video, &trial, error) ||
         !output_file_open(&video->file, name, error)) {
         video_discard(video);
@@ -116,10 +130,10 @@ static bool start(Video *video, int width, int height, AsError *error) {
     char rate[16];
     (void)snprintf(size, sizeof size, "%dx%d", width, height);
     (void)snprintf(rate, sizeof rate, "%d", AS_FRAMES_PER_SECOND / video->format->stride);
-    FfmpegCall call = ffmpeg_call();
-    FFMPEG_ADD(&call, "-f", "rawvideo", "-pixel_format", "bgr0", "-video_size", size, "-framerate",
-               rate, "-i", "pipe:0");
-    ffmpeg_add(&call, video->format->drafting);
+    ProcessCall call = ffmpeg_call();
+    PROCESS_ADD(&call, "-f", "rawvideo", "-pixel_format", "bgr0", "-video_size", size, "-framerate",
+                rate, "-i", "pipe:0");
+    process_add(&call, video->format->drafting);
     video->draft = *video->file.target ? draft_open(video->file.target) : tmpfile();
     video->palette = video->draft ? tmpfile() : NULL;
     if (!video->palette) {
@@ -134,7 +148,7 @@ static bool start(Video *video, int width, int height, AsError *error) {
     }
     video->feed = ends[0];
     call.input = ends[1];
-    const bool started = ffmpeg_start(&video->ffmpeg, &call, error);
+    const bool started = process_start(&video->ffmpeg, &call, error) || blame_film(video, error);
     close(ends[1]);
     return started;
 }
@@ -175,7 +189,7 @@ static void fit(AsPicture frame, AsPicture picture) {
 static bool end_feed(Video *video, AsError *error) {
     close(video->feed);
     video->feed = -1;
-    return ffmpeg_wait(&video->ffmpeg, error);
+    return process_wait(&video->ffmpeg, error) || blame_film(video, error);
 }
 
 static bool send_frame(Video *video, const char *bytes, AsError *error) {
@@ -207,16 +221,16 @@ bool video_add(Video *video, AsPicture picture, AsError *error) {
 }
 
 static bool make_file(Video *video, AsError *error) {
-    FfmpegCall call = ffmpeg_call();
+    ProcessCall call = ffmpeg_call();
     call.input = fileno(video->draft);
     call.output = fileno(video->file.stream);
     call.extra = fileno(video->palette);
     if (lseek(call.extra, 0, SEEK_SET) != 0) {
         return fail(video, strerror(errno), error);
     }
-    FFMPEG_ADD(&call, "-i", INPUT_FILE);
-    ffmpeg_add(&call, video->format->finishing);
-    FFMPEG_ADD(&call, OUTPUT_FILE);
+    PROCESS_ADD(&call, "-i", INPUT_FILE);
+    process_add(&call, video->format->finishing);
+    PROCESS_ADD(&call, OUTPUT_FILE);
     return run_ffmpeg(video, &call, error);
 }
 
@@ -232,7 +246,7 @@ void video_discard(Video *video) {
     if (!video) {
         return;
     }
-    ffmpeg_kill(&video->ffmpeg);
+    process_kill(&video->ffmpeg);
     if (video->feed >= 0) {
         close(video->feed);
     }

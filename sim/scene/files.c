@@ -30,21 +30,37 @@ static void check_size_keys_are_used(AsScene *scene, int index) {
     }
 }
 
+// Its own comes first, as that may be placed right too.
+static PlacedMesh *find_mesh_of(const AsScene *scene, int index, const char *file) {
+    for (int i = 0; i < scene->def.part_count; i++) {
+        PlacedMesh *placed = scene->parts[(index + i) % scene->def.part_count].placed;
+        if (placed_mesh_is_of(placed, file)) {
+            return placed;
+        }
+    }
+    return NULL;
+}
+
 // The part may hold the mesh of an earlier scene, to be kept or replaced.
 static bool read_mesh(AsScene *scene, int index, FILE *stream, const char *file, AsError *error) {
     const ConfigSection *section = &scene->config->parts[index];
     ScenePart *part = &scene->parts[index];
     PlacedMesh *earlier = part->placed;
-    part->placed = placed_mesh_load(stream, file, &part->placement, earlier, scene->source.progress,
-                                    &scene->warnings, error);
+    part->placed =
+        placed_mesh_load(stream, file, &part->placement, find_mesh_of(scene, index, file),
+                         scene->source.progress, &scene->warnings, error);
     placed_mesh_release(earlier);
     if (!part->placed) {
         return blame_setting(section, "mesh", error);
     }
-    const bool has_units = config_entry(section, "units") != NULL;
-    return placed_mesh_check_size(part->placed, section->name, has_units, &scene->warnings,
-                                  error) ||
-           blame_setting(section, has_units ? "units" : "mesh", error);
+    const Mesh *mesh = &part->placed->mesh;
+    for (size_t i = 0; i < mesh->side_file_count; i++) {
+        if (!scene_files_add(scene, strdup(mesh->side_files[i]), error)) {
+            return false;
+        }
+    }
+    return placed_mesh_check_size(part->placed, section->name, &scene->warnings, error) ||
+           blame_setting(section, config_entry(section, "units") ? "units" : "mesh", error);
 }
 
 static bool load_parts(AsScene *scene, const AsScene *earlier, AsError *error) {
@@ -64,7 +80,7 @@ static bool load_parts(AsScene *scene, const AsScene *earlier, AsError *error) {
             return false;
         }
         if (!part->file) {
-            as_fail(error, AS_BAD_INPUT, "a part needs an STL, OBJ or PLY file");
+            as_fail(error, AS_BAD_INPUT, "a part needs an " MESH_FORMATS " file");
             return blame_setting(section, "mesh", error);
         }
         defs[i] = placed_mesh_def(part->placed);

@@ -8,6 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 // In metres.
 #define SMALLEST 0.001
@@ -20,8 +21,8 @@
 // counted from its middle.
 #define FAR_IN_SIZES 4
 
-const char *const unit_names[] = {"m", "cm", "mm", "in", NULL};
-static const double metres_in[UNITS_COUNT] = {1, 0.01, 0.001, 0.0254};
+const char *const unit_names[] = {"auto", "m", "cm", "mm", "in", NULL};
+static const double metres_in[UNITS_COUNT] = {1, 1, 0.01, 0.001, 0.0254};
 
 // Of the triangles: a file may have stray vertices.
 static void find_bounds(const Mesh *mesh, AsVector *low, AsVector *high) {
@@ -40,10 +41,10 @@ typedef struct Transform {
     AsVector shift;
 } Transform;
 
-static Transform transform_of(const Placement *placement) {
+static Transform transform_of(const Placement *placement, double unit_m) {
     const AsVector turn = placement->rotation_deg;
     const double angles[] = {turn.x * M_PI / 180, turn.y * M_PI / 180, turn.z * M_PI / 180};
-    return (Transform){metres_in[placement->units],
+    return (Transform){unit_m,
                        {cos(angles[0]), cos(angles[1]), cos(angles[2])},
                        {sin(angles[0]), sin(angles[1]), sin(angles[2])},
                        placement->position};
@@ -59,6 +60,11 @@ static AsVector transformed(const Transform *by, AsVector vertex) {
     return as_vector_mix((AsVector){point[0], point[1], point[2]}, 1, by->shift, 1);
 }
 
+static double unit_in_force(const Mesh *mesh, MeshUnits units) {
+    return !isnan(mesh->unit_m) && (units == UNITS_AUTO || mesh->unit_is_final) ? mesh->unit_m
+                                                                                : metres_in[units];
+}
+
 static bool place(PlacedMesh *placed, AsError *error) {
     Mesh *mesh = &placed->mesh;
     placed->vertices = calloc(mesh->vertex_count, sizeof *placed->vertices);
@@ -68,7 +74,8 @@ static bool place(PlacedMesh *placed, AsError *error) {
     AsVector low, high;
     find_bounds(mesh, &low, &high);
     placed->size = fmax(fmax(high.x - low.x, high.y - low.y), high.z - low.z);
-    const Transform transform = transform_of(&placed->placement);
+    placed->unit_m = unit_in_force(mesh, placed->placement.units);
+    const Transform transform = transform_of(&placed->placement, placed->unit_m);
     const AsVector middle = transformed(&transform, as_vector_mix(low, 0.5, high, 0.5));
     const bool is_far = as_vector_length(middle) > FAR_IN_SIZES * transform.scale * placed->size;
     placed->position = is_far ? middle : (AsVector){0};
@@ -79,8 +86,10 @@ static bool place(PlacedMesh *placed, AsError *error) {
         xyz[1] = (float)(at.y - placed->position.y);
         xyz[2] = (float)(at.z - placed->position.z);
     }
-    free(mesh->vertices);
-    mesh->vertices = NULL;
+    if (!mesh->is_converted) {
+        free(mesh->vertices);
+        mesh->vertices = NULL;
+    }
     return true;
 }
 
@@ -89,14 +98,28 @@ static bool same_placement(const Placement *a, const Placement *b) {
            as_vector_same(a->rotation_deg, b->rotation_deg);
 }
 
+static uint64_t add_to_stamp(uint64_t stamp, const char *file) {
+    struct stat status = {0};
+    (void)stat(file, &status);
+    return input_stamp(stamp, &status);
+}
+
+static uint64_t add_side_files_to_stamp(uint64_t stamp, const Mesh *mesh) {
+    for (size_t i = 0; i < mesh->side_file_count; i++) {
+        stamp = add_to_stamp(stamp, mesh->side_files[i]);
+    }
+    return stamp;
+}
+
+bool placed_mesh_is_of(const PlacedMesh *placed, const char *file) {
+    return placed && access(file, F_OK) == 0 &&
+           placed->stamp == add_side_files_to_stamp(add_to_stamp(0, file), &placed->mesh);
+}
+
 PlacedMesh *placed_mesh_load(FILE *stream, const char *file, const Placement *placement,
                              PlacedMesh *earlier, AsTaskProgress progress, Warnings *warnings,
                              AsError *error) {
-    struct stat status;
-    const bool is_on_disk = stat(file, &status) == 0;
-    const uint64_t stamp = is_on_disk ? input_stamp(0, &status) : 0;
-    if (is_on_disk && earlier && earlier->stamp == stamp &&
-        same_placement(&earlier->placement, placement)) {
+    if (earlier && same_placement(&earlier->placement, placement)) {
         earlier->users++;
         warnings_add_all(warnings, &earlier->warnings);
         return earlier;
@@ -106,9 +129,17 @@ PlacedMesh *placed_mesh_load(FILE *stream, const char *file, const Placement *pl
         as_fail(error, AS_FAILED, "out of memory");
         return NULL;
     }
-    *placed = (PlacedMesh){.placement = *placement, .stamp = stamp, .users = 1};
-    if (!mesh_read(stream, file, &placed->mesh, progress, &placed->warnings, error) ||
-        !place(placed, error)) {
+    *placed = (PlacedMesh){.placement = *placement, .users = 1};
+    const uint64_t stamp = add_to_stamp(0, file);
+    const bool is_copy = earlier && earlier->mesh.is_converted;
+    if (is_copy) {
+        warnings_add_all(&placed->warnings, &earlier->warnings);
+    }
+    const bool is_read =
+        is_copy ? mesh_copy(&earlier->mesh, &placed->mesh, error)
+                : mesh_read(stream, file, &placed->mesh, progress, &placed->warnings, error);
+    placed->stamp = add_side_files_to_stamp(stamp, &placed->mesh);
+    if (!is_read || !place(placed, error)) {
         placed_mesh_release(placed);
         return NULL;
     }
@@ -138,16 +169,35 @@ static bool is_usual(double size) {
     return size >= SMALLEST_USUAL && size <= LARGEST_USUAL;
 }
 
-bool placed_mesh_check_size(const PlacedMesh *placed, const char *name, bool has_units,
-                            Warnings *warnings, AsError *error) {
+static void check_units_agree(const PlacedMesh *placed, const char *name, Warnings *warnings) {
+    const Mesh *mesh = &placed->mesh;
     const MeshUnits units = placed->placement.units;
-    const double size = placed->size * metres_in[units];
+    if (units != UNITS_AUTO && mesh->unit_is_final) {
+        warnings_add(warnings, "part %s has the size that its file states, so it ignores units",
+                     name);
+    } else if (!isnan(mesh->unit_m) && mesh->unit_m != placed->unit_m) {
+        warnings_add(warnings,
+                     "units = %s makes part %s %g times the size that its file states; units = "
+                     "auto goes by the file",
+                     unit_names[units], name, placed->unit_m / mesh->unit_m);
+    }
+}
+
+bool placed_mesh_check_size(const PlacedMesh *placed, const char *name, Warnings *warnings,
+                            AsError *error) {
+    check_units_agree(placed, name, warnings);
+    const double size = placed->size * placed->unit_m;
     if (is_usual(size)) {
         return true;
     }
+    const MeshUnits units = placed->placement.units;
+    const bool is_stated = placed->unit_m == placed->mesh.unit_m;
+    const bool has_units = units != UNITS_AUTO || placed->mesh.unit_is_final;
     char doubt[300] = "";
-    text_append(doubt, sizeof doubt, "is %.3g m across with units = %s", size, unit_names[units]);
-    for (MeshUnits other = 0; other < UNITS_COUNT; other++) {
+    text_append(doubt, sizeof doubt, "is %.3g m across %s%s", size,
+                is_stated ? "in its file's units" : "with units = ",
+                is_stated ? "" : unit_names[has_units ? units : UNITS_M]);
+    for (MeshUnits other = UNITS_M; other < UNITS_COUNT && !placed->mesh.unit_is_final; other++) {
         if (is_usual(placed->size * metres_in[other])) {
             text_append(doubt, sizeof doubt, "; units = %s would make it %.3g m", unit_names[other],
                         placed->size * metres_in[other]);

@@ -144,9 +144,9 @@ static const Setting can[] = {
 
 static const Setting part[] = {
     {IN_PART("mesh", VALUE_FILE_NAME, file), OR_WORD("none", 0), SPRAY,
-     .help = "An STL, OBJ or PLY file; a part must have one"},
+     .help = "An " MESH_FORMATS " file; a part must have one"},
     {IN_PART("units", VALUE_CHOICE, placement.units), .choices = unit_names, SPRAY,
-     .help = "What the file's numbers are in"},
+     .help = "What the file's numbers are in; auto is what it states, or else m"},
     {IN_PART("position", VALUE_VECTOR, placement.position), A_PLACE, SPRAY,
      .help = "Where the file's origin goes"},
     {IN_PART("rotation_deg", VALUE_VECTOR, placement.rotation_deg), FROM(-360, 360), SPRAY,

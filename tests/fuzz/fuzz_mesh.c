@@ -4,6 +4,7 @@
 #include "sim/io/input_file.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static void check_mesh(const Mesh *mesh) {
     fuzz_require(mesh->triangle_count > 0, "an empty mesh was accepted");
@@ -36,5 +37,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     read_as("fuzz.stl", data, size);
     read_as("fuzz.obj", data, size);
     read_as("fuzz.ply", data, size);
+    read_as("fuzz.3mf", data, size);
+    read_as("fuzz.gltf", data, size);
+    setenv("PATH", "/nowhere", true); // gmsh would take most of the time
+    read_as("fuzz.step", data, size);
     return 0;
 }

@@ -166,8 +166,8 @@ def test_debian_package(prefix: Path, tmp_path: Path) -> None:
     run("cpack", "-B", tmp_path, cwd=BUILD)
     package = next(tmp_path.glob("aerosol-sim_*.deb"))
     depends = run("dpkg-deb", "--field", package, "Depends")
-    for needed in ("libc6", "libcsv", "libexpat", "libfreetype", "libjansson", "libjpeg",
-                   "libpng", "libsdl2"):
+    for needed in ("libassimp", "libc6", "libcsv", "libexpat", "libfreetype", "libjansson",
+                   "libjpeg", "libminizip", "libpng", "libsdl2"):
         assert needed in depends
     assert "cuda" not in depends
 

@@ -1,6 +1,7 @@
 #include "app/window/take/files.h"
 
 #include "sim/base/error.h"
+#include "sim/formats/mesh/cad/gltf.h"
 #include "sim/formats/sizes/reader.h"
 #include "sim/io/text.h"
 
@@ -72,10 +73,13 @@ bool take_files_copy_meshes(const AsScene *scene, MeshCopy copies[AS_MAX_PARTS],
             first++;
         }
         MeshCopy *copy = &copies[part];
+        const bool has_side_files = scene->parts[part].placed->mesh.side_file_count > 0;
         if (first < part) {
             copy->name = copies[first].name;
-        } else if (read_whole(file, copy, error)) {
-            copy->name = name_by_contents("mesh", 0, copy->bytes, copy->size, extension_of(file));
+        } else if (has_side_files ? gltf_pack(file, &copy->bytes, &copy->size, error)
+                                  : read_whole(file, copy, error)) {
+            copy->name = name_by_contents("mesh", 0, copy->bytes, copy->size,
+                                          has_side_files ? ".glb" : extension_of(file));
         } else {
             return false;
         }

@@ -7,7 +7,7 @@
 #include "sim/scene/take/view_track.h"
 #include "sim/scene/value.h"
 
-// A part's file, byte for byte.
+// A part's file, byte for byte; a glTF with side files is packed into one.
 typedef struct MeshCopy {
     ValueText name;
     char *bytes; // NULL if an earlier part has the same file

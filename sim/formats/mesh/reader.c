@@ -6,7 +6,7 @@
 #include "sim/io/task_progress.h"
 #include "sim/io/text.h"
 
-#include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,16 +18,9 @@ typedef struct Format {
     bool (*read)(Reading *reading);
 } Format;
 
-static const Format formats[] = {{"stl", read_stl}, {"obj", read_obj}, {"ply", read_ply}};
-
-static bool measure(Reading *reading) {
-    FILE *bytes = reading->bytes;
-    const off_t size = fseeko(bytes, 0, SEEK_END) == 0 ? ftello(bytes) : -1;
-    reading->size = (uint64_t)size;
-    return (size >= 0 && fseeko(bytes, 0, SEEK_SET) == 0) ||
-           as_fail(reading->error, AS_BAD_INPUT, "a mesh must be a plain file: %s",
-                   strerror(errno));
-}
+static const Format formats[] = {{"stl", read_stl},   {"obj", read_obj},   {"ply", read_ply},
+                                 {"3mf", read_3mf},   {"gltf", read_gltf}, {"glb", read_gltf},
+                                 {"step", read_step}, {"stp", read_step}};
 
 static bool triangulate(Reading *reading) {
     const Mesh *mesh = reading->mesh;
@@ -36,7 +29,7 @@ static bool triangulate(Reading *reading) {
         const Fan fan = reading->fans[i];
         if (!polygon_triangulate(mesh->vertices, &mesh->triangles[fan.first_triangle],
                                  fan.corners)) {
-            return as_fail(reading->error, AS_BAD_INPUT, "the mesh does not fit in memory");
+            return reading_refuse_size(reading);
         }
     }
     return mesh->triangle_count > 0 ||
@@ -51,14 +44,19 @@ bool mesh_read(FILE *stream, const char *file, Mesh *mesh, AsTaskProgress progre
     for (int i = 0; dot && i < COUNT_OF(formats); i++) {
         format = text_same(dot + 1, formats[i].extension) ? &formats[i] : format;
     }
-    Reading reading = {.bytes = stream,
+    mesh->unit_m = NAN;
+    Reading reading = {.file = file,
+                       .bytes = stream,
                        .lines = {.stream = stream},
                        .error = error,
                        .mesh = mesh,
                        .progress = progress};
     const bool ok =
-        format ? measure(&reading) && format->read(&reading) && triangulate(&reading)
-               : as_fail(error, AS_BAD_INPUT, "a mesh's name must end in .stl, .obj or .ply");
+        format
+            ? reading_measure(&reading) && format->read(&reading) && triangulate(&reading)
+            : as_fail(
+                  error, AS_BAD_INPUT,
+                  "a mesh's name must end in .stl, .obj, .ply, .3mf, .gltf, .glb, .step or .stp");
     task_report(progress, READING_TASK, 1);
     if (reading.lines.stream && reading.lines.stream != stream) {
         (void)fclose(reading.lines.stream);
@@ -69,10 +67,36 @@ bool mesh_read(FILE *stream, const char *file, Mesh *mesh, AsTaskProgress progre
         warnings_add(warnings, "%s: the last line has no ending, so the file may be truncated",
                      input_name_to_show(file));
     }
+    if (ok && *reading.doubt) {
+        warnings_add(warnings, "%s: %s", input_name_to_show(file), reading.doubt);
+    }
     return ok || blame_origin((Origin){file, reading.lines.number}, error);
 }
 
+static void *copy_of(const void *bytes, size_t size) {
+    void *copy = malloc(size);
+    return copy ? memcpy(copy, bytes, size) : NULL;
+}
+
+bool mesh_copy(const Mesh *from, Mesh *to, AsError *error) {
+    *to = *from;
+    to->vertices = copy_of(from->vertices, from->vertex_count * sizeof *from->vertices);
+    to->triangles = copy_of(from->triangles, from->triangle_count * sizeof *from->triangles);
+    to->side_files = (char **)calloc(from->side_file_count + 1, sizeof *to->side_files);
+    to->side_file_count = to->side_files ? from->side_file_count : 0;
+    bool ok = to->vertices && to->triangles && to->side_files;
+    for (size_t i = 0; ok && i < to->side_file_count; i++) {
+        to->side_files[i] = strdup(from->side_files[i]);
+        ok = to->side_files[i] != NULL;
+    }
+    return ok || as_fail(error, AS_BAD_INPUT, "the mesh does not fit in memory");
+}
+
 void mesh_free(Mesh *mesh) {
+    for (size_t i = 0; i < mesh->side_file_count; i++) {
+        free(mesh->side_files[i]);
+    }
+    free((void *)mesh->side_files);
     free(mesh->vertices);
     free(mesh->triangles);
 }

@@ -1,4 +1,4 @@
-// Reads the triangles of an STL, OBJ or PLY file.
+// Reads the triangles of a mesh or a CAD file.
 #pragma once
 
 #include "sim/formats/mesh/reading.h"
@@ -6,8 +6,11 @@
 
 #include <stdio.h>
 
+#define MESH_FORMATS "STL, OBJ, PLY, 3MF, glTF or STEP"
+
 // The extension of `file` gives the format, and the stream must be able to seek. Free the mesh
 // also after a failure.
 bool mesh_read(FILE *stream, const char *file, Mesh *mesh, AsTaskProgress progress,
                Warnings *warnings, AsError *error);
+bool mesh_copy(const Mesh *from, Mesh *to, AsError *error); // likewise
 void mesh_free(Mesh *mesh);

@@ -7,12 +7,22 @@
 #include "sim/io/text_stream.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
 #define STEPS_BETWEEN_SHOWINGS 4096
+
+bool reading_measure(Reading *reading) {
+    FILE *bytes = reading->bytes;
+    const off_t size = fseeko(bytes, 0, SEEK_END) == 0 ? ftello(bytes) : -1;
+    reading->size = (uint64_t)size;
+    return (size >= 0 && fseeko(bytes, 0, SEEK_SET) == 0) ||
+           as_fail(reading->error, AS_BAD_INPUT, "a mesh must be a plain file: %s",
+                   strerror(errno));
+}
 
 bool reading_start_text(Reading *reading) {
     if (fseeko(reading->bytes, 0, SEEK_SET) != 0) {
@@ -69,7 +79,7 @@ bool reading_check_limit(Reading *reading, uint64_t triangles) {
                    triangles, AS_MAX_TRIANGLES / 1000000);
 }
 
-static bool refuse_size(const Reading *reading) {
+bool reading_refuse_size(const Reading *reading) {
     return as_fail(reading->error, AS_BAD_INPUT, "the mesh does not fit in memory");
 }
 
@@ -86,7 +96,7 @@ bool reading_add_vertex(Reading *reading, const double xyz[3]) {
                        AS_MAX_TRIANGLES / 1000000);
     }
     if (!AS_MAKE_ROOM(mesh->vertices, reading->vertex_room, mesh->vertex_count + 1)) {
-        return refuse_size(reading);
+        return reading_refuse_size(reading);
     }
     mesh->vertices[mesh->vertex_count++] = (AsVector){xyz[0], xyz[1], xyz[2]};
     return true;
@@ -105,7 +115,7 @@ bool reading_add_typed_vertex(Reading *reading, char **rest) {
 static bool add_triangle(Reading *reading, uint32_t a, uint32_t b, uint32_t c) {
     Mesh *mesh = reading->mesh;
     if (!AS_MAKE_ROOM(mesh->triangles, reading->triangle_room, mesh->triangle_count + 1)) {
-        return refuse_size(reading);
+        return reading_refuse_size(reading);
     }
     memcpy(mesh->triangles[mesh->triangle_count++], (uint32_t[]){a, b, c}, sizeof(uint32_t[3]));
     return reading_check_limit(reading, mesh->triangle_count);
@@ -129,7 +139,7 @@ bool reading_end_face(Reading *reading) {
         return true;
     }
     if (!AS_MAKE_ROOM(reading->fans, reading->fan_room, reading->fan_count + 1)) {
-        return refuse_size(reading);
+        return reading_refuse_size(reading);
     }
     reading->fans[reading->fan_count++] =
         (Fan){(uint32_t)reading->mesh->triangle_count - (corners - 2), corners};

@@ -155,7 +155,7 @@ def test_raster_needs_no_paper(program: Program) -> None:
 
 
 BAD_MESHES: list[tuple[str, str | bytes, str]] = [
-    ("a.step", "ISO", "a.step: a mesh's name must end in .stl, .obj or .ply"),
+    ("a.igs", "S", "a.igs: a mesh's name must end in .stl, .obj, .ply, .3mf, .gltf, .glb, .step"),
     ("a.obj", "", "a.obj: the file has no triangles"),
     ("a.obj", OBJ_POINTS + "l 1 2\n", "a.obj: the file has no triangles"),
     ("a.obj", TEXT_STL, "a.obj: the file has no triangles"),
@@ -200,7 +200,7 @@ def test_a_file_cut_anywhere_is_refused(program: Program, name: str) -> None:
 
 
 @pytest.mark.parametrize("keys, message", [
-    ("", "14: part.plate.mesh: a part needs an STL, OBJ or PLY file"),
+    ("", "14: part.plate.mesh: a part needs an STL, OBJ, PLY, 3MF, glTF or STEP file"),
     ("mesh = b.obj\n", "15: part.plate.mesh: cannot open b.obj"),
     ("mesh = a.obj\nunits = mm\n", "16: part.plate.units: the part is 0.000188 m across"),
     ("mesh = a.obj\n[part.Plate]\n", '16: there is already a part named "Plate"'),
