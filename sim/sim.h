@@ -250,6 +250,7 @@ typedef struct AsTotals {
     double solids_landed_error_mm3, transfer_efficiency_error;
     double solids_g, solvent_g, propellant_g; // that have left the cans
     double solids_landed_g;
+    double solvent_mm3; // that has left the cans
 } AsTotals;
 
 // Spray by the diameter that it had at the nozzle. Bin i starts at 2^(i/6) um, and the outer two

@@ -4,6 +4,7 @@
 #include "app/report/report_paint.h"
 #include "app/report/report_parts.h"
 #include "app/report/report_pictures.h"
+#include "app/report/spec/report_spec.h"
 #include "sim/io/input_file.h"
 #include "sim/io/text.h"
 
@@ -33,16 +34,33 @@ static void write_heading(FILE *page, const Result *result) {
     html_illustrative(page, scene);
 }
 
-static void write_film_tiles(FILE *page, const FilmSpec *spec, const FilmStats *film) {
+static void write_job_tiles(FILE *page, const Result *result) {
+    const FilmSpec *spec = &result->scene->film;
+    const JobStats *job = &result->job;
+    char note[160];
+    html_begin_box(page, "tiles");
+    if (spec->target_um > 0) {
+        (void)snprintf(note, sizeof note, "%g µm ± %g\u00a0%%, on %s\u00a0m²%s", spec->target_um,
+                       spec->tolerance_percent, figure(job->area_m2, 3).text,
+                       job->leaves_out_side ? "; a sheet's bare side is left out" : "");
+        html_tile(page, "In specification", percent(job->within).text, "%", note);
+    }
+    if (!isnan(job->cycle_s)) {
+        html_tile(page, "Cycle time", figure(job->cycle_s, 3).text, "s",
+                  result->why_incomplete ? "so far" : "from the first start to the last stop");
+    }
+    const AsTotals totals = as_sim_totals(result->sim);
+    (void)snprintf(note, sizeof note, "%s\u00a0mL; %s\u00a0g is solvent",
+                   figure(paint_used_ml(&totals), 3).text, figure(result->film.solvent_g, 3).text);
+    html_tile(page, "Paint used", figure(result->film.used_g, 3).text, "g", note);
+    html_end_box(page);
+}
+
+static void write_film_tiles(FILE *page, const FilmStats *film) {
     char note[128];
     (void)snprintf(note, sizeof note, "%s to %s µm", figure(film->readings.film.min_um, 3).text,
                    figure(film->readings.film.max_um, 3).text);
     html_tile(page, "Mean dry film", figure(film->readings.mean_um, 3).text, "µm", note);
-    if (spec->target_um > 0) {
-        (void)snprintf(note, sizeof note, "%g µm ± %g %%", spec->target_um,
-                       spec->tolerance_percent);
-        html_tile(page, "In specification", percent(film->readings.film.within).text, "%", note);
-    }
     if (isnan(film->overlap)) {
         (void)snprintf(note, sizeof note, "%s cm long", figure(100 * film->pattern.length, 3).text);
     } else {
@@ -54,9 +72,12 @@ static void write_film_tiles(FILE *page, const FilmSpec *spec, const FilmStats *
 static void write_tiles(FILE *page, const Result *result) {
     const bool is_spray = result->scene->def.model == AS_MODEL_SPRAY;
     char note[128];
+    if (is_spray) {
+        write_job_tiles(page, result);
+    }
     html_begin_box(page, "tiles");
     if (is_spray && !scene_coats_parts(result->scene)) {
-        write_film_tiles(page, &result->scene->film, &result->film);
+        write_film_tiles(page, &result->film);
     }
     for (int i = 0, tiles = 0; i < result->scene->def.part_count; i++) {
         if (scene_is_mask(result->scene, i) || tiles++ >= MOST_PART_TILES) {
@@ -77,9 +98,6 @@ static void write_tiles(FILE *page, const Result *result) {
                    of_parts ? "; on the parts" : with_paper);
     html_tile(page, "Transfer efficiency", figure(100 * job->efficiency, 3).text, "%", note);
     if (is_spray) {
-        (void)snprintf(note, sizeof note, "%s g is solvent",
-                       figure(result->film.solvent_g, 3).text);
-        html_tile(page, "Paint used", figure(result->film.used_g, 3).text, "g", note);
         (void)snprintf(note, sizeof note, "and %s g outside the rectangle",
                        figure(result->film.outside_g, 3).text);
         html_tile(page, "Paint wasted", figure(job->wasted_g, 3).text, "g",
@@ -122,7 +140,8 @@ bool write_report(const Result *result, FILE *page, AsError *error) {
     write_tiles(page, result);
     html_warnings(page, &result->warnings);
     const AsSimDef *def = &result->scene->def;
-    if ((def->part_count > 0 && !report_parts(page, result, error)) ||
+    if (!report_spec(page, result, error) ||
+        (def->part_count > 0 && !report_parts(page, result, error)) ||
         (def->paper.enabled && !write_paper(page, result, error))) {
         return false;
     }

@@ -6,6 +6,7 @@
 #include "sim/export/csv_writer.h"
 #include "sim/export/part_meshes.h"
 #include "sim/export/particle_vtp.h"
+#include "sim/export/readings_table.h"
 #include "sim/export/stats_writer.h"
 #include "sim/export/thickness_arrays.h"
 
@@ -25,6 +26,8 @@ const OutputKind output_kinds[MAX_OUTPUT_KINDS] = {
      .need = NEEDS_PAPER},
     {"part-thickness", "FILE", "write the film on the parts, as .vtp or .ply",
      {{".vtp", .write = write_parts_vtp}, {".ply", .write = write_parts_ply}}, .need = NEEDS_PARTS},
+    {"readings", "FILE.csv", "write the gauge's readings, a row each",
+     {{".csv", .write = write_readings_csv}}, .need = NEEDS_FILM},
     {"particles", "FILE.csv", "write those in the air; also .vtp, or a .pvd series",
      {{".csv", .write = csv_write_particles}, {".vtp", .write = write_particles_vtp},
       {".pvd", .finish = streams_finish_series}}, .need = NEEDS_NOTHING},

@@ -22,6 +22,7 @@ typedef enum OutputNeed {
     NEEDS_PAPER,
     NEEDS_PARTS,
     NEEDS_SPRAY,
+    NEEDS_FILM,
     NEEDS_VIEW
 } OutputNeed;
 

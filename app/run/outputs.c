@@ -53,17 +53,17 @@ static bool check_extension(int kind, const char *name, AsError *error) {
 }
 
 static bool check_need(int kind, const AsScene *scene, AsError *error) {
-    if (output_kinds[kind].need == NEEDS_SPRAY && scene->def.model != AS_MODEL_SPRAY) {
-        return as_fail(error, AS_BAD_INPUT,
-                       "--%s needs model = spray; the classic model has no moving air",
-                       output_kinds[kind].name);
+    const OutputNeed need = output_kinds[kind].need;
+    if ((need == NEEDS_SPRAY || need == NEEDS_FILM) && scene->def.model != AS_MODEL_SPRAY) {
+        return as_fail(error, AS_BAD_INPUT, "--%s needs model = spray; the classic model has no %s",
+                       output_kinds[kind].name, need == NEEDS_FILM ? "film" : "moving air");
     }
-    if (output_kinds[kind].need == NEEDS_PAPER && !scene->def.paper.enabled) {
+    if (need == NEEDS_PAPER && !scene->def.paper.enabled) {
         return as_fail(error, AS_BAD_INPUT,
                        "--%s needs the paper, which is off; for the parts, use --part-thickness",
                        output_kinds[kind].name);
     }
-    return output_kinds[kind].need != NEEDS_PARTS || scene->def.part_count > 0 ||
+    return need != NEEDS_PARTS || scene->def.part_count > 0 ||
            as_fail(error, AS_BAD_INPUT,
                    "--part-thickness needs a [part.NAME] section; for the paper, use --thickness");
 }

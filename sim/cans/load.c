@@ -68,7 +68,8 @@ AsTotals as_load_totals(const AsPaintLoad *load) {
                       .solids_g = emitted * parcel->solids_g,
                       .solvent_g = emitted * parcel->solvent_g,
                       .propellant_g = emitted * parcel->propellant_g,
-                      .solids_landed_g = landed * parcel->solids_g};
+                      .solids_landed_g = landed * parcel->solids_g,
+                      .solvent_mm3 = emitted * parcel->solvent_mm3};
 }
 
 void as_totals_add(AsTotals *sum, AsTotals part) {
@@ -89,6 +90,7 @@ void as_totals_add(AsTotals *sum, AsTotals part) {
     sum->solvent_g += part.solvent_g;
     sum->propellant_g += part.propellant_g;
     sum->solids_landed_g += part.solids_landed_g;
+    sum->solvent_mm3 += part.solvent_mm3;
 }
 
 AsTotals as_totals_finish(AsTotals totals) {

@@ -31,7 +31,8 @@ AsParcelLoad as_parcel_load(const AsSimDef *scene, const AsCanDef *can) {
                               1e6 * can->flow_g_s * can->solids / (can->solids_density * can->rate),
                           .solids_g = grams * can->solids,
                           .solvent_g = grams * solvent_share(can),
-                          .propellant_g = grams * can->propellant};
+                          .propellant_g = grams * can->propellant,
+                          .solvent_mm3 = 1e6 * grams * solvent_share(can) / can->solvent_density};
 }
 
 // From the axis to the rim of a cone, on the unit sphere.

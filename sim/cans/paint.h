@@ -6,7 +6,7 @@
 
 // What each parcel takes out of its can; nothing in the classic model.
 typedef struct AsParcelLoad {
-    double solids_mm3, solids_g, solvent_g, propellant_g;
+    double solids_mm3, solids_g, solvent_g, propellant_g, solvent_mm3;
 } AsParcelLoad;
 
 AsParcelLoad as_parcel_load(const AsSimDef *scene, const AsCanDef *can);

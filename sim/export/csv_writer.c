@@ -12,8 +12,7 @@ typedef struct RowWriter {
     const AsScene *scene;
 } RowWriter;
 
-// A leading apostrophe keeps a spreadsheet from running the text as a formula.
-static void write_text_cell(const char *text, FILE *stream) {
+void csv_write_text(const char *text, FILE *stream) {
     const bool looks_like_formula = strspn(text, "=+-@") > 0;
     if (looks_like_formula || strpbrk(text, ",;\"#")) {
         text_write_quoted(looks_like_formula ? "'" : "", text, stream);
@@ -24,7 +23,7 @@ static void write_text_cell(const char *text, FILE *stream) {
 
 // A can that has been removed has no name.
 static void write_can_name(const RowWriter *writer, int can) {
-    write_text_cell(can < 0 ? "" : writer->scene->cans[can].name, writer->stream);
+    csv_write_text(can < 0 ? "" : writer->scene->cans[can].name, writer->stream);
 }
 
 static void write_film_row(const double *film_um, int columns, FILE *stream) {
@@ -82,8 +81,8 @@ static void write_hit(void *context, const AsHit *hit) {
     write_can_name(writer, hit->can);
     (void)fprintf(writer->stream, ",%" PRIu64 ",%.12g,%.9g,%.9g,%.9g,%.7g,", hit->id, hit->time_s,
                   hit->position.x, hit->position.y, hit->position.z, hit->diameter_um);
-    write_text_cell(hit->part >= 0 ? writer->scene->parts[hit->part].name : surfaces[hit->surface],
-                    writer->stream);
+    csv_write_text(hit->part >= 0 ? writer->scene->parts[hit->part].name : surfaces[hit->surface],
+                   writer->stream);
     (void)fputc('\n', writer->stream);
 }
 

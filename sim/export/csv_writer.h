@@ -5,6 +5,9 @@
 
 #include <stdio.h>
 
+// One cell. A leading apostrophe keeps a spreadsheet from running the text as a formula.
+void csv_write_text(const char *text, FILE *stream);
+
 bool csv_write_thickness(const Result *result, FILE *stream, AsError *error);
 bool csv_write_particles(const Result *result, FILE *stream, AsError *error);
 

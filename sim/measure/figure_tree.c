@@ -75,9 +75,13 @@ static json_t *with_readings(json_t *object, const FilmSpec *spec, const Reading
 
 static json_t *job_json(const Result *result) {
     const Job *job = &result->film.job;
-    return WITH_FIELDS(json_object(), {"transfer_efficiency", job->efficiency},
-                       {"transfer_efficiency_error", job->efficiency_error},
-                       {"wasted_g", job->wasted_g});
+    const JobStats *whole = &result->job;
+    const FilmRange shares = {.under = whole->under, .within = whole->within, .over = whole->over};
+    json_t *object = WITH_FIELDS(json_object(), {"transfer_efficiency", job->efficiency},
+                                 {"transfer_efficiency_error", job->efficiency_error},
+                                 {"wasted_g", job->wasted_g}, {"cycle_s", whole->cycle_s},
+                                 {"area_m2", whole->area_m2});
+    return with(object, "spec", spec_json(&result->scene->film, &shares));
 }
 
 static json_t *gauge_json(const Result *result) {
@@ -147,12 +151,14 @@ static json_t *paint_json(const Result *result) {
         return json_null();
     }
     const PaintBalance balance = paint_balance(result->scene, result->sim);
+    const AsTotals totals = as_sim_totals(result->sim);
     return WITH_FIELDS(json_object(), {"used_g", result->film.used_g},
-                       {"used_g_m2", result->film.used_g_m2}, {"wasted_g", result->film.wasted_g},
-                       {"outside_g", result->film.outside_g}, {"landed_g", balance.landed},
-                       {"masked_g", balance.masked}, {"missed_g", balance.missed},
-                       {"expired_g", balance.expired}, {"airborne_g", balance.airborne},
-                       {"solvent_g", balance.solvent}, {"propellant_g", balance.propellant});
+                       {"used_ml", paint_used_ml(&totals)}, {"used_g_m2", result->film.used_g_m2},
+                       {"wasted_g", result->film.wasted_g}, {"outside_g", result->film.outside_g},
+                       {"landed_g", balance.landed}, {"masked_g", balance.masked},
+                       {"missed_g", balance.missed}, {"expired_g", balance.expired},
+                       {"airborne_g", balance.airborne}, {"solvent_g", balance.solvent},
+                       {"propellant_g", balance.propellant});
 }
 
 static json_t *percentiles_json(const AsSizes *sizes, bool landed) {
@@ -211,7 +217,8 @@ static json_t *cans_json(const Result *result) {
     for (int i = 0; i < result->scene->def.can_count; i++) {
         const AsTotals totals = as_sim_can_totals(result->sim, i);
         json_t *can =
-            WITH_FIELDS(with_totals(json_object(), &totals), {"used_g", paint_used_g(&totals)});
+            WITH_FIELDS(with_totals(json_object(), &totals), {"used_g", paint_used_g(&totals)},
+                        {"used_ml", paint_used_ml(&totals)});
         can = with(can, "calibrated", json_boolean(result->scene->cans[i].calibrated));
         can = WITH_FIELDS(can, {"rate", as_sim_can_state(result->sim, i).rate},
                           {"max_age_s", as_sim_can_state(result->sim, i).max_age_s});

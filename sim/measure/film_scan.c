@@ -1,6 +1,7 @@
 #include "sim/measure/film_scan.h"
 
 #include "sim/base/error.h"
+#include "sim/def/paper_basis.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -39,6 +40,22 @@ FilmArea film_area_of_spec(const FilmSpec *spec, const AsInfo *info) {
 FilmScan film_scan_of_cells(FilmArea area, double side, FilmRowVisitor *visit, void *context) {
     return (FilmScan){area, (int)fmax(1, round(area.width / side)),
                       (int)fmax(1, round(area.height / side)), visit, context};
+}
+
+PaperGrid paper_grid_of(const FilmScan *scan, const AsPaperDef *paper, const AsInfo *info) {
+    const AsBasis basis = as_paper_basis(paper);
+    const FilmArea area = scan->area;
+    const double texel = info->texel_size;
+    const AsVector corner = as_vector_mix(basis.x, area.left - info->paper_columns / 2.0, basis.y,
+                                          info->paper_rows / 2.0 - area.top);
+    return (PaperGrid){as_vector_mix(basis.origin, 1, corner, texel),
+                       as_vector_mix(basis.x, texel * area.width / scan->columns, basis.y, 0),
+                       as_vector_mix(basis.x, 0, basis.y, -texel * area.height / scan->rows),
+                       basis.z};
+}
+
+AsVector paper_grid_point(const PaperGrid *grid, double column, double row) {
+    return as_vector_mix(grid->corner, 1, as_vector_mix(grid->across, column, grid->down, row), 1);
 }
 
 void film_scan_keep(void *context, int row, const double *cells_um, int columns) {

@@ -27,6 +27,16 @@ typedef struct FilmScan {
 // Cells as near to `side` texels as divide the area evenly.
 FilmScan film_scan_of_cells(FilmArea area, double side, FilmRowVisitor *visit, void *context);
 
+// Where a scan's cells lie in the scene.
+typedef struct PaperGrid {
+    AsVector corner;       // top left
+    AsVector across, down; // the sides of a cell
+    AsVector normal;
+} PaperGrid;
+
+PaperGrid paper_grid_of(const FilmScan *scan, const AsPaperDef *paper, const AsInfo *info);
+AsVector paper_grid_point(const PaperGrid *grid, double column, double row);
+
 // A visitor that copies the rows into the array of doubles that is its context.
 void film_scan_keep(void *context, int row, const double *cells_um, int columns);
 

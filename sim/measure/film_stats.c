@@ -47,6 +47,10 @@ double paint_used_g(const AsTotals *totals) {
     return totals->solids_g + totals->solvent_g + totals->propellant_g;
 }
 
+double paint_used_ml(const AsTotals *totals) {
+    return (totals->solids_emitted_mm3 + totals->solvent_mm3) / 1000;
+}
+
 bool scene_is_calibrated(const AsScene *scene) {
     for (int i = 0; i < scene->def.can_count; i++) {
         if (!scene->cans[i].calibrated) {

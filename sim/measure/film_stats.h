@@ -35,6 +35,7 @@ double job_share(const AsScene *scene,
 
 LandedPaint landed_paint(const AsScene *scene, const AsSim *sim);
 double paint_used_g(const AsTotals *totals);
+double paint_used_ml(const AsTotals *totals);   // of liquid: solids and solvent, without propellant
 bool scene_is_calibrated(const AsScene *scene); // every can is; otherwise results are illustrative
 
 // The gauge's patches, as a scan without a visitor.

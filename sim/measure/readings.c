@@ -4,10 +4,24 @@
 
 #define NO_RANGE ((FilmRange){NAN, NAN, NAN, NAN, NAN, NAN})
 
+// `way` is -1 for the lower one and 1 for the upper. NaN without a specification.
+static double limit_um(const FilmSpec *spec, int way) {
+    return spec->target_um > 0 ? spec->target_um * (1 + way * spec->tolerance_percent / 100)
+                               : (double)NAN;
+}
+
+Verdict verdict_of(const FilmSpec *spec, double film_um) {
+    if (film_um < limit_um(spec, -1)) {
+        return VERDICT_UNDER;
+    }
+    if (film_um > limit_um(spec, 1)) {
+        return VERDICT_OVER;
+    }
+    return spec->target_um > 0 && !isnan(film_um) ? VERDICT_WITHIN : VERDICT_NONE;
+}
+
 ReadingSums readings_start(const FilmSpec *spec) {
-    const double target_um = spec->target_um > 0 ? spec->target_um : (double)NAN;
-    return (ReadingSums){.levels = {.low_um = target_um * (1 - spec->tolerance_percent / 100),
-                                    .high_um = target_um * (1 + spec->tolerance_percent / 100)},
+    return (ReadingSums){.levels = {.low_um = limit_um(spec, -1), .high_um = limit_um(spec, 1)},
                          .min_um = INFINITY};
 }
 
@@ -38,7 +52,8 @@ static FilmRange sampled_range(const ReadingSums *sums, double mean_um) {
 }
 
 Readings readings_finish(const ReadingSums *sums, LandedPaint paint) {
-    Readings readings = {sums->count, NAN, NO_RANGE, NO_RANGE, NAN, NAN, NAN, NAN, sums->wet, NAN};
+    Readings readings = {sums->count, NAN,       NO_RANGE, NO_RANGE,         NAN, NAN, NAN,
+                         NAN,         sums->wet, NAN,      1e-6 * sums->area};
     if (sums->count == 0) {
         return readings;
     }

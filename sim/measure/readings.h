@@ -37,7 +37,18 @@ typedef struct Readings {
     double dry_g_m2;
     WetStats wet;      // as read
     double wet_max_um; // the wettest that a reading has been, without the noise
+    double area_m2;
 } Readings;
+
+// How a reading stands to the specification.
+typedef enum Verdict {
+    VERDICT_NONE, // there is no specification, or no reading
+    VERDICT_UNDER,
+    VERDICT_WITHIN,
+    VERDICT_OVER
+} Verdict;
+
+Verdict verdict_of(const FilmSpec *spec, double film_um); // NaN is no reading
 
 ReadingSums readings_start(const FilmSpec *spec);
 void readings_add(ReadingSums *sums, double film_um, double area_mm2);

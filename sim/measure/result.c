@@ -79,6 +79,10 @@ static void warn_of_film(Result *result) {
     }
 }
 
+bool result_measures_paper(const Result *result) {
+    return !paper_is_backdrop(result->scene) && result->film.readings.count > 0;
+}
+
 bool result_measure(Result *result, AsError *error) {
     result->texels = (AsFilmStats){NAN, NAN, NAN, NAN};
     bool ok = as_sim_film_stats(result->sim, &result->texels, error);
@@ -91,6 +95,7 @@ bool result_measure(Result *result, AsError *error) {
              (part_stats_measure(result->scene, result->sim, i, &result->parts[i], error) &&
               raster_pass_measure_part(result->scene, &result->parts[i].pattern, error));
     }
+    result->job = job_stats_of(result->scene, result->sim, &result->film, result->parts);
     warnings_check_refused(&result->warnings, result->scene, result->sim);
     if (result->scene->def.model == AS_MODEL_SPRAY) {
         warn_of_film(result);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/measure/frame_times.h"
-#include "sim/measure/part_stats.h"
+#include "sim/measure/job_stats.h"
 
 #define INCOMPLETE_NOTE "incomplete: the run was cut short" // for formats that have comments
 
@@ -17,9 +17,10 @@ typedef struct Result {
     const char *why_incomplete; // such as "a signal ended the run"; NULL if it is complete
     Warnings warnings;
 
-    FilmStats film;                // these three are set by result_measure
+    FilmStats film;                // these four are set by result_measure
     AsFilmStats texels;            // of the whole paper
     PartStats parts[AS_MAX_PARTS]; // a mask has only its `info`
+    JobStats job;
 } Result;
 
 // For before a run: refuses one whose film could not be measured at its end.
@@ -27,3 +28,5 @@ bool result_check_ahead(const AsScene *scene, AsSim *sim, Warnings *warnings, As
 
 // Takes the figures, and adds warnings about them.
 bool result_measure(Result *result, AsError *error);
+
+bool result_measures_paper(const Result *result); // it has readings, and is no backdrop

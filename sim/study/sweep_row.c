@@ -37,6 +37,9 @@ static const struct {
     {"time_s", "time_s"},
     {"job_efficiency", "job.transfer_efficiency"},
     {"job_wasted_g", "job.wasted_g"},
+    {"job_share_within", "job.spec.within"},
+    {"cycle_s", "job.cycle_s"},
+    {"used_ml", "paint.used_ml"},
 };
 static_assert(COUNT_OF(columns) <= MAX_SWEEP_FIGURES, "a row must hold them all");
 

@@ -142,7 +142,7 @@ def test_names_stay_text_and_nothing_is_fetched(program: Program) -> None:
     assert page.all("script") == page.all("link") == []
     sources = [value for element in page.inside for key, value in element.attributes.items()
                if key in ("src", "href")]
-    assert [source[:22] for source in sources] == ["data:image/png;base64,"] * 2
+    assert [source[:22] for source in sources] == ["data:image/png;base64,"] * 4
     assert "url(" not in page.all("style")[0].text
 
 

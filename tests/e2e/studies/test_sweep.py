@@ -55,7 +55,8 @@ def test_each_row_is_the_single_run(program: Program) -> None:
         expected = stats | stats["gauge"] | stats["pattern"] | paint
         expected |= {f"share_{side}": spec[side] for side in ("under", "within", "over")}
         expected |= {"job_efficiency": stats["transfer_efficiency"],
-                     "job_wasted_g": paint["wasted_g"]}
+                     "job_wasted_g": paint["wasted_g"], "job_share_within": spec["within"],
+                     "cycle_s": stats["job"]["cycle_s"]}
         assert row.pop("overlap") == row.pop("part_efficiency") == ""
         assert row.pop("complete") == "1"
         for column in list(row)[2:-2]:

@@ -1,0 +1,9 @@
+// The gauge's readings as CSV, a row each: those of the parts, and of the paper unless that is only
+// a backdrop. A failed write is left in the stream's error flag.
+#pragma once
+
+#include "sim/measure/result.h"
+
+#include <stdio.h>
+
+bool write_readings_csv(const Result *result, FILE *stream, AsError *error); // after result_measure
