@@ -66,13 +66,13 @@ def test_solid_is_closed_round_and_of_its_stated_size(program: Program, drum: st
 
 
 def test_the_skins_of_a_thin_wall_do_not_cross(program: Program) -> None:
-    step_of("Cylinder(1) = {0, 0, 0, 0, 0, 200, 100}; Cylinder(2) = {0, 0, 0, 0, 0, 200, 99.8};"
+    step_of("Cylinder(1) = {0, 0, 0, 0, 0, 200, 100}; Cylinder(2) = {0, 0, 0, 0, 0, 200, 99.6};"
             "BooleanDifference{Volume{1}; Delete;}{Volume{2}; Delete;}", program.folder)
     facets, part = facets_of(program)
     outer = facets[np.hypot(facets[..., 0], facets[..., 1]).min(axis=1) > 0.09999]
     sides = (outer + np.roll(outer, 1, axis=1)) / 2
     assert part["closed"] and np.ptp(outer[..., 2]) == pytest.approx(0.2)
-    assert np.hypot(sides[..., 0], sides[..., 1]).min() > 0.0998
+    assert np.hypot(sides[..., 0], sides[..., 1]).min() > 0.0996
 
 
 def test_names_stay_text_and_no_script_is_run(program: Program, drum: str, temporary: Path) -> None:

@@ -26,8 +26,7 @@
 // Sizes follow the part's area, so its units and its size do not matter. A circle gets 48 facets,
 // which are within 4 degrees of the surface and 0.3 % of its radius. The largest size keeps gentle
 // curves as close, and the smallest keeps a part that is all fillets to some 300,000 facets. Where
-// facets would sag by half of a solid's mean wall, they are made finer, or its two skins would
-// cross.
+// facets could sag through a solid's mean wall, they are made finer, or its two skins would cross.
 static const char script[] = "Geometry.OCCTargetUnit = \"MM\";\n"
                              "Merge \"part.step\";\n"
                              "SetFactory(\"OpenCASCADE\");\n"
@@ -49,8 +48,8 @@ static const char script[] = "Geometry.OCCTargetUnit = \"MM\";\n"
                              "Call AddUpFaces;\n"
                              "Printf(\"found %.0f %.9g\", #faces(), area);\n"
                              "largest = Sqrt(area) / 40;\n"
-                             "sag = largest * Pi / (3 * 48);\n"
-                             "finer = Max(1, Min(4, Sqrt(2 * sag / (wall + 1e-30))));\n"
+                             "sag = 4 * largest * Pi / (3 * 48); // of a facet twice the size\n"
+                             "finer = Max(1, Min(6, Sqrt(1.5 * sag / (wall + 1e-30))));\n"
                              "Mesh.MeshSizeFromCurvature = Round(48 * finer);\n"
                              "Mesh.MeshSizeMax = largest / finer;\n"
                              "Mesh.MeshSizeMin = largest / 9;\n"
