@@ -241,8 +241,8 @@ def test_colour_blind_people_can_tell_the_colours_apart(program: Program) -> Non
 def test_cycle_time_and_volume(program: Program) -> None:
     program.write("config.ini", SCENE.replace("flow_g_s = 2", "flow_ml_min = 300"))
     stats = program.stats("--headless")
-    assert [stats["job"]["cycle_s"], stats["paint"]["used_ml"], stats["cans"]["gun"]["used_ml"]] == (
-        pytest.approx([0.6, 2, 2]))
+    assert stats["job"]["cycle_s"] == pytest.approx(0.6)
+    assert stats["paint"]["used_ml"] == stats["cans"]["gun"]["used_ml"] == pytest.approx(2)
     assert program.stats("--frames", "48")["job"]["cycle_s"] == pytest.approx(0.3)
     assert program.stats("--frames", "6")["job"]["cycle_s"] is None
     rows = list(csv.DictReader(io.StringIO(program.run("--sweep", "can.gun.stop_s=0.9,5").stdout)))
