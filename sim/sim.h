@@ -130,6 +130,10 @@ typedef struct AsCanDef {
     // The spray model's paint, once it has landed.
     double viscosity; // Pa s, as it lands
     double dry_s;     // in which a coat of AS_DRYING_COAT_UM dries; the time grows with the film
+
+    // One for each row of the path, held until the next row, to replace flow_g_s; may be NULL.
+    // `rate` then holds at the highest flow, and fewer particles are born at a lower one.
+    const double *path_flow_g_s;
 } AsCanDef;
 
 typedef enum AsAirModel {

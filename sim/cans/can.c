@@ -4,6 +4,7 @@
 #include "sim/base/error.h"
 
 #define BATCHES_IN_A_FULL_POOL 128
+#define LIKE_FLOWS 0.05 // flows that differ by this share have one jet, to 2.5 % of its speed
 
 // Each shell has half the particles of the one outside it, rounded down.
 static uint64_t burst_total(uint64_t outermost) {
@@ -53,6 +54,7 @@ bool as_can_create(AsCan *can, const AsSimDef *scene, const AsCanDef *def, AsLif
                               .parcel = as_parcel_load(scene, def)}};
     can->def.path = NULL;
     can->def.path_roll_deg = NULL;
+    can->def.path_flow_g_s = NULL;
     can->def.size_table = NULL;
     if (!as_schedule_create(&can->schedule, scene, def, error)) {
         return false;
@@ -148,16 +150,26 @@ static AsCohort cohort_of(const AsCan *can, const AsEmission *emission, AsBirths
     return cohort;
 }
 
-static AsPaintLoad *current_load(AsCan *can, AsError *error) {
-    if (can->needs_refill) {
-        if (!AS_MAKE_ROOM(can->loads, can->load_room, can->load_count + 1)) {
-            as_fail(error, AS_FAILED, "out of memory");
-            return NULL;
+// A load has one jet, so a flow that varies along the path takes several.
+static AsPaintLoad *load_for(AsCan *can, double flow_share, AsError *error) {
+    for (size_t i = can->load_count; i-- > 0;) {
+        AsPaintLoad *load = &can->loads[i];
+        load->is_open = load->is_open && !can->needs_refill;
+        if (load->is_open && fabs(load->flow_share - flow_share) <= LIKE_FLOWS * flow_share) {
+            return load;
         }
-        can->loads[can->load_count++] = can->refill;
-        can->needs_refill = false;
     }
-    return &can->loads[can->load_count - 1];
+    if (!AS_MAKE_ROOM(can->loads, can->load_room, can->load_count + 1)) {
+        as_fail(error, AS_FAILED, "out of memory");
+        return NULL;
+    }
+    AsPaintLoad *load = &can->loads[can->load_count++];
+    *load = can->refill;
+    load->paint.nozzle = as_throttled(load->paint.nozzle, flow_share);
+    load->flow_share = flow_share;
+    load->is_open = true;
+    can->needs_refill = false;
+    return load;
 }
 
 static uint64_t smaller(uint64_t a, uint64_t b) {
@@ -167,7 +179,7 @@ static uint64_t smaller(uint64_t a, uint64_t b) {
 // `shell` is true for one shell of a burst, and false for a stream.
 static bool admit(AsCan *can, const AsEmission *emission, AsBirths births, double radius,
                   bool shell, AsError *error) {
-    AsPaintLoad *load = current_load(can, error);
+    AsPaintLoad *load = load_for(can, as_schedule_flow_share(&can->schedule, births.leg), error);
     if (!load) {
         return false;
     }

@@ -22,8 +22,10 @@ typedef struct AsPaintLoad {
     AsColor color;
     double rate;
     AsParcelLoad parcel;
-    uint64_t stroke; // 0 is none
-    bool undone;     // its particles fly on, unseen and uncounted, so that it can be redone
+    double flow_share; // of the can's peak, for which its jet was made
+    bool is_open;      // it has the can's present paint, and may take more particles
+    uint64_t stroke;   // 0 is none
+    bool undone;       // its particles fly on, unseen and uncounted, so that it can be redone
 
     AsLedger ledger;
     uint64_t emitted_by_size[AS_SIZE_BINS], landed_by_size[AS_SIZE_BINS];

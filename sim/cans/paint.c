@@ -106,6 +106,15 @@ static AsNozzle nozzle_of(const AsAirDef *air, const AsCanDef *can) {
     return nozzle;
 }
 
+// A jet's strength, and with it the distance to its origin, go by the root of its thrust.
+AsNozzle as_throttled(AsNozzle nozzle, double flow_share) {
+    const float scale = nozzle.jet.strength > 0 ? (float)sqrt(flow_share) : 1.0f;
+    nozzle.jet.strength *= scale;
+    nozzle.jet.nearest *= scale;
+    nozzle.origin_distance *= scale;
+    return nozzle;
+}
+
 // A thin spray needs most drops to lose its grain. Dense ones have little noise to lose, so each
 // doubling of the rate halves their drops.
 static uint32_t drops_of(const AsSimDef *scene, const AsCanDef *can) {

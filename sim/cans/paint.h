@@ -10,6 +10,7 @@ typedef struct AsParcelLoad {
 } AsParcelLoad;
 
 AsParcelLoad as_parcel_load(const AsSimDef *scene, const AsCanDef *can);
+AsNozzle as_throttled(AsNozzle nozzle, double flow_share); // the same nozzle at a lower flow
 AsPaint as_paint_of(const AsSimDef *scene, const AsCanDef *can);
 AsPigment as_pigment_of(const AsSimDef *scene, const AsCanDef *can, double texel_size);
 double as_jets_in_fan(const AsCanDef *can); // that share its thrust; 1 for a round spray

@@ -20,7 +20,10 @@ bool as_schedule_create(AsSchedule *schedule, const AsSimDef *scene, const AsCan
     AsPathRow *rows = malloc(row_count * sizeof *rows);
     const bool rolls = can->path_rows > 0 && can->path_roll_deg;
     double *rolls_deg = rolls ? malloc(row_count * sizeof *rolls_deg) : NULL;
-    if (!rows || (rolls && !rolls_deg)) {
+    const bool flows = can->path_rows > 0 && can->path_flow_g_s && scene->model == AS_MODEL_SPRAY;
+    double *flow_shares = flows ? calloc(row_count, sizeof *flow_shares) : NULL;
+    if (!rows || (rolls && !rolls_deg) || (flows && !flow_shares)) {
+        free(flow_shares);
         free(rows);
         free(rolls_deg);
         return as_fail(error, AS_BAD_INPUT, "out of memory for a path of %zu rows", count);
@@ -30,6 +33,10 @@ bool as_schedule_create(AsSchedule *schedule, const AsSimDef *scene, const AsCan
             rolls_deg[i] = can->path_roll_deg[i < count ? i : 0];
         }
         rows[i] = given[i < count ? i : 0];
+        if (flows && i < count && can->path_flow_g_s[i] > 0) {
+            flow_shares[i] = fmin(can->path_flow_g_s[i] / can->flow_g_s, 1);
+        }
+        rows[i].trigger = rows[i].trigger && (!flows || flow_shares[i] > 0);
         rows[i].time_s -= clock_start_s;
         rows[i].direction = as_vector_unit(rows[i].direction, (AsVector){0, 0, -1});
     }
@@ -39,6 +46,7 @@ bool as_schedule_create(AsSchedule *schedule, const AsSimDef *scene, const AsCan
         .row_room = row_count,
         .roll_deg = can->roll_deg,
         .rolls_deg = rolls_deg,
+        .flow_shares = flow_shares,
         .paper = paper,
         .rate = can->rate,
         .start_s = can->steered ? 0 : fmax(can->start_s - clock_start_s, 0),
@@ -59,6 +67,11 @@ void as_schedule_rewind(AsSchedule *schedule) {
 void as_schedule_destroy(AsSchedule *schedule) {
     free(schedule->rows);
     free(schedule->rolls_deg);
+    free(schedule->flow_shares);
+}
+
+double as_schedule_flow_share(const AsSchedule *schedule, size_t leg) {
+    return schedule->flow_shares ? schedule->flow_shares[leg] : 1;
 }
 
 // Up to `until_s`, which must lie on the present leg or after it.
@@ -66,7 +79,8 @@ static double sprayed_with_leg(const AsSchedule *schedule, double until_s) {
     const AsPathRow *row = &schedule->rows[schedule->leg];
     const double begin = fmax(row->time_s, schedule->start_s);
     const double end = fmin(fmin(row[1].time_s, schedule->stop_s), until_s);
-    return schedule->sprayed_s + (row->trigger ? fmax(end - begin, 0) : 0);
+    const double share = as_schedule_flow_share(schedule, schedule->leg);
+    return schedule->sprayed_s + (row->trigger ? share * fmax(end - begin, 0) : 0);
 }
 
 // Particle k is born after (k + 1/2) / rate seconds of spraying. That time is taken from the
@@ -96,11 +110,12 @@ bool as_schedule_next(AsSchedule *schedule, double until_s, AsBirths *births) {
         const uint64_t due = births_within(schedule, sprayed);
         if (due > schedule->streamed) {
             const double first_sprayed = ((double)schedule->streamed + 0.5) / schedule->rate;
-            *births =
-                (AsBirths){.count = due - schedule->streamed,
-                           .first_s = fmin(begin + (first_sprayed - schedule->sprayed_s), end),
-                           .interval_s = 1 / schedule->rate,
-                           .leg = schedule->leg};
+            const double share = as_schedule_flow_share(schedule, schedule->leg);
+            *births = (AsBirths){
+                .count = due - schedule->streamed,
+                .first_s = fmin(begin + (first_sprayed - schedule->sprayed_s) / share, end),
+                .interval_s = 1 / (schedule->rate * share),
+                .leg = schedule->leg};
             schedule->streamed = due;
             return true;
         }

@@ -144,6 +144,17 @@ static bool check_fan(const AsCanDef *can, int index, AsError *error) {
     return true;
 }
 
+static bool check_flows(const AsCanDef *can, int index, AsError *error) {
+    for (size_t row = 0; can->path_flow_g_s && row < can->path_rows; row++) {
+        if (!(can->path_flow_g_s[row] >= 0 && can->path_flow_g_s[row] <= 1e6)) {
+            return as_refuse(error, "can", index, "path",
+                             "in row %zu of the path, the flow is %g; allowed is 0 to 1e6", row + 1,
+                             can->path_flow_g_s[row]);
+        }
+    }
+    return true;
+}
+
 #define SIZE_OF_REAL(value) (value)
 #define SIZE_OF_COUNT(value) (double)(value)
 #define SIZE_OF_VECTOR(value) as_vector_length(value)
@@ -164,7 +175,8 @@ static bool check_spray(const AsCanDef *can, int index, AsError *error) {
                          can->propellant);
     }
     return check_direction(can->direction, "can", index, "direction", error) &&
-           check_size_table(can, index, error) && check_fan(can, index, error);
+           check_size_table(can, index, error) && check_fan(can, index, error) &&
+           check_flows(can, index, error);
 }
 
 static bool check_can(const AsSimDef *def, int index, AsError *error) {

@@ -23,7 +23,7 @@ void rolls_from_fans(const AsPathRow *rows, size_t count, const AsPaperDef *pape
         const AsVector wanted = as_direction_in(&basis, fans[row]);
         const double sine = as_vector_dot(wanted, as_vector_cross(carried.fan, carried.aim));
         const double cosine = as_vector_dot(wanted, carried.fan);
-        if (sine != 0 || cosine != 0) {
+        if (hypot(sine, cosine) > 1e-9 * as_vector_length(wanted)) {
             roll_deg += remainder(atan2(sine, cosine) * 180 / M_PI - roll_deg, ends);
         }
         rolls_deg[row] = roll_deg;
@@ -43,6 +43,26 @@ void fans_of_path(const AsCanDef *can, const AsPaperDef *paper, AsVector *fans) 
 
 static double quaternion_dot(Quaternion a, Quaternion b) {
     return a.w * b.w + a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+Quaternion quaternion_about(AsVector unit_axis, double angle_deg) {
+    const double sine = sin(angle_deg * M_PI / 360);
+    return (Quaternion){cos(angle_deg * M_PI / 360), sine * unit_axis.x, sine * unit_axis.y,
+                        sine * unit_axis.z};
+}
+
+// `second` acts after `first`.
+static Quaternion followed_by(Quaternion first, Quaternion second) {
+    const AsVector a = {second.x, second.y, second.z}, b = {first.x, first.y, first.z};
+    const AsVector axis =
+        as_vector_mix(as_vector_mix(a, first.w, b, second.w), 1, as_vector_cross(a, b), 1);
+    return (Quaternion){first.w * second.w - as_vector_dot(a, b), axis.x, axis.y, axis.z};
+}
+
+Quaternion quaternion_from_angles(AsVector deg) {
+    return followed_by(
+        followed_by(quaternion_about(as_axis(0), deg.x), quaternion_about(as_axis(1), deg.y)),
+        quaternion_about(as_axis(2), deg.z));
 }
 
 AsVector quaternion_turn(Quaternion turn, AsVector v) {

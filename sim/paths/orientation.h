@@ -23,14 +23,17 @@ typedef enum FanEnds {
 } FanEnds;
 
 // Fills in a roll for each row, so that the fan lies along `fans[row]`, as far as that is square to
-// the aim, and turns the short way between rows. A fan that is zero keeps the roll of the row
-// before.
+// the aim, and turns the short way between rows. A fan that is zero, or along the aim, keeps the
+// roll of the row before.
 void rolls_from_fans(const AsPathRow *rows, size_t count, const AsPaperDef *paper,
                      const AsVector *fans, FanEnds ends, double *rolls_deg);
 
 // Fills in the unit long axis that the engine gives the fan at each row of the can's path.
 void fans_of_path(const AsCanDef *can, const AsPaperDef *paper, AsVector *fans);
 
+Quaternion quaternion_about(AsVector unit_axis, double angle_deg);
+Quaternion
+quaternion_from_angles(AsVector deg); // about the fixed x, then y, then z, as a part turns
 AsVector quaternion_turn(Quaternion turn, AsVector v); // `turn` has any length but zero
 Orientation orientation_from_quaternion(Quaternion turn);
 

@@ -1,7 +1,9 @@
 #include "sim/scene/can_path.h"
 
 #include "sim/base/vector.h"
+#include "sim/def/flow.h"
 #include "sim/formats/svg/reader.h"
+#include "sim/paths/orientation.h"
 #include "sim/paths/path_reader.h"
 #include "sim/scene/file_list.h"
 
@@ -14,11 +16,14 @@ static void *copy_of(const void *data, size_t bytes) {
 }
 
 // A take has thousands of timed changes, and an hour's paths take long to read.
-static bool copy_earlier_table(AsScene *scene, AsCanDef *can, const char *file) {
+static bool copy_earlier_table(AsScene *scene, int index, const char *file) {
+    AsCanDef *can = &scene->can_defs[index];
     const AsScene *earlier = scene->source.earlier;
     for (int i = 0; earlier && i < earlier->def.can_count; i++) {
         const AsCanDef *old = &earlier->def.cans[i];
         if (earlier->cans[i].path_kind == PATH_TABLE && !old->path_roll_deg &&
+            !old->path_flow_g_s && old->start_s == can->start_s &&
+            path_settings_same(&earlier->cans[i].path, &scene->cans[index].path) &&
             strcmp(earlier->cans[i].path_file, file) == 0 &&
             as_vector_same(old->direction, can->direction)) {
             can->path = copy_of(old->path, old->path_rows * sizeof *old->path);
@@ -29,10 +34,30 @@ static bool copy_earlier_table(AsScene *scene, AsCanDef *can, const char *file) 
     return false;
 }
 
-static bool read_table(AsScene *scene, int can, FILE *stream, const char *file, AsError *error) {
-    return copy_earlier_table(scene, &scene->can_defs[can], file) ||
-           path_read(stream, file, &scene->def.paper, &scene->can_defs[can], &scene->warnings,
-                     error);
+// So that whatever tries the can on its own tries it at a flow that its path has.
+static void take_flow_from_path(AsScene *scene, int index) {
+    AsCanDef *can = &scene->can_defs[index];
+    const bool is_given = config_entry(&scene->config->cans[index], "flow_g_s") ||
+                          scene->cans[index].by_volume.flow_ml_min > 0;
+    if (is_given && as_peak_flow(can) != can->flow_g_s) {
+        warnings_add(&scene->warnings, "can %s has flows in its path, so it ignores its own",
+                     scene->cans[index].name);
+    }
+    can->flow_g_s = as_peak_flow(can);
+}
+
+static bool read_table(AsScene *scene, int index, FILE *stream, const char *file, AsError *error) {
+    AsCanDef *can = &scene->can_defs[index];
+    const PathSettings *settings = &scene->cans[index].path;
+    if (path_is_placed(settings) && !config_entry(&scene->config->cans[index], "direction")) {
+        can->direction =
+            quaternion_turn(quaternion_from_angles(settings->rotation_deg), can->direction);
+    }
+    const bool ok =
+        copy_earlier_table(scene, index, file) ||
+        path_read(stream, file, settings, &scene->def.paper, can, &scene->warnings, error);
+    take_flow_from_path(scene, index);
+    return ok;
 }
 
 static bool read_drawing(AsScene *scene, int can, FILE *stream, const char *file, AsError *error) {
@@ -78,11 +103,22 @@ static void check_path_keys_are_used(AsScene *scene, int can) {
     const bool is_drawing = scene->cans[can].path_kind == PATH_DRAWING;
     const bool is_raster = scene->cans[can].path_kind == PATH_RASTER;
     const Tracing *tracing = &scene->cans[can].tracing;
-    if (!is_drawing && !is_raster &&
+    PathSettings of_file = scene->cans[can].path;
+    of_file.speed = 0;
+    of_file.standoff = DEFAULT_TRACING.standoff;
+    if (scene->cans[can].path_kind != PATH_TABLE &&
+        !path_settings_same(&of_file, &DEFAULT_PATH_SETTINGS)) {
+        warnings_add(
+            &scene->warnings,
+            "can %s has no table or G-code for a path, so it ignores path_format, path_units, "
+            "path_position and the like",
+            name);
+    }
+    if (scene->cans[can].path_kind == PATH_NONE &&
         (tracing->speed != DEFAULT_TRACING.speed ||
          tracing->standoff != DEFAULT_TRACING.standoff)) {
         warnings_add(&scene->warnings,
-                     "can %s has no SVG path or raster, so it ignores path_speed and standoff",
+                     "can %s has no SVG path or any other, so it ignores path_speed and standoff",
                      name);
     }
     if (!is_drawing && tracing->fit != DEFAULT_TRACING.fit) {
@@ -101,6 +137,22 @@ static void check_path_keys_are_used(AsScene *scene, int can) {
     }
 }
 
+// --print-config once wrote path_speed = 0.3 for every can, along with all other keys, when a
+// table's times did not give way to it.
+static bool has_printed_speed(const ConfigSection *section) {
+    const ConfigEntry *speed = config_entry(section, "path_speed");
+    return speed && speed->origin.file && text_same(speed->text, "0.3") &&
+           config_entry(section, "raster_spacing") && config_entry(section, "path_fit") &&
+           !config_entry(section, "path_trigger");
+}
+
+static void settle_speed(SceneCan *own, const ConfigSection *section) {
+    own->path.speed =
+        own->path_kind == PATH_TABLE && has_printed_speed(section) ? 0 : own->path.speed;
+    own->tracing.speed = own->path.speed > 0 ? own->path.speed : DEFAULT_TRACING.speed;
+    own->path.standoff = own->tracing.standoff;
+}
+
 bool can_path_make(AsScene *scene, int can, AsError *error) {
     const ConfigSection *section = &scene->config->cans[can];
     const ConfigEntry *entry = config_entry(section, "path");
@@ -110,6 +162,7 @@ bool can_path_make(AsScene *scene, int can, AsError *error) {
     }
     scene->cans[can].path_kind = source->kind;
     scene->cans[can].path_file = source->plan ? source->word : NULL;
+    settle_speed(&scene->cans[can], section);
     const bool ok = source->read ? scene_file_read(scene, section, can, "path", source->read, error)
                                  : !source->plan || source->plan(scene, can, error);
     check_path_keys_are_used(scene, can);

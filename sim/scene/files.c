@@ -125,6 +125,7 @@ void scene_files_free(AsScene *scene) {
     for (int i = 0; i < scene->def.can_count; i++) {
         free((void *)scene->def.cans[i].path);
         free((void *)scene->def.cans[i].path_roll_deg);
+        free((void *)scene->def.cans[i].path_flow_g_s);
         free((void *)scene->def.cans[i].size_table);
     }
     for (int i = 0; i < scene->file_count; i++) {

@@ -97,14 +97,16 @@ static bool add_scripted_can(Draft *draft, LiveCan can, int previous, AsError *e
 
 static bool same_timing(const AsCanDef *a, const AsCanDef *b) {
     bool same = a->start_s == b->start_s && a->stop_s == b->stop_s && a->burst == b->burst &&
-                a->path_rows == b->path_rows && !a->path_roll_deg == !b->path_roll_deg;
+                a->path_rows == b->path_rows && !a->path_roll_deg == !b->path_roll_deg &&
+                !a->path_flow_g_s == !b->path_flow_g_s;
     for (size_t i = 0; same && a->path != b->path && i < a->path_rows; i++) {
         const AsPathRow *x = &a->path[i];
         const AsPathRow *y = &b->path[i];
         same = x->time_s == y->time_s && x->trigger == y->trigger &&
                as_vector_same(x->position, y->position) &&
                as_vector_same(x->direction, y->direction) &&
-               (!a->path_roll_deg || a->path_roll_deg[i] == b->path_roll_deg[i]);
+               (!a->path_roll_deg || a->path_roll_deg[i] == b->path_roll_deg[i]) &&
+               (!a->path_flow_g_s || a->path_flow_g_s[i] == b->path_flow_g_s[i]);
     }
     return same;
 }

@@ -4,6 +4,7 @@
 
 #include "sim/base/camera.h"
 #include "sim/formats/color_text.h"
+#include "sim/paths/path_settings.h"
 #include "sim/paths/raster.h"
 #include "sim/scene/can/by_volume.h"
 #include "sim/scene/cap.h"
@@ -13,7 +14,7 @@
 
 typedef enum PathKind {
     PATH_NONE,
-    PATH_TABLE,
+    PATH_TABLE, // or G-code
     PATH_DRAWING,
     PATH_RASTER
 } PathKind;
@@ -23,7 +24,8 @@ typedef struct SceneCan {
     const char *name;
     const char *path_file, *size_file; // may be NULL
     PathKind path_kind;
-    Tracing tracing;
+    PathSettings path;
+    Tracing tracing; // its speed follows from path.speed
     Raster raster;
     Cap cap;
     ByVolume by_volume;
@@ -31,7 +33,10 @@ typedef struct SceneCan {
 } SceneCan;
 
 #define DEFAULT_SCENE_CAN                                                                          \
-    ((SceneCan){.tracing = DEFAULT_TRACING, .raster = DEFAULT_RASTER, .cap = CAP_NONE})
+    ((SceneCan){.path = DEFAULT_PATH_SETTINGS,                                                     \
+                .tracing = DEFAULT_TRACING,                                                        \
+                .raster = DEFAULT_RASTER,                                                          \
+                .cap = CAP_NONE})
 
 typedef struct ScenePart {
     const char *name, *file;

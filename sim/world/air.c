@@ -14,10 +14,15 @@
 #define FARTHEST_SHIFT 0.35f // in lengths of the box: two jets so far apart hardly overlap
 
 static const AsCohort *latest_births(const AsSim *sim, const AsCan *can) {
-    const AsPaintLoad *load = can->load_count > 0 ? as_loads_end(can) - 1 : NULL;
-    const AsCohort *last =
-        load && load->cohort_count > 0 ? &load->cohorts[load->cohort_count - 1] : NULL;
-    return last && last->birth_frame == sim->frames_done ? last : NULL;
+    for (size_t i = can->load_count; i-- > 0;) {
+        const AsPaintLoad *load = &can->loads[i];
+        const AsCohort *last =
+            load->cohort_count > 0 ? &load->cohorts[load->cohort_count - 1] : NULL;
+        if (last && last->birth_frame == sim->frames_done) {
+            return last;
+        }
+    }
+    return NULL;
 }
 
 // When in this frame the can sprays, or NaN. The middle is preferred, as the rate plays no part
@@ -51,12 +56,13 @@ static bool follow_can(const AsSim *sim, AsCan *can) {
     }
     AsCanAir *air = &can->air;
 
-    const AsNozzle *nozzle = &can->refill.paint.nozzle;
-    const AsPose pose =
-        as_schedule_pose(&can->schedule, as_schedule_leg_at(&can->schedule, time_s), time_s);
+    const size_t leg = as_schedule_leg_at(&can->schedule, time_s);
+    const AsNozzle nozzle =
+        as_throttled(can->refill.paint.nozzle, as_schedule_flow_share(&can->schedule, leg));
+    const AsPose pose = as_schedule_pose(&can->schedule, leg, time_s);
     const AsVec3 axis = as_narrow(as_direction_in(&sim->model_basis, pose.direction));
     const AsVec3 origin = as_add_scaled(as_narrow(as_point_in(&sim->model_basis, pose.position)),
-                                        axis, -nozzle->origin_distance);
+                                        axis, -nozzle.origin_distance);
     // A can that lets go and sprays again on the spot carries on with its air.
     const float moved = as_length(as_sub(origin, air->blast.origin)) * air->box.per_metre +
                         as_length(as_sub(axis, air->blast.axis));
@@ -65,11 +71,11 @@ static bool follow_can(const AsSim *sim, AsCan *can) {
     const AsBlast now = {.origin = origin,
                          .axis = axis,
                          .wide = wide_axis(can, pose, axis, starts),
-                         .origin_distance = nozzle->origin_distance,
-                         .jet = nozzle->jet,
+                         .origin_distance = nozzle.origin_distance,
+                         .jet = nozzle.jet,
                          .jets = (float)as_jets_in_fan(&can->def),
-                         .fan_reach = nozzle->fan_reach,
-                         .cone = as_sqrt(2 * nozzle->cone_versine)};
+                         .fan_reach = nozzle.fan_reach,
+                         .cone = as_sqrt(2 * nozzle.cone_versine)};
     // Droplets take a frame or two to arrive, so the air is solved for those of the frame before.
     air->blast = starts ? now : air->next_blast;
     air->next_blast = now;

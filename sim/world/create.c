@@ -2,6 +2,7 @@
 #include "sim/base/error.h"
 #include "sim/cans/sizes.h"
 #include "sim/def/air_model.h"
+#include "sim/def/flow.h"
 #include "sim/def/model_basis.h"
 #include "sim/def/resolution.h"
 #include "sim/device_view.h"
@@ -43,6 +44,7 @@ bool as_set_up_cans(AsSim *sim, const AsSim *before, const AsSimDef *def, AsErro
     }
     for (; sim->can_count < def->can_count; sim->can_count++) {
         AsCanDef can = def->cans[sim->can_count];
+        can.flow_g_s = as_peak_flow(&can);
         AsLife life;
         if (!as_life_for(sim, before, &can, &life, error) ||
             !as_rate_for(sim, def, sim->can_count, life, &can.rate, error) ||

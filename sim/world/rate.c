@@ -1,6 +1,7 @@
 #include "sim/world/rate.h"
 
 #include "sim/def/air_model.h"
+#include "sim/def/flow.h"
 #include "sim/flight/patch.h"
 #include "sim/world/trial.h"
 
@@ -92,6 +93,7 @@ static double rounded_up(double rate) {
 bool as_rate_for(const AsSim *sim, const AsSimDef *def, int can, AsLife life, double *rate,
                  AsError *error) {
     AsCanDef tried = def->cans[can];
+    tried.flow_g_s = as_peak_flow(&tried);
     *rate = tried.rate;
     if (tried.rate != AS_AUTO) {
         return true;

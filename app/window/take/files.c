@@ -16,7 +16,7 @@
 // Printing these can take seconds, so it is left to the writer's thread.
 typedef struct PathCopy {
     size_t count;
-    const double *rolls_deg; // NULL, or after the rows
+    const double *rolls_deg, *flows_g_s; // NULL, or after the rows
     AsPathRow rows[];
 } PathCopy;
 
@@ -156,12 +156,14 @@ ValueText take_files_add_sizes(TakeWriter *writer, const AsCanDef *can, const ch
     return name;
 }
 
-static void print_header(bool has_rolls, FILE *stream) {
-    (void)fprintf(stream, "t,x,y,z,dx,dy,dz,trigger%s\n", has_rolls ? ",roll_deg" : "");
+static void print_header(bool has_rolls, bool has_flows, FILE *stream) {
+    (void)fprintf(stream, "t,x,y,z,dx,dy,dz,trigger%s%s\n", has_rolls ? ",roll_deg" : "",
+                  has_flows ? ",flow_g_s" : "");
 }
 
 // With all the digits that it takes to read them back exactly.
-static void print_rows(const AsPathRow *rows, const double *rolls_deg, size_t count, FILE *stream) {
+static void print_rows(const AsPathRow *rows, const double *rolls_deg, const double *flows_g_s,
+                       size_t count, FILE *stream) {
     for (const AsPathRow *row = rows; row < rows + count; row++) {
         (void)fprintf(stream, "%.17g,%.17g,%.17g,%.17g,%.17g,%.17g,%.17g,%d", row->time_s,
                       row->position.x, row->position.y, row->position.z, row->direction.x,
@@ -169,26 +171,34 @@ static void print_rows(const AsPathRow *rows, const double *rolls_deg, size_t co
         if (rolls_deg) {
             (void)fprintf(stream, ",%.17g", rolls_deg[row - rows]);
         }
+        if (flows_g_s) {
+            (void)fprintf(stream, ",%.17g", flows_g_s[row - rows]);
+        }
         (void)fputc('\n', stream);
     }
 }
 
 static bool print_path(const void *data, FILE *stream) {
     const PathCopy *copy = data;
-    print_header(copy->rolls_deg != NULL, stream);
-    print_rows(copy->rows, copy->rolls_deg, copy->count, stream);
+    print_header(copy->rolls_deg != NULL, copy->flows_g_s != NULL, stream);
+    print_rows(copy->rows, copy->rolls_deg, copy->flows_g_s, copy->count, stream);
     return true;
 }
 
 void take_files_add_path(TakeWriter *writer, const char *name, const AsCanDef *can) {
     const size_t row_bytes = can->path_rows * sizeof *can->path;
     const size_t roll_bytes = can->path_roll_deg ? can->path_rows * sizeof(double) : 0;
-    PathCopy *copy = malloc(sizeof *copy + row_bytes + roll_bytes);
+    const size_t flow_bytes = can->path_flow_g_s ? can->path_rows * sizeof(double) : 0;
+    PathCopy *copy = malloc(sizeof *copy + row_bytes + roll_bytes + flow_bytes);
     if (copy) {
         *copy = (PathCopy){.count = can->path_rows};
         memcpy(copy->rows, can->path, row_bytes);
         if (can->path_roll_deg) {
             copy->rolls_deg = memcpy(copy->rows + copy->count, can->path_roll_deg, roll_bytes);
+        }
+        if (can->path_flow_g_s) {
+            copy->flows_g_s =
+                memcpy((char *)copy->rows + row_bytes + roll_bytes, can->path_flow_g_s, flow_bytes);
         }
     }
     TakeFile file = file_named(name);
@@ -209,9 +219,9 @@ off_t take_files_add_rows(TakeWriter *writer, const char *name, off_t offset, co
     TakeText text;
     if (take_text_open(&text)) {
         if (offset == 0) {
-            print_header(false, text.stream);
+            print_header(false, false, text.stream);
         }
-        print_rows(rows, NULL, count, text.stream);
+        print_rows(rows, NULL, NULL, count, text.stream);
     }
     return add_text_at(writer, &text, name, offset);
 }

@@ -57,14 +57,14 @@ static bool is_key(const Setting *setting, const char *key) {
 
 // What suits only this machine, and what has gone into the take's own paths and changes.
 static bool is_left_out(const Setting *setting) {
-    static const char *const keys[] = {"backend", "memory",     "threads",  "simd",
-                                       "changes", "path_speed", "path_fit", "standoff"};
+    static const char *const keys[] = {"backend", "memory",  "threads",
+                                       "simd",    "changes", "standoff"};
     for (int i = 0; i < COUNT_OF(keys); i++) {
         if (is_key(setting, keys[i])) {
             return true;
         }
     }
-    return text_starts_with(setting->key, "raster_");
+    return text_starts_with(setting->key, "raster_") || text_starts_with(setting->key, "path_");
 }
 
 static ValueText value_text(const char *text) {

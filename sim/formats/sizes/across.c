@@ -9,6 +9,7 @@
 
 #define FEWEST_SIZES 3
 #define FEWEST_UNLABELLED_SIZES 8 // fewer numbers may rise by chance
+#define MOST_SAMPLES 16
 #define NUMBER_BYTES 40
 
 // A cell such as "10", "10 um", "10-20" or "% V (0.100-0.117um)".
@@ -26,8 +27,8 @@ typedef struct SizeRun {
 } SizeRun;
 
 typedef struct Samples {
-    const GridRow *rows[MAX_TABLE_COLUMNS];
-    SizeWords words[MAX_TABLE_COLUMNS];
+    const GridRow *rows[MOST_SAMPLES];
+    SizeWords words[MOST_SAMPLES];
     int count;
 } Samples;
 
@@ -111,7 +112,7 @@ static bool is_sample(const GridRow *row, const SizeRun *run) {
 static bool find_samples(const TableGrid *grid, const SizeRun *run, Samples *samples,
                          AsError *error) {
     for (const GridRow *row = grid->rows + run->row + 1; row < grid->rows + grid->count; row++) {
-        if (!is_sample(row, run) || samples->count == MAX_TABLE_COLUMNS) {
+        if (!is_sample(row, run) || samples->count == MOST_SAMPLES) {
             continue;
         }
         SizeWords words = {0};

@@ -1,6 +1,7 @@
 #include "sim/io/table/cell.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define DIGITS "0123456789"
@@ -43,6 +44,12 @@ bool table_cell_number(const char *text, Quantity quantity, CellNumber *number) 
     number->unit = *rest ? unit_named((Word){rest, strlen(rest)}, quantity) : NO_UNIT;
     number->may_be_thousands = may_be_thousands(copy);
     return (!*rest || number->unit != NO_UNIT) && text_to_real(copy, &number->value);
+}
+
+long double table_cell_digits(const char *text) {
+    char copy[LONGEST_NUMBER + 1], mark = 0;
+    copy_number(text, copy, &mark);
+    return strtold(copy, NULL);
 }
 
 bool table_cell_is_number(const char *text) {

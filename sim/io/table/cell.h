@@ -12,4 +12,5 @@ typedef struct CellNumber {
 
 // Takes either decimal mark, spaces between thousands, and a unit of the quantity, or of any.
 bool table_cell_number(const char *text, Quantity quantity, CellNumber *number);
+long double table_cell_digits(const char *text); // of a cell that is a number, without its unit
 bool table_cell_is_number(const char *text);

@@ -11,10 +11,39 @@
 #define MAX_HEAD_BYTES (1 << 20) // and the rest of the line that passes it
 #define MAX_LINES_IN_A_HEADING 4
 
+// A unit in brackets stays with its heading, and a comment keeps the space after its #.
+static char *tabs_for_spaces(char *line) {
+    const char *from = line + strspn(line, " \t");
+    char *to = line;
+    while (*from) {
+        const size_t comma = from[0] == ',' && from[1] == ' ';
+        const size_t gap = comma + strspn(from + comma, " \t");
+        if (gap == 0) {
+            *to++ = *from++;
+            continue;
+        }
+        from += gap;
+        if (*from) {
+            *to = strchr("([", *from) || (to == line + 1 && *line == '#') ? ' ' : '\t';
+            to++;
+        }
+    }
+    *to = '\0';
+    return line;
+}
+
+void table_file_split_at_spaces(TableFile *file) {
+    file->splits_at_spaces = true;
+    for (long i = 0; i < file->head_count; i++) {
+        tabs_for_spaces(file->head[i]);
+    }
+}
+
 static char *read_line(TableFile *file, AsError *error) {
     char *line = line_reader_next(&file->lines, error);
     file->line = file->lines.number;
-    return line ? text_make_plain(line) : NULL;
+    line = line ? text_make_plain(line) : NULL;
+    return line && file->splits_at_spaces ? tabs_for_spaces(line) : line;
 }
 
 bool table_file_open(TableFile *file, FILE *stream, AsError *error) {

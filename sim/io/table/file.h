@@ -13,11 +13,15 @@ typedef struct TableFile {
     char *head[MAX_HEAD_LINES];
     long head_count;
     long line; // the one last handed out, or the one to blame after a failure
+    bool splits_at_spaces;
 } TableFile;
 
 // Close it after a failure too. That leaves the stream open.
 bool table_file_open(TableFile *file, FILE *stream, AsError *error);
 void table_file_close(TableFile *file);
+
+// From now on, and in the head, the spaces between cells become tabs.
+void table_file_split_at_spaces(TableFile *file);
 
 // The line after `file->line`. NULL at the end, and on an error, which sets `file->lines.failed`.
 const char *table_file_next(TableFile *file, AsError *error);

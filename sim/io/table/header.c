@@ -187,7 +187,9 @@ static bool search(const TableDef *def, const TableGrid *grid, Candidate *found)
 
 static void state_unit(const char *text, const TableColumn *column, TablePlace *place) {
     Unit stated[QUANTITIES];
-    if (place->heading.unit == NO_UNIT && units_stated(text, stated)) {
+    if (place->heading.unit == NO_UNIT && unit_quantity(column->unit) >= QUANTITY_SPEED) {
+        unit_stated(text, unit_quantity(column->unit), &place->heading.unit);
+    } else if (place->heading.unit == NO_UNIT && units_stated(text, stated)) {
         place->heading.unit = stated[unit_quantity(column->unit)];
     }
 }
@@ -255,6 +257,9 @@ static bool refuse(const TableDef *def, const Candidate *nearest, AsError *error
 
 bool table_find_header(TableFile *file, const TableDef *def, TableHeader *header, AsError *error) {
     Candidate found = {.header = {.line = 1}};
+    for (int i = 0; i < MAX_TABLE_COLUMNS; i++) {
+        found.header.places[i].field = NO_COLUMN;
+    }
     bool ok = true, is_sure = false;
     for (const char *separator = TABLE_SEPARATORS; *separator && ok && !is_sure; separator++) {
         TableGrid grid;

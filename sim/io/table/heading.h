@@ -3,7 +3,7 @@
 
 #include "sim/io/table/units.h"
 
-#define MAX_TABLE_COLUMNS 16
+#define MAX_TABLE_COLUMNS 40
 #define NO_COLUMN (-1)
 
 typedef struct TableColumn {
@@ -13,6 +13,7 @@ typedef struct TableColumn {
     bool needs_unit;   // the file must state one
     bool is_required;
     bool is_switch; // also takes words such as TRUE and off
+    bool is_clock;  // also kept with more digits than a double has; one column at most
 } TableColumn;
 
 // Of two headings for one column, the later in this list is taken.

@@ -84,6 +84,7 @@ static bool read_number(TableReader *reader, int index, const char *text, AsErro
     const Unit wanted = column->unit != NO_UNIT ? column->unit : UNIT_M; // a direction's
     row->values[index] = unit != NO_UNIT ? unit_convert(number.value, unit, wanted) : number.value;
     row->written_in[index] = unit;
+    row->clock = column->is_clock ? table_cell_digits(text) : row->clock;
     row->may_be_thousands[index] = number.may_be_thousands;
     if (number.mark) {
         note_mark(reader, index, text, number);

@@ -11,6 +11,7 @@ typedef struct TableRow {
     double values[MAX_TABLE_COLUMNS];         // in the column's unit; NaN if empty or missing
     Unit written_in[MAX_TABLE_COLUMNS];       // by the cell or its heading, or NO_UNIT
     bool may_be_thousands[MAX_TABLE_COLUMNS]; // written as 1,234 or 1.234 is
+    long double clock; // that column's number as written: nanoseconds since 1970 take 19 digits
 } TableRow;
 
 typedef struct TableVisitor {

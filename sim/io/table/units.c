@@ -36,6 +36,22 @@ static const struct {
     [UNIT_TURN] = {"turn", "turns rev", QUANTITY_ANGLE, 3600},
     [UNIT_FRACTION] = {"fraction", "frac", QUANTITY_SHARE, 100},
     [UNIT_PERCENT] = {"%", "percent percentage pct", QUANTITY_SHARE, 1},
+    [UNIT_M_S] = {"m/s", "m/sec mps", QUANTITY_SPEED, 6e7},
+    [UNIT_CM_S] = {"cm/s", "cm/sec", QUANTITY_SPEED, 6e5},
+    [UNIT_MM_S] = {"mm/s", "mm/sec mmps", QUANTITY_SPEED, 6e4},
+    [UNIT_IN_S] = {"in/s", "in/sec inch/s inch/sec ips", QUANTITY_SPEED, 1524e3},
+    [UNIT_FT_S] = {"ft/s", "ft/sec", QUANTITY_SPEED, 18288e3},
+    [UNIT_M_MIN] = {"m/min", "", QUANTITY_SPEED, 1e6},
+    [UNIT_CM_MIN] = {"cm/min", "", QUANTITY_SPEED, 1e4},
+    [UNIT_MM_MIN] = {"mm/min", "", QUANTITY_SPEED, 1e3},
+    [UNIT_IN_MIN] = {"in/min", "inch/min ipm", QUANTITY_SPEED, 25400},
+    [UNIT_G_S] = {"g/s", "g/sec", QUANTITY_FLOW, 3600},
+    [UNIT_G_MIN] = {"g/min", "", QUANTITY_FLOW, 60},
+    [UNIT_KG_MIN] = {"kg/min", "", QUANTITY_FLOW, 6e4},
+    [UNIT_KG_H] = {"kg/h", "kg/hr", QUANTITY_FLOW, 1e3},
+    [UNIT_ML_S] = {"mL/s", "ml/sec cc/s", QUANTITY_FLOW, 3600},
+    [UNIT_ML_MIN] = {"mL/min", "cc/min ccm cm3/min cm³/min", QUANTITY_FLOW, 60},
+    [UNIT_L_MIN] = {"L/min", "", QUANTITY_FLOW, 6e4},
 };
 
 // Words that stand beside a unit and change nothing.
@@ -53,7 +69,8 @@ const char *unit_symbol(Unit unit) {
 
 Unit unit_named(Word word, Quantity quantity) {
     for (Unit unit = NO_UNIT + 1; unit < UNITS; unit++) {
-        if ((quantity == ANY_QUANTITY || quantity == units[unit].quantity) &&
+        if ((quantity == ANY_QUANTITY ? units[unit].quantity < QUANTITY_SPEED
+                                      : quantity == units[unit].quantity) &&
             (word_is_among(word, units[unit].symbol) ||
              word_is_among(word, units[unit].spellings))) {
             return unit;
@@ -85,7 +102,24 @@ bool units_stated(const char *text, Unit stated[QUANTITIES]) {
     return true;
 }
 
+// "_mm_s", "[mm/s]" and "in mm per s" are all mm/s.
+static bool rate_stated(const char *text, Quantity quantity, Unit *unit) {
+    char name[32] = "";
+    for (Word word; text_next_word(&text, &word);) {
+        if (!word_is_among(word, fillers) && !word_is_among(word, "per") &&
+            !(word_is_among(word, "in") && *text == ' ' && !text_starts_with(text, " per") &&
+              !text_starts_with(text, " /"))) {
+            text_append(name, sizeof name, "%s%.*s", *name ? "/" : "", (int)word.length, word.text);
+        }
+    }
+    *unit = *name ? unit_named((Word){name, strlen(name)}, quantity) : NO_UNIT;
+    return !*name || *unit != NO_UNIT;
+}
+
 bool unit_stated(const char *text, Quantity quantity, Unit *unit) {
+    if (quantity >= QUANTITY_SPEED) {
+        return rate_stated(text, quantity, unit);
+    }
     Unit stated[QUANTITIES];
     bool ok = units_stated(text, stated);
     for (Quantity other = ANY_QUANTITY; other < QUANTITIES; other++) {

@@ -9,6 +9,8 @@ typedef enum Quantity {
     QUANTITY_TIME,
     QUANTITY_ANGLE,
     QUANTITY_SHARE,
+    QUANTITY_SPEED, // from here on, units of two words, which count only where they are asked for
+    QUANTITY_FLOW,
     QUANTITIES
 } Quantity;
 
@@ -34,6 +36,22 @@ typedef enum Unit {
     UNIT_TURN,
     UNIT_FRACTION,
     UNIT_PERCENT,
+    UNIT_M_S,
+    UNIT_CM_S,
+    UNIT_MM_S,
+    UNIT_IN_S,
+    UNIT_FT_S,
+    UNIT_M_MIN,
+    UNIT_CM_MIN,
+    UNIT_MM_MIN,
+    UNIT_IN_MIN,
+    UNIT_G_S,
+    UNIT_G_MIN,
+    UNIT_KG_MIN,
+    UNIT_KG_H,
+    UNIT_ML_S, // from here on by volume, and converted as if 1 mL weighed 1 g
+    UNIT_ML_MIN,
+    UNIT_L_MIN,
     UNITS
 } Unit;
 

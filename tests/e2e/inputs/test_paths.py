@@ -156,3 +156,31 @@ def test_units_on_only_some_axes_are_pointed_out(program: Program) -> None:
     particles(program, "t,x (mm),y,z\n0,0,0,1\n1,5,0,1\n")
     assert "the others are in metres" in program.run("--config=scenes/scene.ini",
                                                      "--print-config").stderr
+
+
+def test_path_and_part_from_one_cell_line_up(program: Program) -> None:
+    """A needle of paint goes down the cell's z, onto a chip 10 mm wide."""
+    program.write("chip.obj", "v 395 295 50\nv 405 295 50\nv 405 305 50\nv 395 305 50\nf 1 2 3 4\n")
+    place = ("units = mm", "position = 0.1 -0.2 0.3", "rotation_deg = -70 25 40")
+    program.write("config.ini", "\n".join([
+        "[simulation]\ngravity = 0 0 0\n[air]\njet = off\nmodel = jet\n[paper]\nenabled = off",
+        "[part.chip]\nmesh = chip.obj", *place,
+        "[can.a]\nrate = 100\ncone_deg = 0\ndiameter_um = 1000\npath = job.txt",
+        *(f"path_{line}" for line in place)]))
+    for job in ("x,y,z,w,p,r\n397,300,250,180,0,0\n403,300,250,180,0,0",
+                "x,y,z,i,j,k\n397,300,50,0,0,1\n403,300,50,0,0,1",
+                "G0 X397 Y300 Z250\nG1 X403"):
+        program.write("job.txt", job)
+        run = ("--headless", "--set", "can.a.path_speed=0.03", "--hits", "-")
+        hits = program.run(*run).stdout
+        assert [row["surface"] for row in csv.DictReader(io.StringIO(hits))] == ["chip"] * 20
+        program.write("printed.ini", program.run("--print-config").stdout)
+        assert program.run("--config", "printed.ini", *run).stdout == hits
+
+
+def test_printed_config_keeps_the_times_of_a_path(program: Program) -> None:
+    expected = particles(program, CLEAN)
+    program.write("printed.ini", program.run("--config=scenes/scene.ini", "--print-config").stdout)
+    assert particles(program, CLEAN, "--set", "can.a.path_speed=1") != expected
+    replay = program.run("--config", "printed.ini", "--frames", "54", "--particles", "-")
+    assert list(csv.DictReader(io.StringIO(replay.stdout))) == expected

@@ -208,6 +208,21 @@ def test_a_gun_replays_by_volume_and_by_mass(program: Program, display: str) -> 
     assert_replay_matches(program)
 
 
+def test_a_placed_path_with_flows_replays(program: Program, display: str) -> None:
+    program.write("robot.csv", "x,y,z,w,p,r,flow_g_s\n0,0,0,0,170,30,1\n20,0,0,0,190,60,0.3\n"
+                               "40,0,0,0,180,0,0\n")
+    can = BLANK + ("[film]\nruns = off\n[can.a]\nrate = 6000\nfan_deg = 50\npath = robot.csv\n"
+                   "path_position = 0 0.2 0.2\npath_rotation_deg = 0 0 30\npath_units = mm\n")
+    with open_window(program, display, can, *RECORD) as window:
+        window.step(6)
+        window.until_logged("Applied",
+                            partial(program.write, "config.ini", can + "path_speed = 0.2\n"))
+        window.step(30)
+        paint(window, 350)
+        window.quit()
+    assert_replay_matches(program)
+
+
 # Keys are pressed by their X codes, that is by their places: z is 52, s is 39, and 6 is 15.
 @pytest.mark.parametrize("layout, undo", [("ru", 52), ("gr", 52), ("fr", 25), ("de", 29)])
 def test_keys_work_on_any_layout(program: Program, display: str, layout: str, undo: int) -> None:

@@ -184,6 +184,68 @@ TEST(a_run_on_day_30_is_like_one_on_day_0) {
     as_sim_destroy(late);
 }
 
+static AsSim *finished_with_flows(AsAirModel air, double flow_g_s, double rate,
+                                  const double *flows) {
+    const AsPathRow path[] = {row_at(0, 0, false), row_at(0.1, 0, true), row_at(0.3, 0, true),
+                              row_at(0.3001, 0, false)};
+    AsSimDef def = as_sim_def_default(AS_MODEL_SPRAY);
+    def.air.model = air;
+    def.paper.resolution = 32;
+    def.max_age_s = 0.5;
+    AsCanDef can = as_can_def_default(AS_MODEL_SPRAY);
+    can.flow_g_s = flow_g_s;
+    can.rate = rate;
+    can.path = path;
+    can.path_rows = flows ? 4 : 3;
+    can.path_flow_g_s = flows;
+    AsSim *sim = scene_create(def, &can, 1);
+    scene_finish(sim);
+    return sim;
+}
+
+// The path has a moment at 16 times the flow, whose jet would land far more of the paint.
+TEST(a_low_flow_on_a_path_sprays_as_a_can_with_that_flow_does) {
+    for (AsAirModel air = AS_AIR_JET; air <= AS_AIR_SOLVED; air++) {
+        AsSim *plain = finished_with_flows(air, 0.25, 5e4, NULL);
+        AsSim *varied = finished_with_flows(air, 9, 8e5, (double[]){99, 0.25, 4, 99});
+        const AsTotals expected = as_sim_can_totals(plain, 0),
+                       totals = as_sim_can_totals(varied, 0);
+        assert_int_equal(totals.particles.emitted, 10080);
+        assert_relative(totals.solids_g, expected.solids_g * 1.008, 1e-12);
+        assert_close(totals.transfer_efficiency, expected.transfer_efficiency, 0.01);
+        as_sim_destroy(plain);
+        as_sim_destroy(varied);
+    }
+}
+
+TEST(a_flow_that_changes_in_every_row_loses_nothing) {
+    enum {
+        ROWS = 400
+    };
+    AsPathRow path[ROWS];
+    double flows[ROWS], grams = 0;
+    unsigned short seed[3] = {7};
+    for (int i = 0; i < ROWS; i++) {
+        path[i] = row_at(i * 0.001, i * 1e-4, true);
+        flows[i] = i % 7 == 0 ? 0 : fmin(2.5 * erand48(seed), 2);
+        grams += i + 1 < ROWS ? 0.001 * flows[i] : 0;
+    }
+    AsSimDef def = as_sim_def_default(AS_MODEL_SPRAY);
+    def.paper.resolution = 32;
+    AsCanDef can = as_can_def_default(AS_MODEL_SPRAY);
+    can.path = path;
+    can.path_rows = ROWS;
+    can.path_flow_g_s = flows;
+    AsSim *sim = scene_create(def, &can, 1);
+    scene_finish(sim);
+    const AsTotals totals = as_sim_can_totals(sim, 0);
+    assert_int_equal(totals.particles.refused, 0);
+    assert_close(totals.solids_g + totals.solvent_g + totals.propellant_g, grams,
+                 0.5 * 2 / can.rate);
+    assert_relative(scene_film_stats(sim).solids_mm3, totals.solids_landed_mm3, 1e-6);
+    as_sim_destroy(sim);
+}
+
 int main(int argc, char **argv) {
     test_choose_backend(argc, argv);
     const struct CMUnitTest tests[] = {
@@ -195,6 +257,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_can_turns_between_rows),
         cmocka_unit_test(a_fast_stroke_paints_one_unbroken_line),
         cmocka_unit_test(a_run_on_day_30_is_like_one_on_day_0),
+        cmocka_unit_test(a_low_flow_on_a_path_sprays_as_a_can_with_that_flow_does),
+        cmocka_unit_test(a_flow_that_changes_in_every_row_loses_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,147 @@
+#include "sim/paths/poses/columns.h"
+
+#include <assert.h>
+#include <string.h>
+
+static_assert(POSE_COLUMNS <= MAX_TABLE_COLUMNS, "a header must have a place for each");
+
+#define NUMBER(text)                                                                               \
+    { .name = (text), .names = (text) }
+#define ANGLE(text)                                                                                \
+    { .name = (text), .names = (text), .unit = UNIT_DEG }
+#define LENGTH(text)                                                                               \
+    { .name = (text), .names = (text), .unit = UNIT_M, .is_required = true }
+
+// clang-format off
+static const TableColumn columns[POSE_COLUMNS] = {
+    [POSE_TIME] = {.name = "t", .names = "t time", .unit = UNIT_S, .is_clock = true},
+    [POSE_NANOSECONDS] = {.name = "nanosec", .names = "nanosec nsec nsecs"},
+    [POSE_X] = LENGTH("x"), LENGTH("y"), LENGTH("z"),
+    [POSE_TRIGGER] = {.name = "trigger", .names = "trigger", .is_switch = true},
+    [POSE_SPEED] = {.name = "speed", .names = "speed", .unit = UNIT_M_S},
+    [POSE_FLOW] = {.name = "flow_g_s", .names = "flow flowrate", .unit = UNIT_G_S},
+    [POSE_ROLL] = {.name = "roll_deg", .names = "roll", .unit = UNIT_DEG},
+    [POSE_PITCH] = ANGLE("pitch"), ANGLE("yaw"),
+    [POSE_DX] = NUMBER("dx"), NUMBER("dy"), NUMBER("dz"),
+    [POSE_NX] = NUMBER("nx"), NUMBER("ny"), NUMBER("nz"),
+    [POSE_W] = ANGLE("w"), ANGLE("p"), ANGLE("r"),
+    [POSE_A] = ANGLE("a"), ANGLE("b"), ANGLE("c"),
+    [POSE_RX] = ANGLE("rx"), ANGLE("ry"), ANGLE("rz"),
+    [POSE_QW] = NUMBER("qw"), NUMBER("qx"), NUMBER("qy"), NUMBER("qz"),
+    [POSE_Q0] = NUMBER("q0"), NUMBER("q1"), NUMBER("q2"), NUMBER("q3"), NUMBER("q4"), NUMBER("q5"),
+    [POSE_UNKNOWN] = {.name = "orientation", .names = ""},
+};
+// clang-format on
+
+// These give way to a heading with the column's own name.
+static const struct {
+    PoseColumn column;
+    const char *names;
+    unsigned clock;
+    bool needs_unit;
+} other_names[] = {
+    {POSE_TIME, .names = "timestamp stamp", .clock = CLOCK_OF_MACHINE},
+    {POSE_TIME, .names = "sec secs", .clock = CLOCK_IN_TWO_COLUMNS},
+    {POSE_X, .names = "tx px posx tcpx"},
+    {POSE_Y, .names = "ty py posy tcpy"},
+    {POSE_Z, .names = "tz pz posz tcpz"},
+    {POSE_SPEED, .names = "v vel velocity tcpspeed"},
+    {POSE_SPEED, .names = "f feed feedrate", .needs_unit = true}, // often by the minute
+    {POSE_DX, .names = "dirx directionx aimx"},
+    {POSE_DX + 1, .names = "diry directiony aimy"},
+    {POSE_DX + 2, .names = "dirz directionz aimz"},
+    {POSE_NX, .names = "i normalx"},
+    {POSE_NX + 1, .names = "j normaly"},
+    {POSE_NX + 2, .names = "k normalz"},
+    {POSE_QW, .names = "ow quatw"},
+    {POSE_QW + 1, .names = "ox quatx"},
+    {POSE_QW + 2, .names = "oy quaty"},
+    {POSE_QW + 3, .names = "oz quatz"},
+};
+
+static const char orientation_words[] =
+    "orientation quaternion quat rot rotation rotx euler normal pitch yaw phi theta psi gamma tilt "
+    "azimuth elevation r00 r11 m00 m11";
+
+static Heading read_as(const char *text, PoseColumn column, const char *names, bool needs_unit) {
+    TableColumn renamed = columns[column];
+    renamed.names = names;
+    renamed.needs_unit = needs_unit;
+    Heading heading = table_heading_by_name(text, &renamed, 1);
+    heading.column = heading.match > MATCH_NONE ? (int)column : NO_COLUMN;
+    heading.match = heading.match > MATCH_LIKELY ? MATCH_LIKELY : heading.match;
+    return heading;
+}
+
+static Heading better(Heading a, Heading b) {
+    return b.match > a.match ? b : a;
+}
+
+static Heading read_other_name(const char *text) {
+    Heading best = {.column = NO_COLUMN};
+    for (int i = 0; i < COUNT_OF(other_names); i++) {
+        Heading heading =
+            read_as(text, other_names[i].column, other_names[i].names, other_names[i].needs_unit);
+        heading.words = other_names[i].clock;
+        best = better(best, heading);
+    }
+    return best;
+}
+
+// `rest` follows `group` in a heading such as field.pose.position.x or header.stamp.sec.
+static Heading read_member(Word group, const char *rest) {
+    static const char *const axes[] = {"w", "x", "y", "z"};
+    Heading best = {.column = NO_COLUMN};
+    Word member;
+    if (!text_next_word(&rest, &member)) {
+        return word_is_among(group, "stamp")
+                   ? (Heading){MATCH_LIKELY, POSE_TIME, NO_UNIT, CLOCK_OF_MACHINE}
+                   : best;
+    }
+    if (word_is_among(group, "stamp")) {
+        if (word_is_among(member, "sec secs")) {
+            return (Heading){MATCH_LIKELY, POSE_TIME, UNIT_S, CLOCK_IN_TWO_COLUMNS};
+        }
+        return read_as(member.text, POSE_NANOSECONDS, columns[POSE_NANOSECONDS].names, false);
+    }
+    for (int i = 1; i < 4 && word_is_among(group, "position translation point"); i++) {
+        best = better(best, read_as(member.text, POSE_X + i - 1, axes[i], false));
+    }
+    for (int i = 0; i < 4 && word_is_among(group, "orientation rotation quaternion"); i++) {
+        best = better(best, read_as(member.text, POSE_QW + i, axes[i], false));
+    }
+    return best;
+}
+
+// A heading may have a title joined to it, as in "Rotation test (note)".
+static bool is_one_heading(const char *text) {
+    const char *bracket = strchr(text, '(');
+    Unit stated[QUANTITIES];
+    return !bracket || units_stated(bracket, stated);
+}
+
+static Heading read_heading(const char *text) {
+    if (text_same(text, "%time") || text_same(text, "__time")) { // of ROS, and of PlotJuggler
+        return (Heading){MATCH_OTHER_UNIT, POSE_TIME, *text == '%' ? UNIT_NS : UNIT_S,
+                         CLOCK_OF_MACHINE};
+    }
+    Heading best = table_heading_by_name(text, columns, POSE_COLUMNS);
+    if (best.match > MATCH_BAD_UNIT) {
+        return best;
+    }
+    best = better(best, read_other_name(text));
+    const char *rest = text;
+    for (Word word; text_next_word(&rest, &word);) {
+        best = better(best, read_member(word, rest));
+        if (word_is_among(word, orientation_words) && is_one_heading(text)) {
+            best = better(best, (Heading){.match = MATCH_BAD_UNIT, .column = POSE_UNKNOWN});
+        }
+    }
+    if (best.column == POSE_TIME && text_same(text, "field.header.stamp")) {
+        best.unit = UNIT_NS;
+    }
+    return best;
+}
+
+const TableDef pose_table_def = {
+    .columns = columns, .column_count = POSE_COLUMNS, .read_heading = read_heading};
