@@ -134,6 +134,10 @@ typedef struct AsCanDef {
     // One for each row of the path, held until the next row, to replace flow_g_s; may be NULL.
     // `rate` then holds at the highest flow, and fewer particles are born at a lower one.
     const double *path_flow_g_s;
+
+    // How a fan's paint is spread along it; see docs/model.md.
+    double fan_beta;  // 1 is even, 1.5 an ellipse, and more a bell
+    double fan_split; // parts it into two lobes, whose middles lie this far out, from 0 to 1
 } AsCanDef;
 
 typedef enum AsAirModel {

@@ -73,12 +73,27 @@ static void set_sizes(AsNozzle *nozzle, const AsCanDef *can) {
     }
 }
 
-static double fan_reach_of(const AsCanDef *can) {
-    return can->fan_deg > 0 ? chord_of(can->fan_deg) - chord_of(can->cone_deg) : 0;
+// A plain ellipse's places along the fan have a variance of 1/4.
+double as_reach_of_jets(const AsCanDef *can) {
+    const double variance =
+        squared(can->fan_split) + squared(1 - can->fan_split) / (2 * can->fan_beta + 1);
+    return fmax(sqrt(4 * variance) * chord_of(can->fan_deg) - chord_of(can->cone_deg), 0);
 }
 
 double as_jets_in_fan(const AsCanDef *can) {
-    return 1 + fan_reach_of(can) / fmax(chord_of(can->cone_deg), chord_of(NARROWEST_JET_DEG));
+    return 1 + as_reach_of_jets(can) / fmax(chord_of(can->cone_deg), chord_of(NARROWEST_JET_DEG));
+}
+
+static void set_fan(AsNozzle *nozzle, const AsCanDef *can) {
+    if (can->fan_deg == 0) {
+        return;
+    }
+    nozzle->fan_reach = (float)(chord_of(can->fan_deg) - chord_of(can->cone_deg));
+    nozzle->fan_taper = (float)(1 / (can->fan_beta - 0.5) - 1);
+    nozzle->fan_split = (float)can->fan_split;
+    if (as_fan_is_shaped(nozzle)) { // it stays a fan, though no wider than its cone
+        nozzle->fan_reach = fmaxf(nozzle->fan_reach, 1e-9f);
+    }
 }
 
 static AsNozzle nozzle_of(const AsAirDef *air, const AsCanDef *can) {
@@ -96,12 +111,12 @@ static AsNozzle nozzle_of(const AsAirDef *air, const AsCanDef *can) {
         .origin_distance = (float)origin_distance,
         .speed = (float)can->speed,
         .cone_versine = (float)(2 * squared(sin(can->cone_deg * AS_PI / 720))),
-        .fan_reach = (float)fan_reach_of(can),
         .core_share = (float)cbrt(solids_volume / (solids_volume + solvent_volume)),
         .solvent_density = (float)can->solvent_density,
         .core_density = (float)(can->solids_density - can->solvent_density),
         .evaporation = (float)(1e12 * can->evaporation),
     };
+    set_fan(&nozzle, can);
     set_sizes(&nozzle, can);
     return nozzle;
 }

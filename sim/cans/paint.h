@@ -13,5 +13,7 @@ AsParcelLoad as_parcel_load(const AsSimDef *scene, const AsCanDef *can);
 AsNozzle as_throttled(AsNozzle nozzle, double flow_share); // the same nozzle at a lower flow
 AsPaint as_paint_of(const AsSimDef *scene, const AsCanDef *can);
 AsPigment as_pigment_of(const AsSimDef *scene, const AsCanDef *can, double texel_size);
-double as_jets_in_fan(const AsCanDef *can); // that share its thrust; 1 for a round spray
+// A fan's air is that of the plain ellipse whose paint is spread as widely.
+double as_reach_of_jets(const AsCanDef *can); // the chord from the axis to the outermost one
+double as_jets_in_fan(const AsCanDef *can);   // that share its thrust; 1 for a round spray
 AsAtmosphere as_atmosphere_of(const AsSimDef *scene, const AsBasis *model_basis);

@@ -35,6 +35,11 @@
         .help = "Full angle of the spray; of a fan, the narrow one")                               \
     ROW(fan_deg, REAL, 0, 0, 180, FROM(0, 180), OR_WORD("round", 0), .unit = "degrees",            \
         .help = "The wide angle of an elliptical fan; at least cone_deg")                          \
+    ROW(fan_beta, REAL, 1.5, 0.6, 20, FROM(0.6, 20),                                               \
+        .help = "The paint along a fan: 1 is even, 1.5 an ellipse, and 3 or more a bell")          \
+    ROW(fan_split, REAL, 0, 0, 0.9, FROM(0, 0.9), .is_share = true,                                \
+        .help =                                                                                    \
+            "Parts a fan into two lobes: about 0.25 flattens its top, and more gives two peaks")   \
     ROW(roll_deg, REAL, 0, -1e9, 1e9, FROM(-360, 360), .unit = "degrees",                          \
         .help = "Turns the fan anticlockwise, seen from behind the can; at 0 it is upright")       \
     ROW(flow_g_s, REAL, 0.8, 0, 1e6, ABOVE(0, 1000), .unit = "g/s",                                \

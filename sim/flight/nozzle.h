@@ -21,6 +21,7 @@ typedef struct AsNozzle {
     float speed;
     float cone_versine;                // 1 - cos(half angle)
     float fan_reach;                   // what a fan adds to the cone's chord; 0 is a round spray
+    float fan_taper, fan_split;        // both 0 for a plain ellipse; see as_place_in_shaped_fan
     float smallest, octaves_per_class; // the diameter of size class 0, and 0 for one size
     float median_class, class_spread;
     uint32_t first_knot, knots; // of its measured distribution, if it has one
@@ -84,12 +85,28 @@ typedef struct AsFanRay {
     AsVec3 direction, jet_axis;
 } AsFanRay;
 
-// Uniform over an elliptical cone whose long axis lies along `wide`. A fan's air is a row of round
-// jets, and a parcel lies in its own jet as it would in a round spray.
-AS_INLINE AsFanRay as_fan_ray(const AsNozzle *nozzle, AsVec3 axis, AsVec3 wide, uint32_t stream) {
+AS_INLINE bool as_fan_is_shaped(const AsNozzle *nozzle) {
+    return nozzle->fan_taper != 0.0f || nozzle->fan_split > 0.0f;
+}
+
+// From -1 to 1 along the fan. Points on a disc with the density (1 - r^2)^(beta - 3/2) have the
+// density (1 - x^2)^(beta - 1) along any diameter. Each parcel is in one of two such lobes.
+AS_INLINE float as_place_in_shaped_fan(const AsNozzle *nozzle, uint32_t stream) {
+    const float beyond = 1.0f - as_random_unit(stream, AS_DRAW_TILT);
+    const float radius = as_sqrt(as_max(1.0f - as_pow(beyond, 1.0f + nozzle->fan_taper), 0.0f));
+    const float in_lobe = radius * as_cos_turns(as_random_unit(stream, AS_DRAW_TURN));
+    const uint32_t sign = as_random_bits(stream, AS_DRAW_TURN) << 31; // the turn has no use for it
+    return as_float_of(as_bits_of(nozzle->fan_split) | sign) + (1.0f - nozzle->fan_split) * in_lobe;
+}
+
+// Within an elliptical cone whose long axis lies along `wide`, and uniform unless it is shaped. A
+// fan's air is a row of round jets, and a parcel lies in its own jet as it would in a round spray.
+AS_INLINE AsFanRay as_fan_ray(const AsNozzle *nozzle, bool is_shaped, AsVec3 axis, AsVec3 wide,
+                              uint32_t stream) {
     const float radius = as_sqrt(as_random_unit(stream, AS_DRAW_TILT));
     const float turn = as_random_unit(stream, AS_DRAW_TURN);
-    const float along = radius * as_cos_turns(turn);
+    const float along =
+        is_shaped ? as_place_in_shaped_fan(nozzle, stream) : radius * as_cos_turns(turn);
     const float chord = as_sqrt(2.0f * nozzle->cone_versine);
     const AsFanRay ray = {as_direction_at_chord(axis, wide, along * (chord + nozzle->fan_reach),
                                                 radius * as_sin_turns(turn) * chord),

@@ -106,14 +106,15 @@ AS_INLINE AsParcel as_parcel_resume(const AsFlight *flight, const AsBatch *batch
 }
 
 // For a nozzle with a fan: turns a parcel that was just emitted or resumed into its own jet.
-AS_INLINE void as_fan_out(const AsBatch *batch, const AsNozzle *nozzle, uint32_t tag,
-                          AsParcel *parcel) {
+// `is_shaped` is as_fan_is_shaped, which a SIMD loop must ask before it starts.
+AS_INLINE void as_fan_out(const AsBatch *batch, const AsNozzle *nozzle, bool is_shaped,
+                          uint32_t tag, AsParcel *parcel) {
     const uint32_t index = as_tag_index(tag);
     const AsVec3 axis = parcel->axis;
     const AsVec3 wide = as_add_scaled(batch->wide, batch->wide_step, as_index_to_float(index));
-    const AsFanRay ray =
-        as_fan_ray(nozzle, axis, as_normalize(as_add_scaled(wide, axis, -as_dot(wide, axis))),
-                   as_parcel_stream(batch, index));
+    const AsFanRay ray = as_fan_ray(nozzle, is_shaped, axis,
+                                    as_normalize(as_add_scaled(wide, axis, -as_dot(wide, axis))),
+                                    as_parcel_stream(batch, index));
     parcel->axis = ray.jet_axis;
     parcel->origin =
         as_add_scaled(parcel->origin, as_sub(axis, ray.jet_axis), nozzle->origin_distance);

@@ -52,6 +52,7 @@ static void check_angles(Warnings *warnings, const AsScene *scene) {
 }
 
 static void check_openings(Warnings *warnings, const AsScene *scene) {
+    const AsCanDef plain = as_can_def_default(AS_MODEL_SPRAY);
     for (int i = 0; i < scene->def.can_count; i++) {
         const AsCanDef *can = &scene->def.cans[i];
         const double opening = fmax(can->cone_deg, can->fan_deg);
@@ -59,6 +60,10 @@ static void check_openings(Warnings *warnings, const AsScene *scene) {
             warnings_add(warnings, "can %s has a %s of %g degrees; beyond %g the model is doubtful",
                          scene->cans[i].name, can->fan_deg > 0 ? "fan" : "cone", opening,
                          2 * STEEPEST_ANGLE_DEG);
+        }
+        if (can->fan_deg == 0 && (can->fan_beta != plain.fan_beta || can->fan_split > 0)) {
+            warnings_add(warnings, "can %s: fan_beta and fan_split are ignored without a fan_deg",
+                         scene->cans[i].name);
         }
     }
 }

@@ -74,7 +74,7 @@ static bool follow_can(const AsSim *sim, AsCan *can) {
                          .origin_distance = nozzle.origin_distance,
                          .jet = nozzle.jet,
                          .jets = (float)as_jets_in_fan(&can->def),
-                         .fan_reach = nozzle.fan_reach,
+                         .fan_reach = (float)as_reach_of_jets(&can->def),
                          .cone = as_sqrt(2 * nozzle.cone_versine)};
     // Droplets take a frame or two to arrive, so the air is solved for those of the frame before.
     air->blast = starts ? now : air->next_blast;

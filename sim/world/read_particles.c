@@ -42,7 +42,7 @@ static AsParcel parcel_now(const AsSim *sim, const AsNozzle *nozzle, const AsCoh
     AsParcel parcel =
         as_parcel_resume(&scratch->flight, &batch, nozzle, scratch->places[slot], motion);
     if (nozzle->fan_reach > 0.0f) {
-        as_fan_out(&batch, nozzle, motion.w, &parcel);
+        as_fan_out(&batch, nozzle, as_fan_is_shaped(nozzle), motion.w, &parcel);
     }
     uint32_t cell = AS_NOWHERE;
     while (rests && parcel.time_left > 0.0f) {

@@ -91,7 +91,7 @@ static AsParcel emit(const AsTrial *trial, uint32_t number) {
                                            : as_newborn_tag(&batch, nozzle, 0);
     AsParcel parcel = as_parcel_emit(&trial->flight, &batch, nozzle, tag);
     if (nozzle->fan_reach > 0.0f) {
-        as_fan_out(&batch, nozzle, tag, &parcel);
+        as_fan_out(&batch, nozzle, as_fan_is_shaped(nozzle), tag, &parcel);
     }
     return parcel;
 }

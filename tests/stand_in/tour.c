@@ -47,7 +47,8 @@ bool studio_open(Studio *studio, AsSimDef def, AsError *error) {
         cans[i].max_particles = 500 * (uint64_t)(i + 1) + 1;
         cans[i].size_table = i == 1 ? sizes : NULL;
         cans[i].size_rows = i == 1 ? COUNT_OF(sizes) : 0;
-        cans[i].fan_deg = i == 2 ? 40 : 0;
+        cans[i].fan_deg = i > 0 ? 40 : 0;
+        cans[i].fan_split = i == 1 ? 0.4 : 0;
         cans[i].velocity.z = -6;
         cans[i].path_rows = 2 * (size_t)i;
         cans[i].path = i > 0 ? path + COUNT_OF(path) - cans[i].path_rows : NULL;

@@ -36,9 +36,9 @@ AS_INLINE void emit(const AsTileConstants *c, AsParcelLanes *lanes, Records *rec
 }
 
 AS_INLINE void fan_lane(const AsTileConstants *c, AsParcelLanes *lanes, const Records *records,
-                        int lane) {
+                        bool is_shaped, int lane) {
     AsParcel parcel = as_get_parcel(lanes, lane);
-    as_fan_out(&c->batch, &c->paint.nozzle, records->tags[lane], &parcel);
+    as_fan_out(&c->batch, &c->paint.nozzle, is_shaped, records->tags[lane], &parcel);
     as_set_parcel(lanes, lane, &parcel);
 }
 
@@ -71,10 +71,15 @@ AS_INLINE void load(const AsTileConstants *c, AsTile tile, AsParcelLanes *lanes,
             resume_lane(c, lanes, records, lane);
         }
     }
-    if (c->paint.nozzle.fan_reach > 0.0f) {
+    if (as_fan_is_shaped(&c->paint.nozzle)) {
 #pragma omp simd
         for (int lane = 0; lane < padded; lane++) {
-            fan_lane(c, lanes, records, lane);
+            fan_lane(c, lanes, records, true, lane);
+        }
+    } else if (c->paint.nozzle.fan_reach > 0.0f) {
+#pragma omp simd
+        for (int lane = 0; lane < padded; lane++) {
+            fan_lane(c, lanes, records, false, lane);
         }
     }
     for (int lane = count; lane < padded; lane++) {

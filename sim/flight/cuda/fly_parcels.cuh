@@ -269,7 +269,7 @@ __launch_bounds__(threads_per_block,
                 fetch_ahead(desk, slot + fetch_distance, tile.end);
             }
             if (nozzle->fan_reach > 0.0f) {
-                as_fan_out(batch, nozzle, tag, &parcel);
+                as_fan_out(batch, nozzle, as_fan_is_shaped(nozzle), tag, &parcel);
             }
         }
 

@@ -166,6 +166,44 @@ TEST(a_fan_fills_its_ellipse_evenly_and_rolls_with_its_path) {
     as_sim_destroy(sim);
 }
 
+// The mean square and the mean fourth power of the place along the fan, which runs from -1 to 1.
+TEST(a_shaped_fan_has_the_moments_of_its_two_beta_lobes) {
+    static const struct {
+        double beta, split, cone_deg;
+    } shapes[] = {{0.6, 0, 10}, {1, 0, 10}, {20, 0, 10}, {3, 0.5, 10}, {1.5, 0.3, 70}};
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        AsCanDef can = scene_still_can(AS_MODEL_SPRAY, 2.4e6);
+        can.diameter_um = 2000;
+        can.speed = 1;
+        can.cone_deg = shapes[i].cone_deg;
+        can.fan_deg = 70;
+        can.fan_beta = shapes[i].beta;
+        can.fan_split = shapes[i].split;
+        AsSim *sim = scene_create(scene_calm(AS_MODEL_SPRAY), &can, 1);
+        scene_run(sim, 1);
+        const Particles all = scene_particles(sim);
+        double moments[5] = {0};
+        for (size_t k = 0; k < all.count; k++) {
+            const AsVector v = all.at[k].velocity;
+            const double speed = vector_length(v);
+            const double place =
+                v.y * sqrt(2 / (1 - v.z / speed)) / speed / (2 * sin(17.5 * degree));
+            assert_between(place, -1.002, 1.002);
+            for (int power = 1; power <= 4; power++) {
+                moments[power] += pow(place, power) / (double)all.count;
+            }
+        }
+        const double split2 = pow(can.fan_split, 2), lobe2 = pow(1 - can.fan_split, 2);
+        const double second = lobe2 / (2 * can.fan_beta + 1);
+        const double fourth = second * 3 * lobe2 / (2 * can.fan_beta + 3);
+        assert_close(moments[1], 0, 0.012);
+        assert_relative(moments[2], split2 + second, 0.025);
+        assert_relative(moments[4], split2 * split2 + 6 * split2 * second + fourth, 0.06);
+        free(all.at);
+        as_sim_destroy(sim);
+    }
+}
+
 TEST(a_fan_paints_a_long_spot_and_one_as_narrow_as_its_cone_a_round_one) {
     const AsSimDef def = test_sim_def(AS_MODEL_SPRAY);
     AsCanDef can = pattern_can(0.2, 0);
@@ -214,6 +252,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(counts_by_size_agree_with_the_hits_and_the_curve),
         cmocka_unit_test(the_sampling_error_is_the_scatter_between_seeds),
         cmocka_unit_test(a_fan_fills_its_ellipse_evenly_and_rolls_with_its_path),
+        cmocka_unit_test(a_shaped_fan_has_the_moments_of_its_two_beta_lobes),
         cmocka_unit_test(a_fan_paints_a_long_spot_and_one_as_narrow_as_its_cone_a_round_one),
         cmocka_unit_test(bad_tables_and_fans_are_refused),
     };
