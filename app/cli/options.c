@@ -60,7 +60,7 @@ static const Flag own_flags[] = {
     {"video-length", "SECONDS", SET_VIDEO_LENGTH, 0, "speed the video up or down to this length"},
     {"sweep", "KEY=A,B,C", SET_SWEEP, 0, "a CSV row for each combination; also FROM:TO:STEP"},
     {"slice", "I/N", SET_SLICE, 0, "run only part I of a sweep's N parts"},
-    {"calibrate", "FILE.csv", SET_MEASUREMENTS, 0, "fit a can's cone and Dv50 to measurements"},
+    {"calibrate", "FILE.csv", SET_MEASUREMENTS, 0, "fit a can to measurements or a brush profile"},
     {"can", "NAME", SET_CAN, 0, "the can to calibrate, if there are several"},
     {"print-config", NULL, SET_COMMAND, COMMAND_PRINT_CONFIG, "print every setting in force"},
     {"list-settings", NULL, SET_COMMAND, COMMAND_LIST_SETTINGS, "print every key and its range"},

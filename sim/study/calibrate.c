@@ -4,6 +4,7 @@
 #include "sim/io/input_file.h"
 #include "sim/io/text.h"
 #include "sim/scene/config.h"
+#include "sim/study/brush/calibrate.h"
 #include "sim/study/calibration_writer.h"
 
 #include <math.h>
@@ -53,31 +54,36 @@ static bool check_paper(const AsScene *scene, const Measurements *measurements, 
     return true;
 }
 
-bool calibrate(const AsScene *scene, const char *can_name, const char *file, FILE *out,
-               Warnings *warnings, AsError *error) {
-    if (scene->def.model != AS_MODEL_SPRAY) {
-        as_fail(error, AS_BAD_INPUT, "--calibrate needs the spray model");
-        return blame_setting(&scene->config->unnamed[SECTION_SIMULATION], "model", error);
-    }
-    Measurements measurements;
-    if (!read_file(file, &measurements, warnings, error) ||
-        !check_paper(scene, &measurements, error)) {
-        return false;
-    }
-    const int can = find_can(scene, can_name, error);
-    if (can == AS_NO_CAN) {
-        return false;
-    }
+static bool calibrate_by_spots(const AsScene *scene, int can, const Measurements *measurements,
+                               FILE *out, Warnings *warnings, AsError *error) {
     Calibration calibration;
-    if (!calibration_fit(&scene->def, can, &measurements, scene->source.progress, &calibration,
+    if (!calibration_fit(&scene->def, can, measurements, scene->source.progress, &calibration,
                          error)) {
         error->can = can;
         return scene_locate_error(scene, error);
     }
     Warnings doubts = {0};
     calibration_list_doubts(&calibration, &scene->def.cans[can], &doubts);
-    calibration_write(&calibration, &measurements, &doubts, out);
+    calibration_write(&calibration, measurements, &doubts, out);
     calibration_write_section(&calibration, scene, can, out);
     warnings_add_all(warnings, &doubts);
     return true;
+}
+
+bool calibrate(const AsScene *scene, const char *can_name, const char *file, FILE *out,
+               Warnings *warnings, AsError *error) {
+    if (scene->def.model != AS_MODEL_SPRAY) {
+        as_fail(error, AS_BAD_INPUT, "--calibrate needs the spray model");
+        return blame_setting(&scene->config->unnamed[SECTION_SIMULATION], "model", error);
+    }
+    Measurements measurements = {0};
+    const bool is_read =
+        read_file(file, &measurements, warnings, error) && check_paper(scene, &measurements, error);
+    const int can = is_read ? find_can(scene, can_name, error) : AS_NO_CAN;
+    const bool ok = can != AS_NO_CAN &&
+                    (measurements.brush.count > 0
+                         ? brush_calibrate(scene, can, &measurements.brush, out, warnings, error)
+                         : calibrate_by_spots(scene, can, &measurements, out, warnings, error));
+    measurements_free(&measurements);
+    return ok;
 }

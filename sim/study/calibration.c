@@ -156,9 +156,12 @@ static FitProblem pose_problem(Trials *trials, const FittedSetting *settings, Fi
     return problem;
 }
 
+int calibration_parcels(const AsCanDef *can) {
+    return (int)fmin(MOST_PARCELS, LONGEST_SPRAY_S * (can->rate == AS_AUTO ? INFINITY : can->rate));
+}
+
 static bool search(Trials *trials, FitProblem *problem, Fit *fit, AsError *error) {
-    const double rate = trials->can->rate == AS_AUTO ? INFINITY : trials->can->rate;
-    const int parcels = (int)fmin(MOST_PARCELS, LONGEST_SPRAY_S * rate);
+    const int parcels = calibration_parcels(trials->can);
     trials->parcels = parcels / ROUGH_SHARE;
     problem->tolerance = 0.03;
     problem->max_evaluations = 36;
@@ -170,7 +173,7 @@ static bool search(Trials *trials, FitProblem *problem, Fit *fit, AsError *error
     return least_squares_fit(problem, fit, error);
 }
 
-static double to_three_digits(double value) {
+double calibration_round(double value) {
     const double scale = pow(10, 2 - floor(log10(value)));
     return round(value * scale) / scale;
 }
@@ -183,7 +186,7 @@ static void keep_fit(const FitProblem *problem, const Fit *fit, Calibration *cal
         }
         FittedSetting *setting = &calibration->settings[p];
         const double found = fit->parameters[p];
-        setting->value = to_three_digits(exp(found));
+        setting->value = calibration_round(exp(found));
         setting->error = fit->errors[p];
         if (fmin(found - problem->lowest[p], problem->highest[p] - found) < NEAR_BOUND) {
             setting->finding = FINDING_AT_BOUND;

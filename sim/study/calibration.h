@@ -41,3 +41,6 @@ bool calibration_fit(const AsSimDef *scene, int can, const Measurements *measure
                      AsTaskProgress progress, Calibration *calibration, AsError *error);
 
 bool calibration_is_poor(const Calibration *calibration);
+
+int calibration_parcels(const AsCanDef *can); // in one of the last trials
+double calibration_round(double value);       // to the digits that are printed

@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define LARGEST_SHOWN_ERROR 1.0
 
@@ -72,7 +73,7 @@ void calibration_list_doubts(const Calibration *calibration, const AsCanDef *can
     }
 }
 
-static void write_comparison(double measured, double model, int decimals, FILE *stream) {
+void calibration_write_comparison(double measured, double model, int decimals, FILE *stream) {
     const double numbers[] = {measured, model, model - measured};
     for (int i = 0; i < COUNT_OF(numbers); i++) {
         if (isnan(numbers[i])) {
@@ -80,6 +81,12 @@ static void write_comparison(double measured, double model, int decimals, FILE *
         } else {
             (void)fprintf(stream, i == 2 ? "%+10.*f" : "%10.*f", decimals, numbers[i]);
         }
+    }
+}
+
+void calibration_write_doubts(const Warnings *doubts, FILE *stream) {
+    for (int i = 0; i < doubts->count; i++) {
+        (void)fprintf(stream, "# Not calibrated: %s.\n", doubts->messages[i]);
     }
 }
 
@@ -93,17 +100,15 @@ void calibration_write(const Calibration *calibration, const Measurements *measu
     for (int i = 0; i < measurements->count; i++) {
         const Measurement *measured = &measurements->rows[i], *model = &calibration->model[i];
         (void)fprintf(stream, "\n# %10g", measured->distance);
-        write_comparison(100 * measured->width, 100 * model->width, 2, stream);
-        write_comparison(measured->efficiency, model->efficiency, 3, stream);
+        calibration_write_comparison(100 * measured->width, 100 * model->width, 2, stream);
+        calibration_write_comparison(measured->efficiency, model->efficiency, 3, stream);
     }
     (void)fprintf(stream,
                   "\n#\n# Chi-square is %.1f, and up to %.1f is a good fit, if widths are good to "
                   "%g %% and efficiencies to %g.\n",
                   calibration->chi_square, calibration->chi_square_limit, 100 * WIDTH_ERROR,
                   EFFICIENCY_ERROR);
-    for (int i = 0; i < doubts->count; i++) {
-        (void)fprintf(stream, "# Not calibrated: %s.\n", doubts->messages[i]);
-    }
+    calibration_write_doubts(doubts, stream);
 }
 
 // A name from the config stays as it was written. One from --set was relative to another folder.
@@ -113,17 +118,14 @@ static void write_file_name(const ConfigEntry *entry, const char *file, FILE *st
     free(absolute);
 }
 
-static bool is_replaced(const char *key) {
-    return text_same(key, wording[FIT_CONE].key) || text_same(key, wording[FIT_DV50].key) ||
-           text_same(key, "calibrated");
-}
-
-static void write_given_keys(const AsScene *scene, int can, FILE *stream) {
+void calibration_write_kept_keys(const AsScene *scene, int can, const char *fitted, FILE *stream) {
+    (void)fprintf(stream, "\n[can.%s]\n", scene->cans[can].name);
     const SectionType *type = &section_types[SECTION_CAN];
     for (int i = 0; i < type->count; i++) {
         const Setting *setting = &type->settings[i];
         const ConfigEntry *entry = config_entry(&scene->config->cans[can], setting->key);
-        if (!entry || is_replaced(setting->key) ||
+        if (!entry || text_same(setting->key, "calibrated") ||
+            word_is_among((Word){setting->key, strlen(setting->key)}, fitted) ||
             config_replacement(&scene->config->cans[can], setting)) {
             continue;
         }
@@ -141,8 +143,7 @@ static void write_given_keys(const AsScene *scene, int can, FILE *stream) {
 
 void calibration_write_section(const Calibration *calibration, const AsScene *scene, int can,
                                FILE *stream) {
-    (void)fprintf(stream, "\n[can.%s]\n", scene->cans[can].name);
-    write_given_keys(scene, can, stream);
+    calibration_write_kept_keys(scene, can, "cone_deg dv50_um", stream);
     for (int p = 0; p < FIT_PARAMETERS; p++) {
         const FittedSetting *setting = &calibration->settings[p];
         if (setting->finding == FINDING_UNUSED) {

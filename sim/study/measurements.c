@@ -6,6 +6,7 @@
 #include "sim/scene/config.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #define NEAREST 0.01
 #define FARTHEST 3.0
@@ -76,22 +77,54 @@ static bool add_row(void *context, const TableRow *cells, AsError *error) {
     return check_row(&row, error);
 }
 
-bool measurements_read(FILE *stream, const char *file, Measurements *measurements,
+static const TableDef spot_table = {
+    .columns = columns,
+    .column_count = COUNT_OF(columns),
+    .is_enough = is_enough,
+    .advice =
+        "the header must name distance_m, and width_cm or transfer_efficiency or both; or, for "
+        "a brush profile, position_mm across the pass and thickness_um; separate them by "
+        "commas, semicolons or tabs; a length needs a unit, which may be another"};
+
+// A stream can be read only once, but the file keeps its head, so both kinds can be looked for.
+static const TableDef *find_header(TableFile *file, TableHeader *header, AsError *error) {
+    AsError other;
+    if (table_find_header(file, &brush_table, header, &other)) {
+        return &brush_table;
+    }
+    return table_find_header(file, &spot_table, header, error) ? &spot_table : NULL;
+}
+
+static bool check_not_empty(const Measurements *measurements, AsError *error) {
+    return measurements->widths + measurements->efficiencies > 0 ||
+           as_fail(error, AS_BAD_INPUT, "no row has a width_cm or a transfer_efficiency");
+}
+
+bool measurements_read(FILE *stream, const char *name, Measurements *measurements,
                        Warnings *warnings, AsError *error) {
-    static const TableDef def = {
-        .columns = columns,
-        .column_count = COUNT_OF(columns),
-        .is_enough = is_enough,
-        .advice = "the header must name distance_m, and width_cm or transfer_efficiency or both, "
-                  "separated by commas, semicolons or tabs; a length needs a unit, which may be "
-                  "another"};
     *measurements = (Measurements){0};
-    if (!table_read(stream, file, &def, (TableVisitor){add_row, measurements}, warnings, error)) {
-        return false;
+    TableFile file;
+    TableHeader header;
+    const TableDef *def =
+        table_file_open(&file, stream, error) ? find_header(&file, &header, error) : NULL;
+    const bool is_brush = def == &brush_table;
+    const TableVisitor visitor = is_brush
+                                     ? (TableVisitor){brush_profile_add_row, &measurements->brush}
+                                     : (TableVisitor){add_row, measurements};
+    bool ok = def != NULL;
+    for (int i = 0; ok && i < def->column_count; i++) {
+        ok = table_check_column(def, &header, i, error);
     }
-    if (measurements->widths + measurements->efficiencies == 0) {
-        as_fail(error, AS_BAD_INPUT, "no row has a width_cm or a transfer_efficiency");
-        return blame_origin((Origin){file, 0}, error);
+    ok = ok && table_read_rows(&file, name, def, &header, visitor, warnings, error);
+    table_file_close(&file);
+    if (!ok) {
+        return blame_origin((Origin){name, file.line}, error);
     }
-    return true;
+    ok = is_brush ? brush_profile_finish(&measurements->brush, error)
+                  : check_not_empty(measurements, error);
+    return ok || blame_origin((Origin){name, 0}, error);
+}
+
+void measurements_free(Measurements *measurements) {
+    free(measurements->brush.readings);
 }

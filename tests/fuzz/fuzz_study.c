@@ -18,14 +18,20 @@ static void read_as_measurements(const uint8_t *data, size_t size) {
     (void)fclose(stream);
     if (!ok) {
         fuzz_check_refusal(&error);
-        return;
     }
-    for (int i = 0; i < measurements.count; i++) {
+    for (int i = 0; ok && i < measurements.brush.pass_count; i++) {
+        const BrushPass *pass = &measurements.brush.passes[i];
+        fuzz_require(isfinite(log(pass->width)) && isfinite(log(pass->peak_um)) &&
+                         isfinite(pass->middle) && isfinite(pass->area_um_m),
+                     "a pass has no size");
+    }
+    for (int i = 0; ok && i < measurements.count; i++) {
         const Measurement *row = &measurements.rows[i];
         fuzz_require(isfinite(log(row->distance)), "a distance is not a length");
         fuzz_require(isnan(row->width) || isfinite(log(row->width)), "a width is not a length");
         fuzz_require(!(row->efficiency < 0 || row->efficiency > 1), "an efficiency is not a share");
     }
+    measurements_free(&measurements);
 }
 
 // Each line is the argument of one --sweep.

@@ -21,6 +21,7 @@ static const struct {
     [UNIT_UM] = {"um", MICRO("m") " " UNREADABLE UNREADABLE "m micron microns" METRE("micro"),
                  QUANTITY_LENGTH, 1e3},
     [UNIT_NM] = {"nm", METRE("nano"), QUANTITY_LENGTH, 1},
+    [UNIT_MIL] = {"mil", "mils thou", QUANTITY_LENGTH, 254e2},
     [UNIT_IN] = {"in", "inch inches \"", QUANTITY_LENGTH, 254e5},
     [UNIT_FT] = {"ft", "foot feet", QUANTITY_LENGTH, 3048e5},
     [UNIT_S] = {"s", "sec secs second seconds", QUANTITY_TIME, 1e9},

@@ -21,6 +21,7 @@ typedef enum Unit {
     UNIT_MM,
     UNIT_UM,
     UNIT_NM,
+    UNIT_MIL,
     UNIT_IN,
     UNIT_FT,
     UNIT_S,

@@ -122,7 +122,7 @@ def test_mistyped_column_is_named(program: Program) -> None:
     ("t,x,y,z\n", "1: no rows follow the header"),
     ("t,x,y,z,X\n0,0,0,1,0\n", "1: column x comes twice"),
     ("t,x (yd),y,z\n0,0,0,1\n",
-     '1: column "x (yd)": expected its unit to be m, cm, mm, um, nm, in or ft'),
+     '1: column "x (yd)": expected its unit to be m, cm, mm, um, nm, mil, in or ft'),
     ("t_frames,x,y,z\n0,0,0,1\n", '1: column "t_frames": expected its unit to be s, ms,'),
     ("t,x,y,z,roll_mm\n0,0,0,1,0\n", '1: column "roll_mm": expected its unit to be deg, rad,'),
     ("t,x,y,z\ns,mm/s,m,m\n0,0,0,1\n", '2: column "x (mm/s)": expected its unit'),
