@@ -127,6 +127,9 @@ static int use_scene(const Options *options, const char *config, OpenedTake *ope
     if (!scene) {
         return report(&error);
     }
+    if (options->command == COMMAND_CALIBRATE) { // there they describe the measured pass
+        warnings_drop(&scene->warnings, "ignores path_speed and standoff");
+    }
     messages_print_warnings(&scene->warnings, 0);
     int status = EXIT_SUCCESS;
     if (options->command == COMMAND_PRINT_CONFIG) {

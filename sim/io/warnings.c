@@ -66,3 +66,14 @@ void warnings_add_all(Warnings *warnings, const Warnings *more) {
         warnings_add_of_kind(warnings, more->kinds[i], more->messages[i]);
     }
 }
+
+void warnings_drop(Warnings *warnings, const char *words) {
+    int kept = 0;
+    for (int i = 0; i < warnings->count; i++) {
+        if (!strstr(warnings->kinds[i], words)) {
+            memmove(warnings->messages[kept], warnings->messages[i], sizeof warnings->messages[i]);
+            warnings->kinds[kept++] = warnings->kinds[i];
+        }
+    }
+    warnings->count = kept;
+}

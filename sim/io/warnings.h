@@ -16,5 +16,7 @@ __attribute__((format(printf, 2, 3))) void warnings_add(Warnings *warnings, cons
 
 void warnings_add_all(Warnings *warnings, const Warnings *more);
 
+void warnings_drop(Warnings *warnings, const char *words); // those whose kind has these words
+
 // For a kind that its format does not tell from others. `kind` must stay valid.
 void warnings_add_of_kind(Warnings *warnings, const char *kind, const char *text);

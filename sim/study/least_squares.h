@@ -1,4 +1,5 @@
-// Fits up to two bounded parameters to noisy, costly residuals, by damped Gauss-Newton steps.
+// Fits up to two bounded parameters to noisy, costly residuals, by Gauss-Newton steps that NLopt
+// keeps within the bounds. A search without slopes would need several times as many residuals.
 #pragma once
 
 #include "sim/sim.h"
