@@ -38,8 +38,7 @@
     ROW(fan_beta, REAL, 1.5, 0.6, 20, FROM(0.6, 20),                                               \
         .help = "The paint along a fan: 1 is even, 1.5 an ellipse, and 3 or more a bell")          \
     ROW(fan_split, REAL, 0, 0, 0.9, FROM(0, 0.9), .is_share = true,                                \
-        .help =                                                                                    \
-            "Parts a fan into two lobes: about 0.25 flattens its top, and more gives two peaks")   \
+        .help = "Parts a fan into two lobes: 0.4 flattens a bell, and 0.5 gives two peaks")        \
     ROW(roll_deg, REAL, 0, -1e9, 1e9, FROM(-360, 360), .unit = "degrees",                          \
         .help = "Turns the fan anticlockwise, seen from behind the can; at 0 it is upright")       \
     ROW(flow_g_s, REAL, 0.8, 0, 1e6, ABOVE(0, 1000), .unit = "g/s",                                \

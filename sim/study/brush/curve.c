@@ -46,22 +46,27 @@ static AsPaperDef strip_for(const BrushPass *pass, AsVector normal) {
     return paper;
 }
 
-// Gravity makes a fan sag, but nothing says which way the measured positions run. So the halves on
-// either side of the paint's middle are averaged.
-static BrushCurve folded(const BrushCurve *curve, double scale) {
+static BrushCurve centred(const BrushCurve *curve, double scale) {
     double sum = 1e-300, moment = 0;
     for (int i = 0; i < CURVE_POINTS; i++) {
         sum += curve->share_per_m[i];
         moment += curve->share_per_m[i] * (i - MIDDLE) * curve->step;
     }
-    BrushCurve even = {.step = curve->step};
+    BrushCurve moved = {.step = curve->step};
     for (int i = 0; i < CURVE_POINTS; i++) {
-        const double out = (i - MIDDLE) * curve->step;
-        even.share_per_m[i] =
-            scale / 2 *
-            (brush_curve_at(curve, moment / sum + out) + brush_curve_at(curve, moment / sum - out));
+        moved.share_per_m[i] =
+            scale * brush_curve_at(curve, moment / sum + (i - MIDDLE) * curve->step);
     }
-    return even;
+    return moved;
+}
+
+void brush_curve_lean(BrushCurve *curve, double lean) {
+    for (double *low = curve->share_per_m, *high = low + CURVE_POINTS - 1; low < high;
+         low++, high--) {
+        const double exchanged = (1 - lean) / 2 * (*high - *low);
+        *low += exchanged;
+        *high -= exchanged;
+    }
 }
 
 bool brush_curve_spray(const AsSimDef *scene, const AsCanDef *gun, const BrushPass *pass,
@@ -85,7 +90,7 @@ bool brush_curve_spray(const AsSimDef *scene, const AsCanDef *gun, const BrushPa
                                mean_um.share_per_m};
         ok = film_scan(sim, &rows, 1, error);
         const double emitted_um_m2 = 1e-3 * as_sim_totals(sim).solids_emitted_mm3;
-        *curve = folded(&mean_um, def.paper.width / emitted_um_m2);
+        *curve = centred(&mean_um, def.paper.width / emitted_um_m2);
     }
     as_sim_destroy(sim);
     return ok;

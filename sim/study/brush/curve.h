@@ -14,6 +14,10 @@ typedef struct BrushCurve {
 
 double brush_curve_at(const BrushCurve *curve, double offset);
 
+// Gravity makes an upright fan lopsided, and nothing says which way the measured positions run. A
+// lean of 1 keeps the curve, -1 mirrors it, and 0 makes it even, as a level fan's is.
+void brush_curve_lean(BrushCurve *curve, double lean);
+
 // The gun faces a bare wall in the scene's air, with its fan across the travel. No parcel affects
 // another, so a pass is a still gun's spot, summed along the travel.
 bool brush_curve_spray(const AsSimDef *scene, const AsCanDef *gun, const BrushPass *pass,

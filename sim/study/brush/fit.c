@@ -18,7 +18,8 @@
 // Of shapes that fit alike, the plainest is taken. This is what a misfit of 0.4 % costs.
 #define ODDNESS_COST 1.6e-5
 
-// Logarithms of the settings, but for the split. Each pass's middle follows, in its widths.
+// Logarithms of the settings, but for the split. The lean follows, and each pass's middle in its
+// widths.
 enum {
     FAN,
     BETA,
@@ -26,13 +27,15 @@ enum {
     DV50,
     SPEED,
     FLOW,
+    SETTINGS,
+    LEAN = SETTINGS,
     MIDDLES
 };
 static_assert(MIDDLES + MAX_BRUSH_PASSES <= MAX_UNKNOWNS, "each pass has an unknown");
 
-static const double lowest[MIDDLES] = {2, 0.6, 0, 5, 3, 1e-3};
-static const double highest[MIDDLES] = {120, 10, 0.9, 300, 300, 1000};
-static const double longest_step[MIDDLES] = {0.7, 1.5, 0.6, 0.5, 2, 2}; // in one round
+static const double lowest[SETTINGS] = {2, 0.6, 0, 5, 3, 1e-3};
+static const double highest[SETTINGS] = {120, 10, 0.9, 300, 300, 1000};
+static const double longest_step[SETTINGS] = {0.7, 1.5, 0.6, 0.5, 2, 2}; // in one round
 
 static const Flight usual_flight = {0.9, 0.05, 2};
 
@@ -77,10 +80,10 @@ static void start_fit(const BrushProblem *problem, const double *unknowns, bool 
                       BrushFit *fit) {
     AsCanDef *gun = &fit->gun;
     *gun = *problem->gun;
-    double *const settings[MIDDLES] = {&gun->fan_deg, &gun->fan_beta, &gun->fan_split,
-                                       &gun->dv50_um, &gun->speed,    &gun->flow_g_s};
+    double *const settings[SETTINGS] = {&gun->fan_deg, &gun->fan_beta, &gun->fan_split,
+                                        &gun->dv50_um, &gun->speed,    &gun->flow_g_s};
     fit->is_amount_bounded = false;
-    for (int i = 0; i < MIDDLES; i++) {
+    for (int i = 0; i < SETTINGS; i++) {
         if (is_fitted(problem->amount, i)) {
             const double value = setting_of(unknowns, i, as_printed);
             *settings[i] = value;
@@ -146,6 +149,7 @@ static double sketched_cost(void *context, const double *unknowns) {
             curve->share_per_m[i] =
                 efficiency * (curve->share_per_m[i] + anchor->lessons[p].rest.share_per_m[i]);
         }
+        brush_curve_lean(curve, unknowns[LEAN]);
     }
     return compare(profile, &fit) + oddness_cost(unknowns);
 }
@@ -157,9 +161,9 @@ static MinimumSearch search_near(Anchor *anchor, double trust) {
                             .count = MIDDLES + anchor->problem->profile->pass_count};
     for (int i = 0; i < search.count; i++) {
         const double now = anchor->unknowns[i];
-        if (i >= MIDDLES) {
-            search.lowest[i] = -0.5;
-            search.highest[i] = 0.5;
+        if (i >= SETTINGS) {
+            search.highest[i] = i == LEAN ? 1 : 0.5;
+            search.lowest[i] = -search.highest[i];
         } else if (!is_fitted(anchor->problem->amount, i)) {
             search.lowest[i] = search.highest[i] = now;
         } else {
@@ -242,6 +246,7 @@ static bool simulate(Anchor *anchor, BrushFit *fit, AsError *error) {
             fitted->efficiency += fitted->curve.share_per_m[i] * fitted->curve.step;
         }
         learn((Study){&fit->gun, pass, fitted, &anchor->lessons[p]});
+        brush_curve_lean(&fitted->curve, anchor->unknowns[LEAN]);
     }
     return true;
 }
