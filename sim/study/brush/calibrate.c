@@ -18,24 +18,42 @@
 #define FEWEST_PAINTED 5
 #define MOST_SHOWN_ROWS 40
 
-static bool require(const ConfigSection *section, const char *key, const char *what,
-                    AsError *error) {
-    if (config_entry(section, key)) {
-        return true;
-    }
-    as_fail(error, AS_BAD_INPUT,
-            "a brush profile needs %s; give it in the can's section, or with --set can.%s.%s=VALUE",
-            what, section->name, key);
+static bool ask_for(const ConfigSection *section, const char *key, const char *what,
+                    const char *column, AsError *error) {
+    as_fail(
+        error, AS_BAD_INPUT,
+        "a brush profile needs %s; give it in the can's section, with --set can.%s.%s=VALUE, or "
+        "in a column %s",
+        what, section->name, key, column);
     return blame_setting(section, key, error);
 }
 
-static BrushAmount amount_for(const ConfigSection *section, const AsCanDef *gun, int passes) {
+// The keys' defaults say nothing of how a pass was made, so they are not taken.
+static bool complete_pass(const ConfigSection *section, const SceneCan *can, BrushPass *pass,
+                          AsError *error) {
+    if (isnan(pass->distance) && !config_entry(section, "standoff")) {
+        return ask_for(section, "standoff", "the pass's distance from the nozzle to the panel (m)",
+                       "distance_m", error);
+    }
+    if (isnan(pass->speed) && can->path.speed == 0) {
+        return ask_for(section, "path_speed", "the speed at which the gun made the pass (m/s)",
+                       "speed_m_s", error);
+    }
+    pass->distance = isnan(pass->distance) ? can->tracing.standoff : pass->distance;
+    pass->speed = isnan(pass->speed) ? can->path.speed : pass->speed;
+    return true;
+}
+
+static BrushAmount amount_for(const ConfigSection *section, const AsCanDef *gun,
+                              const BrushProfile *profile) {
     const bool knows_sizes = gun->size_rows > 0 || gun->diameter_um > 0;
     if (config_entry(section, "flow_g_s") ||
         config_replacement(section, setting_find(SECTION_CAN, "flow_g_s"))) {
         return knows_sizes ? AMOUNT_BY_SPEED : AMOUNT_BY_DV50;
     }
-    return passes > 1 && !knows_sizes ? AMOUNT_BY_FLOW_AND_DV50 : AMOUNT_BY_FLOW;
+    const bool has_two_distances =
+        profile->passes[profile->pass_count - 1].distance > profile->passes[0].distance;
+    return has_two_distances && !knows_sizes ? AMOUNT_BY_FLOW_AND_DV50 : AMOUNT_BY_FLOW;
 }
 
 static bool check_pass(const BrushProblem *problem, const BrushPass *pass,
@@ -47,14 +65,14 @@ static bool check_pass(const BrushProblem *problem, const BrushPass *pass,
                 1000 * pass->width, pass->distance);
         return blame_setting(section, "standoff", error);
     }
-    const double sprayed_um_m = brush_area_um_m(problem->gun, problem->travel_speed);
+    const double sprayed_um_m = brush_area_um_m(problem->gun, pass->speed);
     if (!brush_fits_flow(problem->amount) && !(pass->area_um_m <= MOST_EFFICIENCY * sprayed_um_m)) {
-        const double to_ml_min = 60 * problem->travel_speed;
+        const double to_ml_min = 60 * pass->speed;
         as_fail(error, AS_BAD_INPUT,
                 "at %g m/s the profile holds %.3g mL/min of dry film, but the gun sprays only "
                 "%.3g; check the speed, the flow and the solids, and that the film is dry and of "
                 "one pass; or leave the flow out, to have it fitted",
-                problem->travel_speed, to_ml_min * pass->area_um_m, to_ml_min * sprayed_um_m);
+                pass->speed, to_ml_min * pass->area_um_m, to_ml_min * sprayed_um_m);
         return blame_setting(section, "path_speed", error);
     }
     return true;
@@ -65,7 +83,7 @@ static void doubt_pass(const BrushPass *pass, const FittedPass *fitted, Warnings
         warnings_add(doubts,
                      "the fit at %g m is poor, with a misfit of %.1f %% of the peak and %.1f %% at "
                      "worst; check the readings with the largest residuals, and that the gauge "
-                     "reads 0 on the bare panel; the model's fan is symmetric",
+                     "reads 0 on the bare panel; the model's fan is alike on both sides",
                      pass->distance, 100 * fitted->rms_misfit, 100 * fitted->worst_misfit);
     }
     if (fmax(pass->readings[0].film_um, pass->readings[pass->count - 1].film_um) >
@@ -93,7 +111,7 @@ static void list_doubts(const BrushProblem *problem, const BrushFit *fit, Warnin
                      "units, the speed, the flow and the solids",
                      100 * fit->passes[0].efficiency);
     }
-    if (problem->amount == AMOUNT_BY_FLOW) {
+    if (brush_fits_flow(problem->amount)) {
         warnings_add(doubts, "the data cannot tell the flow from the share of it that lands; give "
                              "flow_ml_min or flow_g_s, and the solids");
     }
@@ -103,7 +121,7 @@ static void write_pass(const BrushProblem *problem, const BrushFit *fit, int p, 
     const BrushPass *pass = &problem->profile->passes[p];
     const FittedPass *fitted = &fit->passes[p];
     const int stride = (pass->count + MOST_SHOWN_ROWS - 1) / MOST_SHOWN_ROWS;
-    (void)fprintf(out, "# One pass from %g m at %g m/s", pass->distance, problem->travel_speed);
+    (void)fprintf(out, "# One pass from %g m at %g m/s", pass->distance, pass->speed);
     if (stride > 1) {
         (void)fprintf(out, "; one reading in %d is shown", stride);
     }
@@ -158,31 +176,21 @@ bool brush_calibrate(const AsScene *scene, int can, BrushProfile *profile, FILE 
                      Warnings *warnings, AsError *error) {
     const ConfigSection *section = &scene->config->cans[can];
     const AsCanDef *gun = &scene->def.cans[can];
-    if (isnan(profile->passes[0].distance)) {
-        if (!require(section, "standoff", "the pass's distance from the nozzle to the panel (m)",
-                     error)) {
-            return false;
-        }
-        profile->passes[0].distance = scene->cans[can].tracing.standoff;
-    }
-    const BrushAmount amount = amount_for(section, gun, profile->pass_count);
+    const BrushAmount amount = amount_for(section, gun, profile);
     const BrushProblem problem = {
         .scene = &scene->def,
         .gun = gun,
         .profile = profile,
-        .travel_speed = scene->cans[can].tracing.speed,
         .amount = amount,
         .knows_cone = config_entry(section, "cone_deg") || scene->cans[can].cap != CAP_NONE,
-        .may_change_spread = brush_fits_dv50(amount) && !config_entry(section, "size_spread"),
+        .may_change_spread = amount == AMOUNT_BY_DV50 && !config_entry(section, "size_spread"),
         .parcels = (int)fmax(5000, calibration_parcels(gun) / 2.0),
         .progress = scene->source.progress};
-    bool ok =
-        require(section, "path_speed", "the speed at which the gun made the pass (m/s)", error);
-    for (int p = 0; ok && p < profile->pass_count; p++) {
-        ok = check_pass(&problem, &profile->passes[p], section, error);
-    }
-    if (!ok) {
-        return false;
+    for (BrushPass *pass = profile->passes; pass < profile->passes + profile->pass_count; pass++) {
+        if (!complete_pass(section, &scene->cans[can], pass, error) ||
+            !check_pass(&problem, pass, section, error)) {
+            return false;
+        }
     }
     BrushFit fit;
     if (!brush_fit(&problem, &fit, error)) {

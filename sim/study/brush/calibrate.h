@@ -4,6 +4,6 @@
 #include "sim/scene/state.h"
 #include "sim/study/brush/profile.h"
 
-// Passes without a distance get the can's standoff.
+// Passes without a distance or a speed get the can's standoff and path_speed.
 bool brush_calibrate(const AsScene *scene, int can, BrushProfile *profile, FILE *out,
                      Warnings *warnings, AsError *error);

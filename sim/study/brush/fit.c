@@ -58,7 +58,7 @@ double brush_area_um_m(const AsCanDef *gun, double travel_speed) {
 }
 
 double brush_fit_um_at(const BrushFit *fit, int pass, double position) {
-    return fit->um_m *
+    return fit->passes[pass].um_m *
            brush_curve_at(&fit->passes[pass].curve, position - fit->passes[pass].middle);
 }
 
@@ -92,9 +92,9 @@ static void start_fit(const BrushProblem *problem, const double *unknowns, bool 
     }
     // A fan as round as its cone has one jet, which would blur its shape.
     gun->cone_deg = fmin(gun->cone_deg, problem->knows_cone ? gun->fan_deg : gun->fan_deg / 2);
-    fit->um_m = brush_area_um_m(gun, problem->travel_speed);
     for (int p = 0; p < problem->profile->pass_count; p++) {
         const BrushPass *pass = &problem->profile->passes[p];
+        fit->passes[p].um_m = brush_area_um_m(gun, pass->speed);
         fit->passes[p].middle = pass->middle + unknowns[MIDDLES + p] * pass->width;
     }
 }
@@ -257,7 +257,7 @@ static Anchor first_guess(const BrushProblem *problem) {
     const AsCanDef *gun = problem->gun;
     const double flow_g_s = gun->flow_g_s *
                             fmax(pass->area_um_m, 0.1 * pass->peak_um * pass->width) /
-                            (USUAL_EFFICIENCY * brush_area_um_m(gun, problem->travel_speed));
+                            (USUAL_EFFICIENCY * brush_area_um_m(gun, pass->speed));
     Anchor anchor = {.problem = problem,
                      .unknowns = {[FAN] = log(atan(pass->width / 2 / pass->distance) * 360 / M_PI),
                                   [BETA] = log(1.5),

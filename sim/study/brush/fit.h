@@ -14,7 +14,7 @@ typedef enum BrushAmount {
     AMOUNT_BY_DV50,  // the flow is known, so the profile tells the transfer efficiency
     AMOUNT_BY_SPEED, // the same, where the droplets' sizes are known too
     AMOUNT_BY_FLOW,
-    AMOUNT_BY_FLOW_AND_DV50 // a second distance tells them apart
+    AMOUNT_BY_FLOW_AND_DV50 // so that the loss grows with the distance as measured
 } BrushAmount;
 
 static inline bool brush_fits_dv50(BrushAmount amount) {
@@ -28,8 +28,7 @@ static inline bool brush_fits_flow(BrushAmount amount) {
 typedef struct BrushProblem {
     const AsSimDef *scene;
     const AsCanDef *gun;
-    const BrushProfile *profile; // whose passes have their distances
-    double travel_speed;
+    const BrushProfile *profile; // whose passes have their distances and speeds
     BrushAmount amount;
     bool knows_cone, may_change_spread;
     int parcels; // in each trial
@@ -39,6 +38,7 @@ typedef struct BrushProblem {
 typedef struct FittedPass {
     BrushCurve curve;
     double middle; // among the measured positions
+    double um_m;   // the area under the pass if all of the paint landed
     double efficiency;
     double rms_misfit, worst_misfit; // as shares of the peak; the first only where there is paint
 } FittedPass;
@@ -46,7 +46,6 @@ typedef struct FittedPass {
 typedef struct BrushFit {
     AsCanDef gun;
     FittedPass passes[MAX_BRUSH_PASSES];
-    double um_m;            // the area under a pass if all of the paint landed
     bool is_amount_bounded; // a setting that decides the amount ran into its bound
 } BrushFit;
 

@@ -7,6 +7,8 @@
 
 #define NEAREST 0.01
 #define FARTHEST 3.0
+#define SLOWEST 0.001
+#define FASTEST 20.0
 #define LONGEST 100.0 // positions may be a machine's
 #define THICKEST_UM 1e4
 #define PAINTED 0.1 // of the peak
@@ -15,7 +17,8 @@
 enum {
     POSITION,
     THICKNESS,
-    DISTANCE
+    DISTANCE,
+    SPEED
 };
 
 static const TableColumn columns[] = {
@@ -30,29 +33,34 @@ static const TableColumn columns[] = {
                    .needs_unit = true,
                    .is_required = true},
     [DISTANCE] = {.name = "distance_m", .names = "distance standoff", .unit = UNIT_M},
+    [SPEED] = {.name = "speed_m_s",
+               .names = "speed velocity pathspeed travelspeed gunspeed",
+               .unit = UNIT_M_S},
 };
 
 const TableDef brush_table = {.columns = columns, .column_count = COUNT_OF(columns)};
 
-static bool check_distance(const TableRow *row, AsError *error) {
-    const double distance = row->values[DISTANCE];
-    if (!row->has_column[DISTANCE]) {
+// A column that describes the pass.
+static bool check_column(const TableRow *row, int column, double least, double most,
+                         AsError *error) {
+    const char *name = columns[column].name, *unit = unit_symbol(columns[column].unit);
+    const double value = row->values[column];
+    if (!row->has_column[column]) {
         return true;
     }
-    if (isnan(distance) || row->written_in[DISTANCE] == NO_UNIT) {
-        return as_fail(
-            error, AS_BAD_INPUT,
-            "column distance_m: every row needs one, with a unit there or in the heading");
+    if (isnan(value) || row->written_in[column] == NO_UNIT) {
+        return as_fail(error, AS_BAD_INPUT,
+                       "column %s: every row needs one, with a unit there or in the heading", name);
     }
-    return (distance >= NEAREST && distance <= FARTHEST) ||
+    return (value >= least && value <= most) ||
            as_fail(error, AS_BAD_INPUT,
-                   "column distance_m: got %g m, expected %g to %g m from the nozzle to the panel",
-                   distance, NEAREST, FARTHEST);
+                   "column %s: got %g %s, expected the pass's, from %g to %g %s", name, value, unit,
+                   least, most, unit);
 }
 
 bool brush_profile_add_row(void *context, const TableRow *row, AsError *error) {
     BrushProfile *profile = context;
-    const BrushReading reading = {row->values[DISTANCE], row->values[POSITION],
+    const BrushReading reading = {row->values[DISTANCE], row->values[SPEED], row->values[POSITION],
                                   row->values[THICKNESS]};
     if (isnan(reading.film_um)) {
         return true; // not measured
@@ -76,7 +84,8 @@ bool brush_profile_add_row(void *context, const TableRow *row, AsError *error) {
         return as_fail(error, AS_FAILED, "out of memory");
     }
     profile->readings[profile->count++] = reading;
-    return check_distance(row, error);
+    return check_column(row, DISTANCE, NEAREST, FARTHEST, error) &&
+           check_column(row, SPEED, SLOWEST, FASTEST, error);
 }
 
 static int compare_numbers(double a, double b) {
@@ -85,7 +94,7 @@ static int compare_numbers(double a, double b) {
 
 static int compare_readings(const void *first, const void *second) {
     const BrushReading *a = first, *b = second;
-    return 4 * compare_numbers(a->distance, b->distance) +
+    return 8 * compare_numbers(a->distance, b->distance) + 4 * compare_numbers(a->speed, b->speed) +
            2 * compare_numbers(a->position, b->position) + compare_numbers(a->film_um, b->film_um);
 }
 
@@ -129,11 +138,12 @@ bool brush_profile_finish(BrushProfile *profile, AsError *error) {
     while (at < end) {
         if (profile->pass_count == MAX_BRUSH_PASSES) {
             return as_fail(error, AS_BAD_INPUT,
-                           "a profile may have passes from at most %d distances", MAX_BRUSH_PASSES);
+                           "a profile may have at most %d passes, each of one distance and speed",
+                           MAX_BRUSH_PASSES);
         }
         BrushPass *pass = &profile->passes[profile->pass_count++];
-        *pass = (BrushPass){.distance = at->distance, .readings = at};
-        for (; at < end && !(at->distance > pass->distance); at++) {
+        *pass = (BrushPass){.distance = at->distance, .speed = at->speed, .readings = at};
+        for (; at < end && !(at->distance > pass->distance || at->speed > pass->speed); at++) {
             pass->count++;
         }
         survey(pass);

@@ -1,5 +1,5 @@
 // A brush profile: the dry film across one straight pass of a gun, as someone measured it. A file
-// may hold passes from several distances.
+// may hold passes from several distances, or at several speeds.
 #pragma once
 
 #include "sim/io/table/reader.h"
@@ -8,11 +8,11 @@
 #define MAX_BRUSH_PASSES 4
 
 typedef struct BrushReading {
-    double distance, position, film_um;
+    double distance, speed, position, film_um;
 } BrushReading;
 
 typedef struct BrushPass {
-    double distance;              // NaN if the file does not say
+    double distance, speed;       // NaN if the file does not say
     const BrushReading *readings; // by rising position
     int count;
     int painted; // how many positions have a tenth of the peak or more

@@ -1,4 +1,4 @@
-"""Runs the commands of docs/worked-example.md, and holds the page to what they give."""
+"""Runs the commands of the worked examples in docs/, and holds the pages to what they give."""
 
 import csv
 import json
@@ -7,7 +7,9 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
+from brush import POSITIONS_MM, profile_um
 from conftest import Program
 
 NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?")
@@ -27,10 +29,11 @@ def assert_quoted(page: str, phrase: str, actual: float) -> None:
     assert abs(actual - float(shown)) <= 0.01 * actual + rounding, phrase
 
 
-def run_commands(page: str, program: Program) -> None:
+def run_commands(page: str, program: Program, quoting: list[bool]) -> None:
+    """`quoting` says which blocks of commands the page follows with their output."""
     env = program.env | {"PATH": f"{program.path.parent}:{program.env['PATH']}"}
     blocks = re.findall(r"```sh\n(.*?)```(?:\n\n```text\n(.*?)```)?", page, re.DOTALL)
-    assert [bool(quoted) for _, quoted in blocks] == [True, False, True, False]
+    assert [bool(quoted) for _, quoted in blocks] == quoting
     for commands, quoted in blocks:
         done = subprocess.run(["sh", "-ec", commands], cwd=program.folder, env=env,
                               capture_output=True, text=True, check=False)
@@ -41,12 +44,37 @@ def run_commands(page: str, program: Program) -> None:
             assert_same_but_for_noise(done.stdout, quoted)
 
 
+def assert_is_the_measured_gun(page: str, gun: str, program: Program) -> None:
+    """Fans of other settings can paint alike, so this compares what they paint."""
+    positions, measured = np.loadtxt(program.folder / "brush.csv", delimiter=",", skiprows=1).T
+    middle = float(re.findall(r"Its middle is at (\d+) mm", gun)[0])
+    film = profile_um(program, gun, 0.2, 0.4)
+    assert abs(np.interp(positions - middle, POSITIONS_MM, film) - measured).max() < 1.5
+    assert_quoted(page, "a flat top of N µm", film[47:53].mean())
+    assert_quoted(page, "would give N µm", film.sum() * 6 / 80)
+    assert_quoted(page, "the transfer efficiency is N %", film.sum() * 0.006 * 0.4 * 60 / 0.9)
+
+
 def test_worked_example(program: Program, repository: Path) -> None:
     if program.is_sanitized:
-        pytest.skip("sprays 15 million parcels; test_sweep and test_calibrate cover the code")
+        pytest.skip("sprays a million parcels; test_brush covers the code")
     page = (repository / "docs/worked-example.md").read_text(encoding="utf-8")
+    shutil.copytree(repository / "docs/examples/gun", program.folder, dirs_exist_ok=True)
+    run_commands(page, program, [False])
+
+    quoted = re.findall(r"```ini\n(.*?)```", page, re.DOTALL)[0]
+    fitted = (program.folder / "gun.ini").read_text()
+    assert NUMBER.sub("N", fitted).endswith(NUMBER.sub("N", quoted))
+    for gun in (quoted, fitted):
+        assert_is_the_measured_gun(page, gun, program)
+
+
+def test_worked_example_of_a_can(program: Program, repository: Path) -> None:
+    if program.is_sanitized:
+        pytest.skip("sprays 15 million parcels; test_sweep and test_calibrate cover the code")
+    page = (repository / "docs/worked-example-can.md").read_text(encoding="utf-8")
     shutil.copytree(repository / "docs/examples/panel", program.folder, dirs_exist_ok=True)
-    run_commands(page, program)
+    run_commands(page, program, [True, False, True, False])
 
     stats = json.loads((program.folder / "panel.json").read_text())
     used, efficiency = stats["paint"]["used_g"], stats["transfer_efficiency"]
