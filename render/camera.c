@@ -5,8 +5,8 @@
 #include "render/render.h"
 #include "render/shading/can.h"
 #include "render/shading/wall.h"
-#include "sim/def/corners.h"
 #include "sim/def/model_basis.h"
+#include "sim/def/motion.h"
 #include "sim/def/paper_basis.h"
 
 static const float frame_fill = 0.9f; // of the picture, leaving room for the HUD
@@ -60,20 +60,28 @@ static void include_paper(Edges edges[2], const AsPaperDef *paper, AsVector orig
     }
 }
 
-// Returns the middle of the parts' bounds.
+typedef struct PartsFraming {
+    Edges *edges;
+    AsVector origin;
+    vec3s low, high;
+} PartsFraming;
+
+static void include_corner(void *context, AsVector corner) {
+    PartsFraming *framing = context;
+    const vec3s at = as_glm_from(framing->origin, corner);
+    include_point(framing->edges, at);
+    framing->low = glms_vec3_minv(framing->low, at);
+    framing->high = glms_vec3_maxv(framing->high, at);
+}
+
+// Wherever they move to. Returns the middle of their bounds.
 static vec3s include_parts(Edges edges[2], const AsSimDef *def, AsVector origin) {
-    vec3s low = glms_vec3_broadcast(INFINITY);
-    vec3s high = glms_vec3_broadcast(-INFINITY);
-    for (int index = 0; index < def->part_count; index++) {
-        const AsPartDef *part = &def->parts[index];
-        for (size_t corner = 0; corner < 3 * part->triangle_count; corner++) {
-            const vec3s at = as_glm_from(origin, as_corner_of(part, corner / 3, corner));
-            include_point(edges, at);
-            low = glms_vec3_minv(low, at);
-            high = glms_vec3_maxv(high, at);
-        }
+    PartsFraming framing = {edges, origin, glms_vec3_broadcast(INFINITY),
+                            glms_vec3_broadcast(-INFINITY)};
+    for (int part = 0; part < def->part_count; part++) {
+        as_visit_corners_on_tour(&def->parts[part], include_corner, &framing);
     }
-    return glms_vec3_center(low, high);
+    return glms_vec3_center(framing.low, framing.high);
 }
 
 static void include_cans(Edges edges[2], const AsSimDef *def, AsVector origin) {

@@ -158,8 +158,11 @@ static bool draw(AsRenderer *renderer, const AsCamera *camera, ParticlePass *pas
         as_mist_view(&renderer->mist, &lens, fmaxf(paper.width, paper.height), &canvas->cells);
     mist.part_depths = canvas->parts.mist_depths.device;
     const AsDevice *device = renderer->device;
+    // The scan comes before the step, and must show what is after it.
+    const uint64_t frame = as_sim_info(renderer->sim).frame + (pass == as_sim_step_drawing);
     if (!as_begin_stage(device, AS_STAGE_SCAN, error) ||
-        !as_parts_canvas_follow(renderer->sim, &canvas->parts, &lens, &canvas->cells, error) ||
+        !as_parts_canvas_follow(renderer->sim, &canvas->parts, &lens,
+                                style->parts_at_rest ? AS_AT_REST : frame, &canvas->cells, error) ||
         !pass(renderer->sim, &mist, error) || !as_begin_stage(device, AS_STAGE_COMPOSE, error)) {
         return false;
     }

@@ -36,7 +36,8 @@ typedef struct AsViewStyle {
     AsMistColoring coloring;
     AsAirView air;
     bool hides_cans;
-    bool plays_take; // only cans that spray are shown, and as if in the hand
+    bool parts_at_rest; // and not where their motion has taken them
+    bool plays_take;    // only cans that spray are shown, and as if in the hand
     AsRing ring;
     AsHand hand;
 } AsViewStyle;

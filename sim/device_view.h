@@ -4,7 +4,7 @@
 
 #include "sim/base/card.h"
 #include "sim/device/device.h"
-#include "sim/geometry/view.h"
+#include "sim/geometry/motion/stance.h"
 
 typedef struct AsMistStyle {
     int layer;
@@ -59,6 +59,8 @@ AsPaperView as_sim_paper_view(const AsSim *sim);
 // For kernels only. The parts' cells are further texels of the paper's swatches and film.
 AsPartsView as_sim_parts_view(const AsSim *sim);
 AsPartsView as_sim_parts_host_view(const AsSim *sim); // the same, for the host
+// Corner 0 to 7 of a part's bounds at rest, where it has got to in the world.
+AsVector as_sim_part_corner(const AsSim *sim, int part, int corner, AsMoment moment);
 
 // as_sim_step, adding each particle to the view in the same pass. Both bring the paper's swatches
 // up to date; this one lets the shine of drying paint lag by a few frames.

@@ -21,6 +21,7 @@ extern "C" {
 #define AS_MAX_THREADS 1024
 #define AS_MAX_UNDO_STROKES 32
 #define AS_MAX_PARTS 64
+#define AS_MAX_SPIN_RPM 10000
 #define AS_MAX_TRIANGLES 20000000
 #define AS_MAX_SIZE_ROWS 1000000
 #define AS_SIZE_BINS 64
@@ -185,13 +186,26 @@ typedef struct AsPaperDef {
     double stencil_angle_deg; // anticlockwise about its middle
 } AsPaperDef;
 
+// A rotation. It may have any length but zero, and {1, 0, 0, 0} is none.
+typedef struct AsQuaternion {
+    double w, x, y, z;
+} AsQuaternion;
+
+// From one row to the next a part moves straight and turns the shorter way, each at a steady rate.
+// It waits at the first row and stops at the last, and cannot jump.
+typedef struct AsPartRow {
+    double time_s;     // on the scene's clock
+    AsVector position; // of its pivot, in the world
+    AsQuaternion turn; // about the pivot, from its pose at rest
+} AsPartRow;
+
 typedef enum AsPartRole {
     AS_ROLE_PART, // it is there to be coated
     AS_ROLE_MASK  // its paint is waste, and counts as masked
 } AsPartRole;
 
 // A mesh that catches paint and turns the air; the spray model only. It may be open, thin or
-// non-manifold, and have cracks, repeated faces and solids that overlap. Both arrays are copied.
+// non-manifold, and have cracks, repeated faces and solids that overlap. Its arrays are copied.
 typedef struct AsPartDef {
     const float *vertices; // x, y and z of each, from `position`
     size_t vertex_count;
@@ -202,7 +216,19 @@ typedef struct AsPartDef {
     AsVector position; // in the world; it keeps a far part's vertices small, and so exact
     double largest_cell; // that a cell_size of 0 may stand for, unless this is 0 too
     AsPartRole role;
+
+    // Motion. The fields above give its pose at rest, in which its bounds and its facets stay.
+    AsVector pivot;        // from `position`: the point that it spins about, and its path carries
+    double spin_rpm;       // anticlockwise as seen from the axis's tip, from time 0 on
+    AsVector spin_axis;    // at rest; the path turns it with the part
+    const AsPartRow *path; // may be NULL
+    size_t path_rows;
 } AsPartDef;
+
+// The point of a part that is at p at rest is now at origin + p.x * x + p.y * y + p.z * z.
+typedef struct AsPartPose {
+    AsVector origin, x, y, z;
+} AsPartPose;
 
 // A rate of AS_AUTO is what two cores fly at 60 fps, or more if this goal needs it: up to 3e7,
 // and to what max_particles has room for.
@@ -320,7 +346,7 @@ typedef struct AsInfo {
 } AsInfo;
 
 typedef struct AsPartInfo {
-    AsVector low, high; // its bounds
+    AsVector low, high; // its bounds at rest
     uint64_t triangles; // of its definition, without those that are flat, repeated or buried
     bool closed;        // solid: paint reaches only one side of most of its surface
     double area_m2;     // of its film, which covers each side that can be reached from outside
@@ -387,6 +413,8 @@ typedef struct AsHit {
 AsSimDef as_sim_def_default(AsModel model);
 AsCanDef as_can_def_default(AsModel model);
 AsPartDef as_part_def_default(void);
+
+AsPartPose as_part_pose(const AsPartDef *part, double time_s); // of a definition that is valid
 
 // Checks a definition as as_sim_create does, but for memory and the back end.
 bool as_sim_def_check(const AsSimDef *def, AsError *error);

@@ -56,10 +56,11 @@ static bool write_views(FILE *page, const Result *result, AsError *error) {
     for (int i = 0; i < result->scene->def.part_count; i++) {
         highest_um = fmax(highest_um, result->parts[i].readings.sampled.max_um);
     }
-    const AsViewStyle paint = {.hides_cans = true};
+    const AsViewStyle paint = {.hides_cans = true, .parts_at_rest = true};
     const AsViewStyle heat = {.heat_map = true,
                               .heat_max_um = thickness_scale_top(&result->scene->film, highest_um),
-                              .hides_cans = true};
+                              .hides_cans = true,
+                              .parts_at_rest = true};
     static const char *const titles[2][2] = {
         {"The painted parts", "Thickness on the parts"},
         {"From the other side", "Thickness on the other side"}};

@@ -11,6 +11,7 @@ typedef struct AsBounds {
 typedef struct AsObstacles {
     AsPaperView paper;
     AsPartsView parts;
+    AsMoment now;
     AsBounds subject; // round the parts, or the paper if there are none
 } AsObstacles;
 

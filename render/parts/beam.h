@@ -2,7 +2,7 @@
 // time, and a GPU thread one pixel.
 #pragma once
 
-#include "render/parts/views.h"
+#include "render/parts/motion.h"
 #include "render/shading/part.h"
 #include "sim/geometry/touch.h"
 

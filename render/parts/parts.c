@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-static AsPartsLens parts_lens(const AsLens *lens, const AsPaperView *paper) {
+static AsPartsLens parts_lens(const AsLens *lens, const AsPaperView *paper, uint64_t frame) {
     const AsBasis basis = as_paper_axes_at(paper, (AsVector){0, 0, 0});
     const AsVector eye = as_vector_of_glm(lens->eye);
     const mat3s to_pixel = as_lens_projection(lens);
@@ -21,7 +21,9 @@ static AsPartsLens parts_lens(const AsLens *lens, const AsPaperView *paper) {
         .ray_y = as_lens_ray_along(lens, as_glm_of(paper->up)),
         .ray_z = as_lens_ray_along(lens, as_glm_of(paper->normal)),
         .wall_nearness = as_lens_wall(lens, paper).nearness,
-        .lamp = as_narrow(as_direction_in(&basis, as_vector_of_glm(lamp)))};
+        .lamp = as_narrow(as_direction_in(&basis, as_vector_of_glm(lamp))),
+        .shows_rest = frame == AS_AT_REST,
+        .time_s = (double)frame / AS_FRAMES_PER_SECOND};
 }
 
 bool as_parts_canvas_create(AsSim *sim, AsPartsCanvas *canvas, int width, int height,
@@ -54,15 +56,14 @@ static AsRect joined(AsRect a, AsRect b) {
                     a.bottom > b.bottom ? a.bottom : b.bottom};
 }
 
-static AsRect parts_bounds(const AsSim *sim, const AsLens *lens) {
+static AsRect parts_bounds(const AsSim *sim, const AsLens *lens, const AsPartsLens *shown) {
     AsRect rect = {0};
     for (int part = 0; part < (int)as_sim_parts_view(sim).count; part++) {
-        const AsPartInfo info = as_sim_part_info(sim, part);
         vec3s corners[8];
         for (int i = 0; i < 8; i++) {
-            corners[i] = as_glm_from(lens->origin, (AsVector){i & 1 ? info.high.x : info.low.x,
-                                                              i & 2 ? info.high.y : info.low.y,
-                                                              i & 4 ? info.high.z : info.low.z});
+            corners[i] = as_glm_from(
+                lens->origin,
+                as_sim_part_corner(sim, part, i, as_moment(!shown->shows_rest, shown->time_s)));
         }
         rect = joined(rect, as_lens_bounds(lens, corners, 8));
     }
@@ -76,19 +77,20 @@ static bool scan(const AsDevice *device, const AsScanView *view, AsError *error)
            as_device_wait(device, error);
 }
 
-bool as_parts_canvas_follow(AsSim *sim, AsPartsCanvas *canvas, const AsLens *lens,
+bool as_parts_canvas_follow(AsSim *sim, AsPartsCanvas *canvas, const AsLens *lens, uint64_t frame,
                             const AsMistCells *cells, AsError *error) {
     if (!canvas->pixels.device) {
         return true;
     }
     const AsPaperView paper = as_sim_paper_view(sim);
-    const AsPartsLens now = parts_lens(lens, &paper);
+    const AsPartsView parts = as_sim_parts_view(sim);
+    const AsPartsLens now = parts_lens(lens, &paper, as_has_motion(&parts) ? frame : AS_AT_REST);
     // NOLINTNEXTLINE(*-memory-comparison, cert-*): a needless scan does no harm
     if (canvas->is_scanned && memcmp(&now, &canvas->lens, sizeof now) == 0) {
         return true;
     }
-    const AsRect rect = parts_bounds(sim, lens);
-    const AsScanView view = {.parts = as_sim_parts_view(sim),
+    const AsRect rect = parts_bounds(sim, lens, &now);
+    const AsScanView view = {.parts = parts,
                              .lens = now,
                              .rect = canvas->is_scanned ? joined(rect, canvas->rect)
                                                         : (AsRect){0, 0, lens->width, lens->height},
@@ -138,7 +140,7 @@ bool as_pick_parts(AsSim *sim, const AsBuffer *probes, const AsLens *lens, const
     const AsDevice *device = as_sim_device(sim);
     const AsPaperView paper = as_sim_paper_view(sim);
     const AsProbeView view = {.parts = as_sim_parts_view(sim),
-                              .lens = parts_lens(lens, &paper),
+                              .lens = parts_lens(lens, &paper, as_sim_info(sim).frame),
                               .film_um = paper.film_um,
                               .swatches = paper.swatches,
                               .probes = probes->device,

@@ -1,4 +1,4 @@
-// Sets up the passes of views.h, and keeps the scan until the camera moves.
+// Sets up the passes of views.h, and keeps the scan until the camera or a part moves.
 #pragma once
 
 #include "render/lens.h"
@@ -19,8 +19,11 @@ bool as_parts_canvas_create(AsSim *sim, AsPartsCanvas *canvas, int width, int he
                             const AsMistCells *cells, AsError *error);
 void as_parts_canvas_destroy(AsDevice *device, AsPartsCanvas *canvas);
 
-// Scans and waits, unless the last scan still holds.
-bool as_parts_canvas_follow(AsSim *sim, AsPartsCanvas *canvas, const AsLens *lens,
+#define AS_AT_REST UINT64_MAX // in place of a frame
+
+// Scans the parts as they are when the clock reads `frame`, and waits, unless the last scan still
+// holds.
+bool as_parts_canvas_follow(AsSim *sim, AsPartsCanvas *canvas, const AsLens *lens, uint64_t frame,
                             const AsMistCells *cells, AsError *error);
 
 // Those of the last scan. They last until the next.

@@ -4,11 +4,11 @@
 constexpr int BLOCK_SIDE = 8; // a warp's pixels lie close together, and so meet the same boxes
 constexpr int BLOCK = BLOCK_SIDE * BLOCK_SIDE;
 
-static __global__ void __launch_bounds__(BLOCK) scan(const AsScanView view) {
+template <bool moves> static __global__ void __launch_bounds__(BLOCK) scan(const AsScanView view) {
     const int column = view.rect.left + (int)(blockIdx.x * BLOCK_SIDE + threadIdx.x);
     const int row = view.rect.top + (int)(blockIdx.y * BLOCK_SIDE + threadIdx.y);
     if (column < view.rect.right && row < view.rect.bottom) {
-        as_scan_pixel(&view, column, row);
+        as_scan_pixel(&view, column, row, moves);
     }
 }
 
@@ -33,7 +33,8 @@ static int blocks_for(int threads, int per_block) {
 extern "C" void as_launch_scan_parts(AsScanView view, void *stream) {
     const dim3 blocks(blocks_for(view.rect.right - view.rect.left, BLOCK_SIDE),
                       blocks_for(view.rect.bottom - view.rect.top, BLOCK_SIDE));
-    scan<<<blocks, dim3(BLOCK_SIDE, BLOCK_SIDE), 0, (cudaStream_t)stream>>>(view);
+    const auto kernel = as_has_motion(&view.parts) ? scan<true> : scan<false>;
+    kernel<<<blocks, dim3(BLOCK_SIDE, BLOCK_SIDE), 0, (cudaStream_t)stream>>>(view);
 }
 
 extern "C" void as_launch_probe_parts(AsProbeView view, void *stream) {

@@ -67,9 +67,12 @@ AS_INLINE uint32_t as_spot_cell(const AsScanView *view, const AsTriangle *triang
 
 // 0 for a surface with no look.
 AS_INLINE uint32_t as_surface_cell(const AsScanView *view, uint32_t look, AsSpot spot, int column,
-                                   int row) {
-    return look != 0 ? as_spot_cell(view, &view->parts.triangles[spot.triangle], spot, column, row)
-                     : 0;
+                                   int row, bool moves) {
+    if (look == 0) {
+        return 0;
+    }
+    const AsTriangle triangle = as_shown_triangle(&view->parts, &view->lens, spot.triangle, moves);
+    return as_spot_cell(view, &triangle, spot, column, row);
 }
 
 // A cell of mist is hidden by what covers half of its first pixel.
@@ -77,32 +80,45 @@ AS_INLINE float as_mist_depth(uint32_t looks, float depth) {
     return as_look_share(as_covered_samples(looks)) >= 0.5f ? depth : INFINITY;
 }
 
-// All of the scan for one pixel.
-AS_INLINE void as_scan_pixel(const AsScanView *view, int column, int row) {
-    const AsPartsLens *lens = &view->lens;
-    const AsBeam beam = as_beam(lens, (float)column, (float)row, 1, 1);
-    AsSample samples[AS_SAMPLES];
-    for (int i = 0; i < AS_SAMPLES; i++) {
-        samples[i] = as_bare_sample(lens, beam.left + 0.5f + as_sample_x(i),
-                                    beam.top + 0.5f + as_sample_y(i));
-    }
-    uint32_t at = 0;
-    for (uint32_t leaf = 0; (leaf = as_next_leaf(&view->parts, lens, &beam, &at)) != 0;) {
-        for (uint32_t index = leaf / 8; index < leaf / 8 + leaf % 8; index++) {
-            AsOutline outline;
-            if (as_outline(&view->parts, lens, &beam, index, &outline)) {
-                for (int i = 0; i < AS_SAMPLES; i++) {
-                    samples[i] = as_cover_sample(&outline, 0.5f + as_sample_x(i),
-                                                 0.5f + as_sample_y(i), samples[i]);
+// Covers the samples of the pixel that has its top left corner here. A single one is in its middle.
+AS_INLINE void as_cover_pixel(const AsPartsView *all, const AsPartsLens *camera, float left,
+                              float top, bool moves, int count, AsSample *samples) {
+    for (uint32_t body = 0; body <= as_last_body(all, moves); body++) {
+        const AsPartsView parts = as_body_view(all, body);
+        const AsStance stance = as_shown_stance(all, camera, body);
+        const AsPartsLens lens = as_lens_in_body(camera, &stance);
+        const AsBeam beam = as_beam(&lens, left, top, 1, 1);
+        const float spread = count > 1 ? 1.0f : 0.0f;
+        uint32_t at = 0;
+        for (uint32_t leaf = 0; (leaf = as_next_leaf(&parts, &lens, &beam, &at)) != 0;) {
+            for (uint32_t index = leaf / 8; index < leaf / 8 + leaf % 8; index++) {
+                AsOutline outline;
+                if (as_outline(&parts, &lens, &beam, index, &outline)) {
+                    for (int i = 0; i < count; i++) {
+                        samples[i] = as_cover_sample(&outline, 0.5f + spread * as_sample_x(i),
+                                                     0.5f + spread * as_sample_y(i), samples[i]);
+                    }
                 }
             }
         }
     }
+}
+
+// All of the scan for one pixel.
+AS_INLINE void as_scan_pixel(const AsScanView *view, int column, int row, bool moves) {
+    const AsPartsLens *lens = &view->lens;
+    AsSample samples[AS_SAMPLES];
+    for (int i = 0; i < AS_SAMPLES; i++) {
+        samples[i] = as_bare_sample(lens, (float)column + 0.5f + as_sample_x(i),
+                                    (float)row + 0.5f + as_sample_y(i));
+    }
+    as_cover_pixel(&view->parts, lens, (float)column, (float)row, moves, AS_SAMPLES, samples);
     const AsSurfaces found = as_surfaces_of(samples[0], samples[1], samples[2], samples[3]);
-    const AsPartPixel pixel = {{as_surface_cell(view, found.looks, found.front, column, row),
-                                as_surface_cell(view, found.looks >> 16, found.back, column, row)},
-                               found.looks,
-                               found.depth};
+    const AsPartPixel pixel = {
+        {as_surface_cell(view, found.looks, found.front, column, row, moves),
+         as_surface_cell(view, found.looks >> 16, found.back, column, row, moves)},
+        found.looks,
+        found.depth};
     view->pixels[(size_t)row * (size_t)view->width + (size_t)column] = pixel;
     if (column % view->grain == 0 && row % view->grain == 0) {
         view->mist_depths[row / view->grain * view->mist_columns + column / view->grain] =

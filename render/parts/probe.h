@@ -6,17 +6,8 @@
 #define AS_LEANING_STEPS 8
 
 AS_INLINE AsSample as_sample_at(const AsProbeView *view, float column, float row) {
-    const AsBeam beam = as_beam(&view->lens, column - 0.5f, row - 0.5f, 1, 1);
     AsSample sample = as_bare_sample(&view->lens, column, row);
-    uint32_t at = 0;
-    for (uint32_t leaf = 0; (leaf = as_next_leaf(&view->parts, &view->lens, &beam, &at)) != 0;) {
-        for (uint32_t index = leaf / 8; index < leaf / 8 + leaf % 8; index++) {
-            AsOutline outline;
-            if (as_outline(&view->parts, &view->lens, &beam, index, &outline)) {
-                sample = as_cover_sample(&outline, 0.5f, 0.5f, sample);
-            }
-        }
-    }
+    as_cover_pixel(&view->parts, &view->lens, column - 0.5f, row - 0.5f, true, 1, &sample);
     return sample;
 }
 
@@ -28,7 +19,8 @@ AS_INLINE AsVec3 as_clear_approach(const AsProbeView *view, AsVec3 point, AsVec3
         const AsVec3 from = as_add_scaled(point, way, 0.02f * view->reach);
         const AsVec3 to = as_add_scaled(point, way, 1.1f * view->reach);
         if (to.z - view->wall_z > 0.1f * view->reach &&
-            as_first_touch(&view->parts, from, to).triangle == AS_NOWHERE) {
+            as_first_touch_at(&view->parts, from, to, as_moment(true, view->lens.time_s))
+                    .triangle == AS_NOWHERE) {
             return way;
         }
     }
@@ -50,13 +42,14 @@ AS_INLINE void as_probe_place(const AsProbeView *view, int index) {
                      -1,
                      sample.nearness > AS_HORIZON_NEARNESS};
     if (sample.tag != AS_NOWHERE) {
-        const AsTriangle *triangle = &view->parts.triangles[sample.tag / AS_TAG_LEVELS];
-        const AsVec3 front = as_front_normal(triangle);
+        const AsTriangle triangle =
+            as_shown_triangle(&view->parts, &view->lens, sample.tag / AS_TAG_LEVELS, true);
+        const AsVec3 front = as_front_normal(&triangle);
         probe.normal = as_scale(front, as_dot(front, as_sub(eye, probe.point)) < 0 ? -1.0f : 1.0f);
-        const uint32_t cell = as_cell_at(&view->parts, triangle, probe.point, eye);
+        const uint32_t cell = as_cell_at(&view->parts, &triangle, probe.point, eye);
         probe.film_um = (float)view->film_um[cell];
         probe.swatch = view->swatches[cell];
-        probe.part = triangle->part;
+        probe.part = triangle.part;
     }
     if (probe.hit) {
         probe.approach = as_clear_approach(view, probe.point, probe.normal);

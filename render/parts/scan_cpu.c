@@ -98,16 +98,19 @@ AS_INLINE void fill(const AsOutline *restrict outline, Tile *restrict tile) {
     }
 }
 
-// Returns false, and leaves the tile alone, if no triangle is in it.
-static bool rasterise(const AsScanView *restrict view, AsRect rect, Tile *restrict tile) {
-    const AsBeam beam = as_beam(&view->lens, (float)rect.left, (float)rect.top,
-                                rect.right - rect.left, rect.bottom - rect.top);
-    bool found = false;
+// Tells whether a triangle has been `found`, of this body or before. Until then the tile is left
+// alone.
+static bool rasterise(const AsScanView *restrict view, uint32_t body, const AsStance *stance,
+                      AsRect rect, bool found, Tile *restrict tile) {
+    const AsPartsView parts = as_body_view(&view->parts, body);
+    const AsPartsLens lens = as_lens_in_body(&view->lens, stance);
+    const AsBeam beam = as_beam(&lens, (float)rect.left, (float)rect.top, rect.right - rect.left,
+                                rect.bottom - rect.top);
     uint32_t at = 0;
-    for (uint32_t leaf = 0; (leaf = as_next_leaf(&view->parts, &view->lens, &beam, &at)) != 0;) {
+    for (uint32_t leaf = 0; (leaf = as_next_leaf(&parts, &lens, &beam, &at)) != 0;) {
         for (uint32_t index = leaf / 8; index < leaf / 8 + leaf % 8; index++) {
             AsOutline outline;
-            if (as_outline(&view->parts, &view->lens, &beam, index, &outline)) {
+            if (as_outline(&parts, &lens, &beam, index, &outline)) {
                 if (!found) {
                     clear_tile(&view->lens, &beam, tile);
                     found = true;
@@ -157,14 +160,29 @@ AS_INLINE void locate(const AsPartsLens *lens, CellSearch *search, int i, float 
     search->eye_heights[i] = as_in_triangle_frame(triangle, lens->eye).z;
 }
 
-static void find_front_cells(const AsScanView *restrict view, int left, int row,
-                             Line *restrict line) {
+// Takes the search's triangles to where they now are. Most pixels have that of the one before.
+static void place_triangles(const AsPartsView *parts, const AsStance *stances, const Line *line,
+                            CellSearch *search) {
+    for (int i = 0; i < TILE_WIDTH; i++) {
+        AsTriangle *triangle = &search->triangles[i];
+        *triangle =
+            i > 0 && line->triangles[i] == line->triangles[i - 1]
+                ? triangle[-1]
+                : as_triangle_in_stance(&stances[parts->parts[triangle->part].body], triangle);
+    }
+}
+
+static void find_front_cells(const AsScanView *restrict view, const AsStance *stances, int left,
+                             int row, Line *restrict line) {
     CellSearch search;
     for (int i = 0; i < TILE_WIDTH; i++) {
         const AsTriangle *triangle = &view->parts.triangles[line->triangles[i]];
         search.triangles[i] = *triangle;
         search.leans[i] = as_column_lean(triangle);
         search.peak_xs[i] = triangle->apex_x - search.leans[i];
+    }
+    if (as_has_motion(&view->parts)) {
+        place_triangles(&view->parts, stances, line, &search);
     }
     const AsPartsLens lens = view->lens;
 #pragma omp simd
@@ -220,22 +238,26 @@ static void store_back_cells(const AsScanView *view, const Tile *tile, AsRect re
     for (int i = 0; i < rect.right - rect.left; i++) {
         const uint32_t look = line->looks[i] >> 16;
         if (look != 0) {
-            pixels[i].cells[1] = as_surface_cell(
-                view, look, surfaces_at(tile, row - rect.top, i).back, rect.left + i, row);
+            pixels[i].cells[1] =
+                as_surface_cell(view, look, surfaces_at(tile, row - rect.top, i).back,
+                                rect.left + i, row, as_has_motion(&view->parts));
         }
     }
 }
 
 static const Line empty_line;
 
-static void scan_tile(const AsScanView *restrict view, AsRect rect) {
+static void scan_tile(const AsScanView *restrict view, const AsStance *stances, AsRect rect) {
     Tile tile;
-    const bool found = rasterise(view, rect, &tile);
+    bool found = false;
+    for (uint32_t body = 0; body <= view->parts.moving_bodies; body++) {
+        found = rasterise(view, body, &stances[body], rect, found, &tile);
+    }
     for (int row = rect.top; row < rect.bottom; row++) {
         Line line;
         const uint32_t looks = found ? find_surfaces(&tile, row - rect.top, &line) : 0;
         if (looks != 0) {
-            find_front_cells(view, rect.left, row, &line);
+            find_front_cells(view, stances, rect.left, row, &line);
         }
         store_line(view, rect, row, looks != 0 ? &line : &empty_line);
         if (looks >> 16 != 0) {
@@ -247,11 +269,16 @@ static void scan_tile(const AsScanView *restrict view, AsRect rect) {
 // Tiles lie on one grid whatever the rectangle, so that it has no say in the rounding.
 void AS_FOR_SIMD(as_scan_parts)(const AsScanView *view, int threads) {
     const AsRect all = view->rect;
+    AsStance stances[AS_MAX_PARTS + 1];
+    for (uint32_t body = 0; body <= view->parts.moving_bodies; body++) {
+        stances[body] = as_shown_stance(&view->parts, &view->lens, body);
+    }
 #pragma omp parallel for num_threads(threads) collapse(2) schedule(dynamic)
     for (int top = all.top / TILE_HEIGHT * TILE_HEIGHT; top < all.bottom; top += TILE_HEIGHT) {
         for (int left = all.left / TILE_WIDTH * TILE_WIDTH; left < all.right; left += TILE_WIDTH) {
-            scan_tile(view, (AsRect){left, top, smaller(left + TILE_WIDTH, all.right),
-                                     smaller(top + TILE_HEIGHT, all.bottom)});
+            scan_tile(view, stances,
+                      (AsRect){left, top, smaller(left + TILE_WIDTH, all.right),
+                               smaller(top + TILE_HEIGHT, all.bottom)});
         }
     }
 }

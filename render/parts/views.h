@@ -9,6 +9,8 @@ typedef struct AsPartsLens {
     AsRamp ray_x, ray_y, ray_z;         // a pixel's ray, for each metre of depth
     AsRamp wall_nearness;
     AsVec3 lamp;
+    uint32_t shows_rest; // parts that move are in their pose at rest, and not that of this time
+    double time_s;
 } AsPartsLens;
 
 // Finds what each pixel of `rect` shows of the parts.

@@ -70,9 +70,9 @@ void as_find_flatness(AsAirProblem *problem, const AsAirSolve *scene, const AsBl
         return;
     }
     const AsVec3 aim = as_add_scaled(nozzle, way, share);
-    const AsVec3 normal = as_gap_at(&scene->parts, scene->wall_depth,
-                                    as_add_scaled(aim, way, -1e-3f), &(AsMapSample){0})
-                              .normal;
+    const AsVec3 normal = as_nearby_at(&scene->parts, scene->wall_depth,
+                                       as_add_scaled(aim, way, -1e-3f), as_moment_of_air(scene))
+                              .gap.normal;
     problem->aim = as_scale(as_into_box(box, as_sub(aim, box->origin)), box->per_metre);
     problem->aim_normal = as_into_box(box, normal);
     float doubt = roughness_at(scene, box, blast, aim, normal) / ROUGHEST_FLAT +

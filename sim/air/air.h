@@ -3,7 +3,7 @@
 #pragma once
 
 #include "sim/air/jet.h"
-#include "sim/geometry/distance.h"
+#include "sim/geometry/motion/instant.h"
 
 // A surface, as the wind sees it.
 typedef struct AsObstacle {
@@ -61,25 +61,41 @@ AS_INLINE AsObstacle as_obstacle_at(const AsAtmosphere *atmosphere, const AsPart
         return atmosphere->wall;
     }
     const AsPart *part = &parts->parts[as_part_at(gap)];
-    const AsObstacle obstacle = {as_scale(as_add(part->low, part->high), 0.5f),
+    const AsObstacle obstacle = {as_middle_of_part(part),
                                  AS_REACH_PER_DIAGONAL * as_length(as_sub(part->high, part->low))};
     return obstacle;
 }
 
 // What blows at a surface flows off along it, away from its middle. Without that outflow, mist
 // would gather there.
-AS_INLINE AsVec3 as_wind_at(const AsAtmosphere *atmosphere, const AsPartsView *parts, AsVec3 point,
-                            AsGap gap) {
-    const AsObstacle obstacle = as_obstacle_at(atmosphere, parts, gap);
+AS_INLINE AsVec3 as_wind_round(AsObstacle obstacle, AsVec3 wind, AsVec3 point, AsGap gap) {
     const float reach = as_min(obstacle.reach, as_feature_size(gap));
     const float nearness = reach * as_reciprocal(reach + gap.height);
     const AsVec3 offset = as_sub(point, obstacle.middle);
     const AsVec3 outwards = as_add_scaled(offset, gap.normal, -as_dot(offset, gap.normal));
-    const float outflow = -as_dot(atmosphere->wind, gap.normal) * nearness * nearness * nearness *
+    const float outflow = -as_dot(wind, gap.normal) * nearness * nearness * nearness *
                           as_reciprocal(as_max(obstacle.reach, 0.25f * as_length(outwards)));
-    return as_add_scaled(as_flow_round(atmosphere->wind, gap.normal, nearness,
-                                       1.0f - reach * as_reciprocal(obstacle.reach)),
-                         outwards, outflow);
+    return as_add_scaled(
+        as_flow_round(wind, gap.normal, nearness, 1.0f - reach * as_reciprocal(obstacle.reach)),
+        outwards, outflow);
+}
+
+AS_INLINE AsVec3 as_wind_at(const AsAtmosphere *atmosphere, const AsPartsView *parts, AsVec3 point,
+                            AsGap gap) {
+    return as_wind_round(as_obstacle_at(atmosphere, parts, gap), atmosphere->wind, point, gap);
+}
+
+// Air slips along a surface, so only the surface's motion along its normal moves it.
+AS_INLINE AsVec3 as_push_of(const AsNearby *nearby) {
+    return as_scale(nearby->gap.normal, as_dot(nearby->velocity, nearby->gap.normal));
+}
+
+// The wind near a surface that may move. To that surface, its own motion is a head wind.
+AS_INLINE AsVec3 as_wind_by(const AsAtmosphere *atmosphere, AsObstacle at_rest, AsVec3 point,
+                            const AsNearby *nearby) {
+    const AsVec3 push = as_push_of(nearby);
+    return as_add(push, as_wind_round(at_rest, as_sub(atmosphere->wind, push),
+                                      as_sub(point, nearby->shift), nearby->gap));
 }
 
 // 1 for a surface that turns the whole jet, and 0 for one that is thinner than the jet's layer.

@@ -32,5 +32,7 @@ static inline AsVec3 as_sub_axis(const AsBlast *blast, float angle) {
 // The share of the way that is free of the wall and the parts.
 static inline float as_open_share(const AsAirSolve *scene, AsVec3 from, AsVec3 way) {
     const float to_wall = way.z < 0 ? as_clamp((from.z + scene->wall_depth) / -way.z, 0, 1) : 1;
-    return as_min(to_wall, as_first_touch(&scene->parts, from, as_add(from, way)).share);
+    return as_min(
+        to_wall,
+        as_first_touch_at(&scene->parts, from, as_add(from, way), as_moment_of_air(scene)).share);
 }

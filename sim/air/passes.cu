@@ -12,13 +12,13 @@ static __device__ __forceinline__ AsAirCell own_cell() {
     return {(int32_t)threadIdx.x, row % AS_BOX_SIDE, row / AS_BOX_SIDE};
 }
 
-static __global__ void survey(const __grid_constant__ AsAirSolve solve) {
+template <bool moves> static __global__ void survey(const __grid_constant__ AsAirSolve solve) {
     const AsAirProblem *problem = &solve.problems[blockIdx.y];
     if (problem->has_changed) {
-        AsMapSample unused;
-        as_survey_air_cell(
-            &solve, problem, own_cell(),
-            as_gap_at(&solve.parts, solve.wall_depth, as_cell_point(problem, own_cell()), &unused));
+        as_survey_air_cell(&solve, problem, own_cell(),
+                           as_nearby_at(&solve.parts, solve.wall_depth,
+                                        as_cell_point(problem, own_cell()),
+                                        as_moment(moves, solve.time_s)));
         for (uint32_t jet = 0; jet < problem->sub_jets; jet++) {
             as_add_sub_jet(problem, jet, as_planes_of(&solve, problem), own_cell());
         }
@@ -26,10 +26,12 @@ static __global__ void survey(const __grid_constant__ AsAirSolve solve) {
 }
 
 // A warp for each line, of which one lane works: the lines' searches would part ways at once.
+template <bool moves>
 static __global__ void survey_lines(const __grid_constant__ AsAirSolve solve) {
     const AsAirProblem *problem = &solve.problems[blockIdx.y];
     if (problem->has_changed && threadIdx.x == 0) {
-        as_survey_line(&solve, problem, blockIdx.z, blockIdx.x * rows_per_block + threadIdx.y);
+        as_survey_line(&solve, problem, blockIdx.z, blockIdx.x * rows_per_block + threadIdx.y,
+                       moves);
     }
 }
 
@@ -68,8 +70,11 @@ static __global__ void publish(const __grid_constant__ AsAirSolve solve) {
 extern "C" void as_cuda_air(void *queue, AsAirSolve solve) {
     const cudaStream_t stream = static_cast<cudaStream_t>(queue);
     const dim3 blocks(blocks_per_box, solve.count), threads(AS_BOX_SIDE, rows_per_block);
-    survey<<<blocks, threads, 0, stream>>>(solve);
-    survey_lines<<<dim3(blocks.x, blocks.y, 3), threads, 0, stream>>>(solve);
+    const bool moves = as_has_motion(&solve.parts);
+    const auto cells = moves ? survey<true> : survey<false>;
+    const auto lines = moves ? survey_lines<true> : survey_lines<false>;
+    cells<<<blocks, threads, 0, stream>>>(solve);
+    lines<<<dim3(blocks.x, blocks.y, 3), threads, 0, stream>>>(solve);
     prime<<<blocks, threads, 0, stream>>>(solve);
     for (uint32_t step = 0; step < solve.most_steps; step++) {
         half_step<true><<<blocks, threads, 0, stream>>>(solve, step);

@@ -3,7 +3,7 @@
 #include "sim/air/node.h"
 #include "sim/air/passes.h"
 #include "sim/air/survey.h"
-#include "sim/geometry/map/gap_lanes.h"
+#include "sim/geometry/motion/body_lanes.h"
 
 #define SIDE AS_BOX_SIDE
 
@@ -14,15 +14,20 @@ AS_INLINE void jet_lane(const AsAirProblem *problem, uint32_t jet, float *planes
 
 static void survey_layer(const AsAirSolve *solve, const AsAirProblem *restrict problem,
                          float *restrict planes, int32_t k) {
+    AsTimeLanes times_s;
+    for (int32_t i = 0; i < SIDE; i++) {
+        times_s[i] = solve->time_s;
+    }
     for (int32_t j = 0; j < SIDE; j++) {
         AsVec3Lanes points;
-        AsGapLanes gaps;
+        AsNearbyLanes nearby;
         for (int32_t i = 0; i < SIDE; i++) {
             as_set_vec3(&points, i, as_cell_point(problem, (AsAirCell){i, j, k}));
         }
-        AS_FOR_SIMD(as_find_gaps)(&solve->parts, solve->wall_depth, &points, &gaps, SIDE);
+        AS_FOR_SIMD(as_find_nearby)
+        (&solve->parts, solve->wall_depth, &points, times_s, &nearby, SIDE);
         for (int32_t i = 0; i < SIDE; i++) {
-            as_survey_air_cell(solve, problem, (AsAirCell){i, j, k}, as_get_gap(&gaps, i));
+            as_survey_air_cell(solve, problem, (AsAirCell){i, j, k}, as_get_nearby(&nearby, i));
         }
 
         for (uint32_t jet = 0; jet < problem->sub_jets; jet++) {
@@ -37,7 +42,7 @@ static void survey_layer(const AsAirSolve *solve, const AsAirProblem *restrict p
 static void survey_lines(const AsAirSolve *solve, const AsAirProblem *problem, int32_t layer) {
     for (int axis = 0; axis < 3; axis++) {
         for (int32_t line = layer * SIDE; line < (layer + 1) * SIDE; line++) {
-            as_survey_line(solve, problem, axis, line);
+            as_survey_line(solve, problem, axis, line, as_has_motion(&solve->parts));
         }
     }
 }

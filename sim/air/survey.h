@@ -22,9 +22,11 @@ AS_INLINE AsVec3 as_force_on(const AsAirProblem *problem, AsAirCell cell) {
                                problem->axes[2].inverse_width[cell.k]);
 }
 
-// Notes the gap from the cell's middle to the nearest surface, its wind and its force.
+// Notes the gap from the cell's middle to the nearest surface, its wind and its force. To the grid
+// every surface is at rest: parcels add the air that a moving one pushes.
 AS_INLINE void as_survey_air_cell(const AsAirSolve *solve, const AsAirProblem *problem,
-                                  AsAirCell cell, AsGap gap) {
+                                  AsAirCell cell, AsNearby nearby) {
+    AsGap gap = nearby.gap;
     const AsAirBox *box = &problem->box;
     float *planes = as_planes_of(solve, problem);
     const int32_t at = as_cell_number(cell);
@@ -33,10 +35,10 @@ AS_INLINE void as_survey_air_cell(const AsAirSolve *solve, const AsAirProblem *p
     as_set_value(planes, AS_PLANE_HEIGHT, at, gap.height);
     as_set_value(planes, AS_PLANE_FEATURE, at, (float)gap.feature);
 
-    const AsVec3 wind =
-        as_is_windy(&solve->atmosphere)
-            ? as_wind_at(&solve->atmosphere, &solve->parts, as_cell_point(problem, cell), gap)
-            : as_vec3(0, 0, 0);
+    const AsVec3 wind = as_is_windy(&solve->atmosphere)
+                            ? as_wind_at(&solve->atmosphere, &solve->parts,
+                                         as_sub(as_cell_point(problem, cell), nearby.shift), gap)
+                            : as_vec3(0, 0, 0);
     as_set_vector(planes, AS_PLANE_WIND, at,
                   as_scale(as_into_box(box, wind), as_reciprocal(box->speed)));
     as_set_vector(planes, AS_PLANE_FORCE, at, as_force_on(problem, cell));

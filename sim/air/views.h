@@ -73,7 +73,12 @@ typedef struct AsAirSolve {
     AsAtmosphere atmosphere;
     AsPartsView parts;
     float wall_depth;
+    double time_s; // at which parts that move are seen
 } AsAirSolve;
+
+AS_INLINE AsMoment as_moment_of_air(const AsAirSolve *solve) {
+    return as_moment(as_has_motion(&solve->parts), solve->time_s);
+}
 
 typedef struct AsAirCell {
     int32_t i, j, k;

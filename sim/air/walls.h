@@ -34,20 +34,22 @@ AS_INLINE int32_t as_index_on_line(const AsAirBox *box, const AsCellLine *line, 
                              0.0f, AS_BOX_SIDE - 2);
 }
 
-// A bit for each face that a leaf's triangles close.
+// A bit for each face that a leaf's triangles close. The line's ends are given in their frame.
 AS_INLINE uint32_t as_faces_closed_by(const AsAirSolve *solve, const AsAirBox *box,
-                                      const AsCellLine *line, uint32_t leaf) {
+                                      const AsCellLine *line, AsVec3 start, AsVec3 end,
+                                      uint32_t leaf, bool moves) {
     const AsPartsView *parts = &solve->parts;
     uint32_t closed = 0;
     for (uint32_t i = leaf / 8; i < leaf / 8 + leaf % 8; i++) {
         const AsTriangle triangle = parts->triangles[i];
         const AsStretch whole = {0.0f, 1.0f};
-        const AsStretch inside = as_stretch_in_triangle(&triangle, parts->parts[triangle.part].skin,
-                                                        line->start, line->end, whole);
-        AsMapSample unused;
+        const AsStretch inside =
+            as_stretch_in_triangle(&triangle, parts->parts[triangle.part].skin, start, end, whole);
         if (inside.begin <= inside.end &&
-            !as_is_below_grid(box, as_gap_at(parts, solve->wall_depth,
-                                             as_point_on_line(line, inside.begin), &unused))) {
+            !as_is_below_grid(box, as_nearby_at(parts, solve->wall_depth,
+                                                as_point_on_line(line, inside.begin),
+                                                as_moment(moves, solve->time_s))
+                                       .gap)) {
             closed |= (2U << as_index_on_line(box, line, inside.end)) -
                       (1U << as_index_on_line(box, line, inside.begin));
         }
@@ -55,9 +57,27 @@ AS_INLINE uint32_t as_faces_closed_by(const AsAirSolve *solve, const AsAirBox *b
     return closed;
 }
 
+AS_INLINE uint32_t as_faces_closed_by_body(const AsAirSolve *solve, const AsAirBox *box,
+                                           const AsCellLine *line, uint32_t body, bool moves) {
+    const AsPartsView own = as_body_view(&solve->parts, body);
+    const AsStance stance = as_stance_at(&solve->parts, body, solve->time_s);
+    const AsVec3 start = as_into_body(&stance, line->start), end = as_into_body(&stance, line->end);
+    const AsVec3 inverse_path = as_inverse_path(start, end);
+    uint32_t closed = 0;
+    for (uint32_t at = 0; at < own.box_count;) {
+        const AsBvhNode bounds = own.boxes[at];
+        const bool crossed = as_crosses_box(&bounds, start, inverse_path, 1.0f);
+        at = crossed ? at + 1 : bounds.next;
+        if (crossed && bounds.leaf != 0) {
+            closed |= as_faces_closed_by(solve, box, line, start, end, bounds.leaf, moves);
+        }
+    }
+    return closed;
+}
+
 // For one of the AS_BOX_LINES lines along an axis. Those on the outside are never read.
 AS_INLINE void as_survey_line(const AsAirSolve *solve, const AsAirProblem *problem, int axis,
-                              int32_t number) {
+                              int32_t number, bool moves) {
     if (!as_is_inner_cell(as_cell_on_line(axis, number, 1))) {
         return;
     }
@@ -73,14 +93,8 @@ AS_INLINE void as_survey_line(const AsAirSolve *solve, const AsAirProblem *probl
             : 1U << as_index_on_line(&problem->box, &line,
                                      over_start * as_reciprocal(over_start - over_end));
 
-    const AsVec3 inverse_path = as_inverse_path(line.start, line.end);
-    for (uint32_t at = 0; at < solve->parts.box_count;) {
-        const AsBvhNode bounds = solve->parts.boxes[at];
-        const bool crossed = as_crosses_box(&bounds, line.start, inverse_path, 1.0f);
-        at = crossed ? at + 1 : bounds.next;
-        if (crossed && bounds.leaf != 0) {
-            closed |= as_faces_closed_by(solve, &problem->box, &line, bounds.leaf);
-        }
+    for (uint32_t body = 0; body <= as_last_body(&solve->parts, moves); body++) {
+        closed |= as_faces_closed_by_body(solve, &problem->box, &line, body, moves);
     }
     for (int32_t index = 0; index < AS_BOX_SIDE; index++) {
         as_set_value(as_planes_of(solve, problem), AS_PLANE_OPEN + axis,

@@ -2,11 +2,70 @@
 #include "sim/def/check.h"
 
 #include "sim/base/error.h"
-#include "sim/base/vector.h"
+#include "sim/def/motion.h"
 
 #include <math.h>
 
 #define FARTHEST_VERTEX 1e7
+#define LATEST_ROW_S 1e12
+#define FASTEST_PART 1000 // m/s
+
+static const char *fault_in_row(const AsPartRow *row, const AsPartRow *previous) {
+    if (!(fabs(row->time_s) <= LATEST_ROW_S &&
+          as_vector_length(row->position) <= FARTHEST_VERTEX)) {
+        return "its time must be within 1e12 s of 0, and its position within 1e7 m";
+    }
+    const AsQuaternion unit = as_quaternion_unit(row->turn);
+    if (!isfinite(unit.w + unit.x + unit.y + unit.z) ||
+        (unit.w == 0 && unit.x == 0 && unit.y == 0 && unit.z == 0)) {
+        return "its quaternion must be finite and not 0 0 0 0";
+    }
+    if (!previous) {
+        return NULL;
+    }
+    const double seconds = row->time_s - previous->time_s;
+    if (seconds < 0) {
+        return "time runs backwards";
+    }
+    const double way = as_vector_length(as_vector_sub(row->position, previous->position));
+    const double angle = as_vector_length(as_turn_between(previous->turn, row->turn));
+    if (way > FASTEST_PART * seconds || angle > AS_MAX_SPIN_RPM * AS_PI / 30 * seconds + 1e-9) {
+        return "the part jumps; allowed is up to 1000 m/s and 10000 rpm";
+    }
+    if (angle > AS_PI - 1e-3) {
+        return "the part turns by 180 degrees; add a row that says which way round";
+    }
+    return NULL;
+}
+
+static bool check_motion(const AsPartDef *part, int index, AsError *error) {
+    if (!(fabs(part->spin_rpm) <= AS_MAX_SPIN_RPM)) {
+        return as_refuse(error, "part", index, "spin_rpm", "spin_rpm is %g; allowed is %d to %d",
+                         part->spin_rpm, -AS_MAX_SPIN_RPM, AS_MAX_SPIN_RPM);
+    }
+    const double axis = as_vector_length(part->spin_axis);
+    if (!isfinite(axis) || (part->spin_rpm != 0 && axis == 0)) {
+        return as_refuse(error, "part", index, "spin_axis",
+                         "spin_axis must be a finite vector other than 0 0 0");
+    }
+    if (!(as_vector_length(part->pivot) <= FARTHEST_VERTEX)) {
+        return as_refuse(error, "part", index, "pivot",
+                         "the pivot is %g m from the part's position; allowed is up to %g",
+                         as_vector_length(part->pivot), FARTHEST_VERTEX);
+    }
+    if (part->path_rows > 0 && (!part->path || part->path_rows > AS_MAX_PATH_ROWS)) {
+        return as_refuse(error, "part", index, "path", "a path needs 1 to %d rows",
+                         AS_MAX_PATH_ROWS);
+    }
+    for (size_t row = 0; row < part->path_rows; row++) {
+        const char *fault = fault_in_row(&part->path[row], row > 0 ? &part->path[row - 1] : NULL);
+        if (fault) {
+            return as_refuse(error, "part", index, "path", "in row %zu of the path, at t = %g, %s",
+                             row + 1, part->path[row].time_s, fault);
+        }
+    }
+    return true;
+}
 
 static bool check_part(const AsPartDef *part, int index, AsError *error) {
     if (!part->vertices || !part->triangles || part->triangle_count == 0) {
@@ -67,7 +126,7 @@ bool as_check_parts(const AsSimDef *def, AsError *error) {
                              AS_MAX_TRIANGLES);
         }
         room -= def->parts[i].triangle_count;
-        if (!check_part(&def->parts[i], i, error)) {
+        if (!check_part(&def->parts[i], i, error) || !check_motion(&def->parts[i], i, error)) {
             return false;
         }
     }

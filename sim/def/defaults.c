@@ -34,5 +34,5 @@ AsCanDef as_can_def_default(AsModel model) {
 }
 
 AsPartDef as_part_def_default(void) {
-    return (AsPartDef){.color = {190, 190, 190}};
+    return (AsPartDef){.color = {190, 190, 190}, .spin_axis = {0, 1, 0}};
 }

@@ -2,15 +2,19 @@
 // sub-step apart, to keep their lanes busy.
 #pragma once
 
-#include "sim/flight/among_parts.h"
+#include "sim/flight/among_bodies.h"
 #include "sim/geometry/touch.h"
 
-// If it ends on a part, `cell` says where.
+// The flight ends at `end_s`. If the parcel lands on a part, `cell` says where.
 static inline void as_sub_step_alone(const AsFlight *flight, const AsNozzle *nozzle,
-                                     const AsAirBox *box, AsParcel *parcel, float longest,
-                                     uint32_t *cell) {
+                                     const AsAirBox *box, double end_s, AsParcel *parcel,
+                                     float longest, uint32_t *cell) {
     if (!as_is_among_parts(flight)) {
         as_sub_step(&flight->atmosphere, nozzle, parcel, longest);
+        return;
+    }
+    if (as_has_motion(&flight->parts)) {
+        as_sub_step_among_bodies(flight, nozzle, box, end_s, parcel, longest, cell);
         return;
     }
     AsStep step;

@@ -43,6 +43,12 @@ AS_INLINE bool as_sub_step_among_parts(const AsFlight *flight, const AsNozzle *n
     return as_may_touch(&flight->parts, sample, from, parcel->position, gap.normal);
 }
 
+// A parcel that is any lower sticks.
+AS_INLINE float as_least_height_over(const AsPartsView *parts, const AsTriangle *triangle,
+                                     const AsParcel *parcel) {
+    return as_max(0.5e-6f * as_sqrt(parcel->diameter2), 2.0f * parts->parts[triangle->part].skin);
+}
+
 // Moves `to` out from the triangle to where the parcel would be if the air had followed it. False
 // if it would touch even so.
 AS_INLINE bool as_deflect(const AsTriangle *triangle, float least_height, const AsStep *step,
@@ -69,8 +75,7 @@ AS_INLINE bool as_meet_part(const AsPartsView *parts, AsTouch touch, AsStep *ste
     const float step_s = step->time_left - fabsf(parcel->time_left);
     const AsVec3 to = parcel->position;
     const AsTriangle triangle = parts->triangles[touch.triangle];
-    const float least_height =
-        as_max(0.5e-6f * as_sqrt(parcel->diameter2), 2.0f * parts->parts[triangle.part].skin);
+    const float least_height = as_least_height_over(parts, &triangle, parcel);
     step->deflected = as_deflect(&triangle, least_height, step, step_s, &parcel->position);
     if (!step->deflected) {
         parcel->position = as_add_scaled(step->from, as_sub(to, step->from), touch.share);

@@ -6,10 +6,13 @@
 #include "sim/geometry/view.h"
 
 // A part may curve away, or end, so moving along it counts as approaching it too.
+AS_INLINE float as_closing_speed(AsVec3 velocity, AsGap gap) {
+    return as_max(fabsf(as_dot(velocity, gap.normal)), 0.7f * as_length(velocity));
+}
+
 AS_INLINE float as_sub_step_length_near(const AsNozzle *nozzle, const AsParcel *parcel, AsGap gap,
                                         float longest) {
-    const float closing =
-        as_max(fabsf(as_dot(parcel->velocity, gap.normal)), 0.7f * as_length(parcel->velocity));
+    const float closing = as_closing_speed(parcel->velocity, gap);
     return as_sub_step_length_over(nozzle, parcel, gap.height, as_feature_size(gap), closing,
                                    longest);
 }

@@ -5,8 +5,7 @@
 // there and the way back, so an even film stays even right up to an edge (docs/model.md).
 #pragma once
 
-#include "sim/flight/among_parts.h"
-#include "sim/geometry/sight.h"
+#include "sim/flight/among_bodies.h"
 
 #define AS_LEAST_PATCH 1e-4f // m; a smaller radius is not worth the work
 
@@ -110,6 +109,19 @@ AS_INLINE AsVec3 as_drop_ray(const AsPatch *patch, AsVec3 offset) {
     return as_add(as_sub(patch->middle, patch->nozzle), offset);
 }
 
+// The instant at which a patch lands, and the stance of its part then. That also places the
+// triangles of other parts, wrongly, but no drop may go to those.
+typedef struct AsArrival {
+    AsMoment moment;
+    AsStance stance;
+} AsArrival;
+
+AS_INLINE AsArrival as_arrival_of(const AsPartsView *parts, const AsPatch *patch, AsMoment moment) {
+    const uint32_t part = moment.moves ? as_part_with_cell(parts->parts, patch->cell) : 0;
+    const AsArrival arrival = {moment, as_stance_of_part(parts, part, moment)};
+    return arrival;
+}
+
 // The surface that a patch lies on.
 typedef struct AsGround {
     AsVec3 normal;
@@ -118,11 +130,11 @@ typedef struct AsGround {
 } AsGround;
 
 // How far the nearest surface is from a place this high above the ground: less near a wall.
-AS_INLINE float as_room_above(const AsFlight *flight, AsVec3 place, AsVec3 normal, float height) {
-    AsMapSample unused;
-    return as_gap_at(&flight->parts, flight->wall_depth, as_add_scaled(place, normal, height),
-                     &unused)
-        .height;
+AS_INLINE float as_room_above(const AsFlight *flight, AsMoment moment, AsVec3 place, AsVec3 normal,
+                              float height) {
+    return as_nearby_at(&flight->parts, flight->wall_depth, as_add_scaled(place, normal, height),
+                        moment)
+        .gap.height;
 }
 
 AS_INLINE AsVec3 as_normal_towards(const AsTriangle *triangle, AsVec3 ray) {
@@ -136,20 +148,23 @@ AS_INLINE bool as_is_edge_on(AsVec3 normal, AsVec3 ray) {
 }
 
 // From the sight along the ray of drop 0.
-AS_INLINE AsGround as_ground_of(const AsFlight *flight, const AsPatch *patch, AsTouch sight) {
+AS_INLINE AsGround as_ground_of(const AsFlight *flight, const AsPatch *patch,
+                                const AsArrival *arrival, AsTouch sight) {
     const AsPartsView *parts = &flight->parts;
     AsGround ground = {as_vec3(0, 0, 0), AS_NOWHERE, INFINITY};
     if (sight.triangle != AS_NOWHERE) {
-        const AsTriangle triangle = parts->triangles[sight.triangle];
+        const AsTriangle triangle =
+            as_triangle_in_stance(&arrival->stance, &parts->triangles[sight.triangle]);
         const AsVec3 ray = as_sub(patch->middle, patch->nozzle);
         const AsVec3 seen = as_add_scaled(patch->nozzle, ray, sight.share);
         ground.normal = as_normal_towards(&triangle, ray);
         if (as_cell_at(parts, &triangle, seen, patch->nozzle) == patch->cell &&
             !as_is_edge_on(ground.normal, ray)) {
             ground.part = triangle.part;
-            if (as_room_above(flight, seen, ground.normal, 3.2f * patch->radius) <
+            if (as_room_above(flight, arrival->moment, seen, ground.normal, 3.2f * patch->radius) <
                 2.9f * patch->radius) {
-                ground.room = as_room_above(flight, seen, ground.normal, 2.0f * patch->radius);
+                ground.room = as_room_above(flight, arrival->moment, seen, ground.normal,
+                                            2.0f * patch->radius);
             }
         }
     }
@@ -157,31 +172,38 @@ AS_INLINE AsGround as_ground_of(const AsFlight *flight, const AsPatch *patch, As
 }
 
 // Film thins steeply into an inside corner, and long ways would fill that in.
-AS_INLINE bool as_has_room(const AsFlight *flight, const AsPatch *patch, AsGround ground,
-                           AsVec3 ray, AsVec3 seen, AsVec3 normal) {
+AS_INLINE bool as_has_room(const AsFlight *flight, const AsPatch *patch, AsMoment moment,
+                           AsGround ground, AsVec3 ray, AsVec3 seen, AsVec3 normal) {
     if (ground.room == INFINITY) {
         return true;
     }
     const float room =
-        as_min(ground.room, as_room_above(flight, seen, normal, 2.0f * patch->radius));
+        as_min(ground.room, as_room_above(flight, moment, seen, normal, 2.0f * patch->radius));
     return as_length(as_sub(ray, as_sub(patch->middle, patch->nozzle))) < 0.55f * room;
 }
 
 // The surface may bend by 25 degrees on the way. More is an edge, or a step to another surface.
-AS_INLINE AsDrop as_drop_on_part(const AsFlight *flight, const AsPatch *patch, AsGround ground,
-                                 AsVec3 ray, AsTouch sight) {
+AS_INLINE AsDrop as_drop_on_part(const AsFlight *flight, const AsPatch *patch,
+                                 const AsArrival *arrival, AsGround ground, AsVec3 ray,
+                                 AsTouch sight) {
     AsDrop drop = {patch->middle, patch->cell};
     if (ground.part == AS_NOWHERE || sight.triangle == AS_NOWHERE) {
         return drop;
     }
     const AsTriangle *triangle = &flight->parts.triangles[sight.triangle];
+    AsTriangle placed;
+    if (arrival->stance.moves) { // a copy would cost the kernel for still parts its registers
+        placed = as_triangle_in_stance(&arrival->stance, triangle);
+        triangle = &placed;
+    }
     const AsVec3 normal = as_normal_towards(triangle, ray);
     const AsVec3 seen = as_add_scaled(patch->nozzle, ray, sight.share);
     const AsVec3 way = as_sub(seen, patch->middle);
     const float rise = as_dot(way, as_add(normal, ground.normal));
     if (triangle->part == ground.part && as_dot(normal, ground.normal) > 0.9f &&
         rise * rise < 0.04f * as_dot(way, way) && !as_is_edge_on(normal, ray) &&
-        seen.z > -flight->wall_depth && as_has_room(flight, patch, ground, ray, seen, normal)) {
+        seen.z > -flight->wall_depth &&
+        as_has_room(flight, patch, arrival->moment, ground, ray, seen, normal)) {
         drop.position = seen;
         drop.cell = as_cell_at(&flight->parts, triangle, seen, patch->nozzle);
     }

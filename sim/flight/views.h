@@ -164,6 +164,7 @@ typedef struct AsFlight {
     const AsAirNode *air_nodes; // NULL unless the air is solved
     AsFreshPaint fresh;
     AsSplatView splat;
+    double end_s; // of the frame, on the scene's clock
 } AsFlight;
 
 // Or else the bare wall is all there is, with the wind along it, which takes less work.

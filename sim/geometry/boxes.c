@@ -191,17 +191,18 @@ static uint32_t join(const AsBvhNode *apart, AsPart *parts, Centre *centres, uin
     return end;
 }
 
-bool as_mesh_join_boxes(AsMeshes *meshes, AsPart *parts, uint32_t count) {
+bool as_mesh_join_boxes(const AsMeshes *apart, const AsBodyWork *body, AsMeshes *meshes) {
     Centre centres[AS_MAX_PARTS] = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        centres[i] = centre_of(meshes->boxes[parts[i].first_box], i);
+    size_t boxes = body->count - 1;
+    for (uint32_t i = 0; i < body->count; i++) {
+        const AsPart *part = &body->parts[body->members[i]];
+        centres[i] = centre_of(apart->boxes[part->first_box], body->members[i]);
+        boxes += part->end_box - part->first_box;
     }
-    AsBvhNode *joined = calloc(meshes->box_count + count - 1, sizeof *joined);
-    if (!joined) {
+    meshes->boxes = calloc(boxes, sizeof *meshes->boxes);
+    if (!meshes->boxes) {
         return false;
     }
-    meshes->box_count = join(meshes->boxes, parts, centres, count, joined, 0);
-    free(meshes->boxes);
-    meshes->boxes = joined;
+    meshes->box_count = join(apart->boxes, body->parts, centres, body->count, meshes->boxes, 0);
     return true;
 }

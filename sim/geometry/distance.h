@@ -1,9 +1,10 @@
 // Reads the distance map: which way the nearest surface of any part lies, and where there is none.
 //
-// The map is a grid of cubic cells over all parts. A cell may be split into 2 to 8 smaller ones
-// along each side, and those in turn, so that each part has cells to suit its own size. A cell that
-// is not split has a node. Finding it takes one read for each level, however many parts there are.
-// Where the nearest part changes within a cell, the two parts share it, with a node each.
+// The map is a grid of cubic cells over the parts of one body. A cell may be split into 2 to 8
+// smaller ones along each side, and those in turn, so that each part has cells to suit its own
+// size. A cell that is not split has a node. Finding it takes one read for each level, however many
+// parts there are. Where the nearest part changes within a cell, the two parts share it, with a
+// node each.
 #pragma once
 
 #include "sim/geometry/view.h"
@@ -158,11 +159,11 @@ AS_INLINE AsGap as_gap_to_wall(float wall_depth, AsVec3 point) {
     return gap;
 }
 
-// To the wall or a part. `sample` is set if there are parts.
+// To the wall or a still part. `sample` is set if there is one.
 AS_INLINE AsGap as_gap_at(const AsPartsView *view, float wall_depth, AsVec3 point,
                           AsMapSample *sample) {
     const AsGap gap = as_gap_to_wall(wall_depth, point);
-    return view->count > 0 ? as_gap_with_parts(view, point, gap, sample) : gap;
+    return view->box_count > 0 ? as_gap_with_parts(view, point, gap, sample) : gap;
 }
 
 // No surface is nearer than this to a node with this distance. The map is not exact, least of all
@@ -208,7 +209,7 @@ AS_INLINE bool as_is_finite_place(AsVec3 place) {
 // False where the map rules a touch out. `middle` is a sample from near the path's middle.
 AS_INLINE bool as_may_touch(const AsPartsView *view, AsMapSample middle, AsVec3 from, AsVec3 to,
                             AsVec3 normal) {
-    if (view->count == 0 || as_into_bounds(&view->map, from, to) < 0.0f ||
+    if (view->box_count == 0 || as_into_bounds(&view->map, from, to) < 0.0f ||
         as_past_empty_ball(&view->map, middle, from, to) < 0.0f) {
         return false;
     }

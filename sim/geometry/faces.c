@@ -2,6 +2,7 @@
 #include "sim/geometry/faces.h"
 
 #include "sim/base/error.h"
+#include "sim/def/motion.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -48,6 +49,19 @@ static Extent extent_of(const AsPartDef *def) {
     return (Extent){area, 2 * sqrt(reach2)};
 }
 
+// How much farther from the origin than at rest its motion may take a part's middle.
+static double excursion_of(const AsPartDef *def, const AsBasis *basis, AsVector middle) {
+    if (!as_part_moves(def)) {
+        return 0;
+    }
+    const AsVector pivot = as_point_in(basis, as_pivot_of(def));
+    double farthest = as_vector_length(pivot);
+    for (size_t row = 0; row < def->path_rows; row++) {
+        farthest = fmax(farthest, as_vector_length(as_point_in(basis, def->path[row].position)));
+    }
+    return farthest + as_vector_length(as_vector_sub(middle, pivot)) - as_vector_length(middle);
+}
+
 // Sets the bounds, and the lengths that follow from the part's size and from the precision of
 // floats where it lies.
 static void measure(AsFaces *faces, const AsMeshWork *work, const AsBasis *basis) {
@@ -63,8 +77,8 @@ static void measure(AsFaces *faces, const AsMeshWork *work, const AsBasis *basis
     info->low = as_vector_mix(def->position, 1, low, 1);
     info->high = as_vector_mix(def->position, 1, high, 1);
     const AsVector middle = as_point_in(basis, as_vector_mix(info->low, 0.5, info->high, 0.5));
-    const double skin =
-        SKIN_SHARE * (as_vector_length(middle) + as_vector_length(as_vector_sub(high, low)));
+    const double skin = SKIN_SHARE * (as_vector_length(middle) + excursion_of(def, basis, middle) +
+                                      as_vector_length(as_vector_sub(high, low)));
     work->part->skin = (float)skin;
 
     const double rounding = FLT_EPSILON * fmax(as_vector_length(low), as_vector_length(high));

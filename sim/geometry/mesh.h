@@ -33,10 +33,19 @@ void as_mesh_choose_map_spacing(const AsMeshWork *work);
 // Part of adding the triangles, and done again whenever they change. It reorders them.
 bool as_mesh_add_boxes(const AsMeshWork *work, AsError *error);
 
-// After the last part, in this order. False if memory runs out.
-bool as_mesh_join_boxes(AsMeshes *meshes, AsPart *parts, uint32_t count);
-bool as_mesh_add_distance_map(AsMeshes *meshes, const AsSimDef *scene, const AsPart *parts,
-                              int threads, AsMap *map);
+// The body in the making: parts that share a tree and a map, as they move alike or not at all.
+typedef struct AsBodyWork {
+    const AsSimDef *scene;
+    AsPart *parts; // of the scene
+    int threads;
+    uint32_t members[AS_MAX_PARTS];
+    uint32_t count, parts_before; // its members, and those of the bodies that are done
+} AsBodyWork;
+
+// After the last part, in this order, into meshes that have only the triangles. False if memory
+// runs out.
+bool as_mesh_join_boxes(const AsMeshes *apart, const AsBodyWork *body, AsMeshes *meshes);
+bool as_mesh_add_distance_map(AsMeshes *meshes, const AsBodyWork *body, AsMap *map);
 
 // Part of adding the map: tells each node how slender its surface is.
 bool as_mesh_add_features(AsMeshes *meshes, const AsPart *parts, int threads, const AsMap *map);

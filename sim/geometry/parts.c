@@ -3,6 +3,7 @@
 #include "sim/base/color.h"
 #include "sim/base/error.h"
 #include "sim/base/hash.h"
+#include "sim/def/motion.h"
 
 #include <stdlib.h>
 
@@ -60,11 +61,9 @@ bool as_parts_prepare(AsParts *parts, const AsSimDef *def, const AsBasis *basis,
         parts->cell_count += (uint32_t)parts->infos[i].cells;
     }
     if (parts->count > 0 &&
-        !(as_mesh_join_boxes(&parts->meshes, parts->parts, (uint32_t)parts->count) &&
-          as_mesh_add_distance_map(&parts->meshes, def, parts->parts, threads, &parts->map))) {
+        !as_bodies_prepare(&parts->bodies, &parts->meshes, def, basis, parts->parts, threads)) {
         return as_fail(error, AS_BAD_INPUT, "out of memory while preparing the parts");
     }
-    parts->box_count = (uint32_t)parts->meshes.box_count;
     parts->triangle_count = (uint32_t)parts->meshes.triangle_count;
     return true;
 }
@@ -73,7 +72,8 @@ uint64_t as_parts_bytes(const AsParts *parts) {
     const AsMeshes *meshes = &parts->meshes;
     return meshes->triangle_count * sizeof(AsTriangle) + meshes->box_count * sizeof(AsBvhNode) +
            (meshes->column_count + meshes->map_split_count) * sizeof(uint32_t) +
-           meshes->map_node_count * sizeof(AsMapNode) + parts->cell_count * sizeof(float);
+           meshes->map_node_count * sizeof(AsMapNode) + parts->cell_count * sizeof(float) +
+           parts->bodies.leg_count * sizeof(AsLeg);
 }
 
 static bool upload(AsDevice *device, AsBuffer *buffer, const void *array, size_t bytes,
@@ -106,7 +106,10 @@ static bool upload_gains(AsParts *parts, AsDevice *device, double texel_size, As
     return done;
 }
 
-static void free_meshes(AsMeshes *meshes) {
+static void free_host_copy(AsParts *parts) {
+    AsMeshes *meshes = &parts->meshes;
+    free(parts->bodies.legs);
+    parts->bodies.legs = NULL;
     free(meshes->triangles);
     free(meshes->boxes);
     free(meshes->column_starts);
@@ -130,15 +133,21 @@ bool as_parts_upload(AsParts *parts, AsDevice *device, double texel_size, AsErro
                 from->map_split_count * sizeof(uint32_t), error) &&
          upload(device, &parts->map_nodes, from->map_nodes,
                 from->map_node_count * sizeof(AsMapNode), error) &&
+         upload(device, &parts->body_table, parts->bodies.moving,
+                parts->bodies.moving_count * sizeof(AsBody), error) &&
+         upload(device, &parts->legs, parts->bodies.legs, parts->bodies.leg_count * sizeof(AsLeg),
+                error) &&
          upload_gains(parts, device, texel_size, error));
     if (device->backend == AS_BACKEND_CPU) { // where the host can read the buffers
-        free_meshes(&parts->meshes);
+        free_host_copy(parts);
     }
     return done;
 }
 
 void as_parts_destroy(AsParts *parts, AsDevice *device) {
-    free_meshes(&parts->meshes);
+    free_host_copy(parts);
+    as_buffer_destroy(device, &parts->body_table);
+    as_buffer_destroy(device, &parts->legs);
     as_buffer_destroy(device, &parts->table);
     as_buffer_destroy(device, &parts->boxes);
     as_buffer_destroy(device, &parts->triangles);
@@ -155,29 +164,37 @@ AsPartsView as_parts_view(const AsParts *parts) {
                          .column_starts = parts->column_starts.device,
                          .map_splits = parts->map_splits.device,
                          .map_nodes = parts->map_nodes.device,
-                         .map = parts->map,
+                         .map = parts->bodies.still_map,
                          .count = (uint32_t)parts->count,
-                         .box_count = parts->box_count,
+                         .box_count = parts->bodies.still_boxes,
                          .triangle_count = parts->triangle_count,
+                         .moving_bodies = parts->bodies.moving_count,
+                         .bodies = parts->body_table.device,
+                         .legs = parts->legs.device,
                          .masks = parts->masks};
 }
 
 AsPartsView as_parts_host_view(const AsParts *parts) {
     const AsMeshes *meshes = &parts->meshes;
-    if (!meshes->triangles) {
-        return as_parts_view(parts);
+    AsPartsView view = as_parts_view(parts);
+    if (meshes->triangles) {
+        view.parts = parts->parts;
+        view.boxes = meshes->boxes;
+        view.triangles = meshes->triangles;
+        view.column_starts = meshes->column_starts;
+        view.map_splits = meshes->map_splits;
+        view.map_nodes = meshes->map_nodes;
+        view.bodies = parts->bodies.moving;
+        view.legs = parts->bodies.legs;
     }
-    return (AsPartsView){.parts = parts->parts,
-                         .boxes = meshes->boxes,
-                         .triangles = meshes->triangles,
-                         .column_starts = meshes->column_starts,
-                         .map_splits = meshes->map_splits,
-                         .map_nodes = meshes->map_nodes,
-                         .map = parts->map,
-                         .count = (uint32_t)parts->count,
-                         .box_count = parts->box_count,
-                         .triangle_count = parts->triangle_count,
-                         .masks = parts->masks};
+    return view;
+}
+
+static void hash_motion(uint64_t *hash, const AsPartDef *part) {
+    as_hash_words(hash, &part->pivot, sizeof part->pivot);
+    as_hash_words(hash, &part->spin_rpm, sizeof part->spin_rpm);
+    as_hash_words(hash, &part->spin_axis, sizeof part->spin_axis);
+    as_hash_words(hash, part->path, part->path_rows * sizeof *part->path);
 }
 
 uint64_t as_parts_fingerprint(const AsSimDef *def) {
@@ -192,6 +209,9 @@ uint64_t as_parts_fingerprint(const AsSimDef *def) {
         as_hash_words(&hash, part->triangles, 3 * part->triangle_count * sizeof(uint32_t));
         if (part->role != AS_ROLE_PART) {
             as_hash_words(&hash, &part->role, sizeof part->role);
+        }
+        if (as_part_moves(part)) {
+            hash_motion(&hash, part);
         }
     }
     return hash;

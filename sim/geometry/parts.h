@@ -3,18 +3,18 @@
 #pragma once
 
 #include "sim/device/memory.h"
-#include "sim/geometry/mesh.h"
+#include "sim/geometry/motion/bodies.h"
 
 typedef struct AsParts {
     int count;
-    uint32_t box_count, triangle_count, cell_count;
-    AsMap map;
+    uint32_t triangle_count, cell_count;
+    AsBodies bodies;
     AsPart parts[AS_MAX_PARTS];
     AsPartInfo infos[AS_MAX_PARTS];
     size_t triangle_starts[AS_MAX_PARTS + 1]; // and the end of the last part's
     uint64_t masks, fingerprint;
     AsMeshes meshes; // the host's copy; the CPU back end needs none once they are uploaded
-    AsBuffer table, boxes, triangles, column_starts, map_splits, map_nodes;
+    AsBuffer table, boxes, triangles, column_starts, map_splits, map_nodes, body_table, legs;
     AsBuffer cell_gains; // a texel's area over each cell's
 } AsParts;
 

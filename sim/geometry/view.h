@@ -1,5 +1,5 @@
 // 3D parts as kernels see them: a few flat arrays that all parts share, and offsets into those.
-// Everything is in the model's frame.
+// Everything is in the model's frame, with parts that move in their pose at rest (motion/stance.h).
 #pragma once
 
 #include "sim/base/maths.h"
@@ -32,7 +32,7 @@ typedef struct __attribute__((aligned(16))) AsTriangle {
 
 #define AS_LEAF_TRIANGLES 4
 
-// A node of the bounding volume hierarchy, one tree over all parts with its root at 0. Its first
+// A node of the bounding volume hierarchy, one tree for each body with its root at 0. Its first
 // child follows it, so a search needs no stack, and that child's `next` is the second.
 typedef struct __attribute__((aligned(16))) AsBvhNode {
     AsVec3 low;
@@ -61,11 +61,42 @@ typedef struct AsPart {
     AsVec3 low, high;
     float skin;     // how thick its triangles count as, to leave rounding no gap between them
     float map_cell; // the width that the map's coarse cells must not exceed round it
-    uint32_t first_box, end_box;   // its branch of the tree
+    uint32_t first_box, end_box;   // its branch of its body's tree
     uint32_t first_cell, end_cell; // of film, numbered on from the paper's texels
     AsVec3 bare;                   // its colour, linear
+    uint32_t body;                 // 0 if it is still
 } AsPart;
 
+// A unit quaternion.
+typedef struct AsTurn {
+    AsVec3 v;
+    float w;
+} AsTurn;
+
+// From one row of a body's path to the next. The first leg and the last stand still for ever.
+typedef struct AsLeg {
+    double start_s;
+    float length_s;
+    AsVec3 place, velocity; // of the pivot
+    AsTurn turn;
+    AsVec3 axis; // that it turns on about
+    float turns_per_s;
+    float radian_s;   // the least time in which the body turns by a radian, with its spin
+    float pace;       // the most that any of its surface moves, in m/s
+    float pace_ahead; // the same for the legs that soon follow
+} AsLeg;
+
+// Parts that move as one.
+typedef struct AsBody {
+    AsMap map;
+    uint32_t first_box, box_count, first_split, first_node, first_leg, leg_count;
+    AsVec3 pivot, spin_axis;
+    double spin_per_s; // turns
+    float reach;       // of its surface from the pivot
+    float fastest;     // that the pivot ever moves, in m/s
+} AsBody;
+
+// `box_count` and `map` are those of the still parts, whose tree and map lie first in the arrays.
 typedef struct AsPartsView {
     const AsPart *parts;
     const AsBvhNode *boxes;
@@ -75,6 +106,9 @@ typedef struct AsPartsView {
     const AsMapNode *map_nodes;
     AsMap map;
     uint32_t count, box_count, triangle_count;
+    uint32_t moving_bodies;
+    const AsBody *bodies; // from body 1 on
+    const AsLeg *legs;
     uint64_t masks; // a bit for each part whose paint is waste
 } AsPartsView;
 

@@ -1,6 +1,7 @@
 #include "sim/measure/part_warnings.h"
 
 #include "sim/def/corners.h"
+#include "sim/def/motion.h"
 #include "sim/def/paper_basis.h"
 #include "sim/scene/gauge/part_gauge.h"
 
@@ -12,20 +13,32 @@
 #define MOST_LOOKS 2000
 #define MOST_TRIANGLE_TESTS 2e7
 
+typedef struct Heights {
+    AsBasis paper;
+    double lowest, highest;
+} Heights;
+
+static void add_height(void *context, AsVector corner) {
+    Heights *heights = context;
+    const double height = as_point_in(&heights->paper, corner).z;
+    heights->lowest = fmin(heights->lowest, height);
+    heights->highest = fmax(heights->highest, height);
+}
+
 static void check_wall(Warnings *warnings, const AsScene *scene, int index) {
     const AsPartDef *part = &scene->def.parts[index];
-    const AsBasis paper = as_paper_basis(&scene->def.paper);
-    double lowest = INFINITY, highest = -INFINITY;
-    for (size_t i = 0; i < 3 * part->triangle_count; i++) {
-        const double height = as_point_in(&paper, as_corner_of(part, i / 3, i)).z;
-        lowest = fmin(lowest, height);
-        highest = fmax(highest, height);
-    }
+    Heights heights = {as_paper_basis(&scene->def.paper), INFINITY, -INFINITY};
+    as_visit_corners_on_tour(part, add_height, &heights);
+    const double lowest = heights.lowest, highest = heights.highest;
     static const char advice[] = "move its position out, or set paper.enabled = off";
     if (highest < ON_THE_WALL) {
         warnings_add(warnings,
                      "part %s lies in or behind the paper's wall, which takes its paint; %s",
                      scene->parts[index].name, advice);
+    } else if (lowest < -ON_THE_WALL && as_part_moves(part)) {
+        warnings_add(warnings,
+                     "part %s moves %.3g mm into the paper's wall, which takes its paint there; %s",
+                     scene->parts[index].name, -1000 * lowest, advice);
     } else if (lowest < -ON_THE_WALL) {
         warnings_add(warnings,
                      "part %s is sunk %.3g mm into the paper's wall, and is not measured there; %s",
@@ -53,9 +66,12 @@ static bool is_within(AsVector point, const AsPartInfo *bounds) {
            point.x < bounds->high.x && point.y < bounds->high.y && point.z < bounds->high.z;
 }
 
-// Where the can is, this share of the way through its path's rows. False if it does not spray then.
-static bool sprays_at(const AsCanDef *can, double share, AsVector *position) {
+// Where the can is and when, this share of the way through its path's rows, or else through the
+// part's motion. False if it does not spray then.
+static bool sprays_at(const AsCanDef *can, const AsPartDef *part, double share, AsVector *position,
+                      double *time_s) {
     *position = can->position;
+    *time_s = can->start_s + share * fmin(as_part_tour_s(part), can->stop_s - can->start_s);
     if (can->path_rows < 2) {
         return can->path_rows == 0;
     }
@@ -63,18 +79,26 @@ static bool sprays_at(const AsCanDef *can, double share, AsVector *position) {
     const AsPathRow *row = can->path + (size_t)place;
     const double along = place - floor(place);
     *position = as_vector_mix(row[0].position, 1 - along, row[1].position, along);
+    *time_s = row[0].time_s + along * (row[1].time_s - row[0].time_s);
     return row->trigger && row[1].time_s > row[0].time_s;
 }
 
 static void check_nozzle(Warnings *warnings, const AsScene *scene, int index,
                          const AsPartInfo *info, int can) {
     const double affordable = MOST_TRIANGLE_TESTS / (double)info->triangles / scene->def.can_count;
-    const int looks =
-        scene->def.cans[can].path_rows == 0 ? 1 : (int)fmin(ceil(affordable), MOST_LOOKS);
+    const AsPartDef *part = &scene->def.parts[index];
+    const int looks = scene->def.cans[can].path_rows == 0 && !as_part_moves(part)
+                          ? 1
+                          : (int)fmin(ceil(affordable), MOST_LOOKS);
     for (int look = 0; look < looks; look++) {
         AsVector at;
-        if (sprays_at(&scene->def.cans[can], (look + 0.5) / looks, &at) && is_within(at, info) &&
-            encloses(&scene->def.parts[index], at)) {
+        double time_s = 0;
+        if (!sprays_at(&scene->def.cans[can], part, (look + 0.5) / looks, &at, &time_s)) {
+            continue;
+        }
+        const AsPartPose pose = as_part_pose(part, time_s);
+        const AsVector own = as_unposed(&pose, at);
+        if (is_within(own, info) && encloses(part, own)) {
             warnings_add(warnings,
                          "can %s sprays from inside part %s, at %.3g %.3g %.3g; that paint counts "
                          "as on its outside",

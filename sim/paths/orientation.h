@@ -7,9 +7,7 @@
 
 #include "sim/base/vector.h"
 
-typedef struct Quaternion {
-    double w, x, y, z;
-} Quaternion;
+typedef AsQuaternion Quaternion;
 
 // In the scene. `fan` is the long axis.
 typedef struct Orientation {

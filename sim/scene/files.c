@@ -1,7 +1,9 @@
 #include "sim/scene/files.h"
 
 #include "sim/base/error.h"
+#include "sim/base/vector.h"
 #include "sim/formats/sizes/reader.h"
+#include "sim/paths/part_path.h"
 #include "sim/scene/can_path.h"
 #include "sim/scene/changes.h"
 #include "sim/scene/config.h"
@@ -10,6 +12,8 @@
 
 #include <stdlib.h>
 #include <string.h>
+
+#define SAME_PLACE 1e-6 // m
 
 static bool read_sizes(AsScene *scene, int can, FILE *stream, const char *file, AsError *error) {
     return size_table_read(stream, file, &scene->can_defs[can], &scene->warnings, error);
@@ -63,6 +67,58 @@ static bool read_mesh(AsScene *scene, int index, FILE *stream, const char *file,
            blame_setting(section, config_entry(section, "units") ? "units" : "mesh", error);
 }
 
+static bool read_part_path(AsScene *scene, int index, FILE *stream, const char *file,
+                           AsError *error) {
+    return part_path_read(stream, file, &scene->parts[index].path,
+                          (AsPartDef *)&scene->def.parts[index], &scene->warnings, error);
+}
+
+// A part that is not placed otherwise has its pose at rest where its path starts.
+static void suit_path(AsScene *scene, int index) {
+    const ConfigSection *section = &scene->config->parts[index];
+    ScenePart *part = &scene->parts[index];
+    const AsPartDef *def = &scene->def.parts[index];
+    const bool has_pivot = !isnan(part->pivot.x);
+    if (def->path_rows > 0 && !has_pivot) {
+        const AsVector start = def->path[0].position;
+        if (!config_entry(section, "position")) {
+            part->placement.position = start;
+        } else if (as_vector_length(as_vector_sub(part->placement.position, start)) > SAME_PLACE) {
+            warnings_add(
+                &scene->warnings,
+                "part %s starts at %.3g %.3g %.3g, as its path says, and not at its position; "
+                "to move it from there by the path's numbers, set pivot = 0 0 0",
+                part->name, start.x, start.y, start.z);
+        }
+    }
+    if (def->path_rows == 0 && !path_settings_same(&part->path, &DEFAULT_PATH_SETTINGS)) {
+        warnings_add(&scene->warnings, "part %s has no path, so it ignores its path_ keys",
+                     part->name);
+    }
+    if (part->spin_rpm == 0 && def->path_rows == 0 &&
+        (has_pivot || !as_vector_same(part->spin_axis, as_part_def_default().spin_axis))) {
+        warnings_add(&scene->warnings,
+                     "part %s has no spin_rpm or path, so it ignores spin_axis and pivot",
+                     part->name);
+    }
+}
+
+static AsPartDef part_def_of(const AsScene *scene, int index) {
+    const ScenePart *part = &scene->parts[index];
+    AsPartDef def = placed_mesh_def(part->placed);
+    def.role = part->role;
+    def.color = part->color;
+    def.cell_size = part->cell_mm / 1000;
+    def.largest_cell = scene->def.paper.largest_texel / 2; // a reading takes two cells
+    def.pivot =
+        as_vector_sub(isnan(part->pivot.x) ? part->placement.position : part->pivot, def.position);
+    def.spin_rpm = part->spin_rpm;
+    def.spin_axis = part->spin_axis;
+    def.path = scene->def.parts[index].path;
+    def.path_rows = scene->def.parts[index].path_rows;
+    return def;
+}
+
 static bool load_parts(AsScene *scene, const AsScene *earlier, AsError *error) {
     AsPartDef *defs = calloc(AS_MAX_PARTS, sizeof *defs);
     scene->def.parts = defs;
@@ -76,6 +132,10 @@ static bool load_parts(AsScene *scene, const AsScene *earlier, AsError *error) {
             part->placed = earlier->parts[i].placed;
             part->placed->users++;
         }
+        if (!scene_file_read(scene, section, i, "path", read_part_path, error)) {
+            return false;
+        }
+        suit_path(scene, i);
         if (!scene_file_read(scene, section, i, "mesh", read_mesh, error)) {
             return false;
         }
@@ -83,11 +143,7 @@ static bool load_parts(AsScene *scene, const AsScene *earlier, AsError *error) {
             as_fail(error, AS_BAD_INPUT, "a part needs an " MESH_FORMATS " file");
             return blame_setting(section, "mesh", error);
         }
-        defs[i] = placed_mesh_def(part->placed);
-        defs[i].role = part->role;
-        defs[i].color = part->color;
-        defs[i].cell_size = part->cell_mm / 1000;
-        defs[i].largest_cell = scene->def.paper.largest_texel / 2; // a reading takes two cells
+        defs[i] = part_def_of(scene, i);
     }
     return true;
 }
@@ -119,6 +175,7 @@ bool scene_files_load(AsScene *scene, const AsScene *earlier, AsError *error) {
 void scene_files_free(AsScene *scene) {
     for (int i = 0; i < scene->def.part_count; i++) {
         placed_mesh_release(scene->parts[i].placed);
+        free(scene->def.parts ? (void *)scene->def.parts[i].path : NULL);
     }
     free((void *)scene->def.parts);
     scene_pictures_free(scene);

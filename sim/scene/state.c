@@ -32,8 +32,11 @@ void scene_set_defaults(AsScene *scene, AsModel model) {
         scene->cans[i] = DEFAULT_SCENE_CAN;
     }
     for (int i = 0; i < AS_MAX_PARTS; i++) {
-        scene->parts[i] =
-            (ScenePart){.color = as_part_def_default().color, .region = DEFAULT_PART_REGION};
+        scene->parts[i] = (ScenePart){.path = DEFAULT_PATH_SETTINGS,
+                                      .spin_axis = as_part_def_default().spin_axis,
+                                      .pivot = {NAN, NAN, NAN},
+                                      .color = as_part_def_default().color,
+                                      .region = DEFAULT_PART_REGION};
     }
 }
 

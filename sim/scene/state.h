@@ -41,6 +41,11 @@ typedef struct SceneCan {
 typedef struct ScenePart {
     const char *name, *file;
     Placement placement;
+    const char *path_file; // may be NULL
+    PathSettings path;
+    double spin_rpm;
+    AsVector spin_axis;
+    AsVector pivot; // in the scene; NaN is the position
     AsPartRole role;
     AsColor color;
     double cell_mm;

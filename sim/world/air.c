@@ -12,6 +12,9 @@
 #define STEPS_TO_SLEEP 720 // in which nothing has changed
 
 #define FARTHEST_SHIFT 0.35f // in lengths of the box: two jets so far apart hardly overlap
+#define FARTHEST_CELL 3.0f   // from the aim, in those lengths; a fan's box is the widest
+
+#define GOLDEN_WORD 0x9e3779b9U // the golden ratio's fraction, of 2^32
 
 static const AsCohort *latest_births(const AsSim *sim, const AsCan *can) {
     for (size_t i = can->load_count; i-- > 0;) {
@@ -63,11 +66,13 @@ static bool follow_can(const AsSim *sim, AsCan *can) {
     const AsVec3 axis = as_narrow(as_direction_in(&sim->model_basis, pose.direction));
     const AsVec3 origin = as_add_scaled(as_narrow(as_point_in(&sim->model_basis, pose.position)),
                                         axis, -nozzle.origin_distance);
-    // A can that lets go and sprays again on the spot carries on with its air.
+    // A can that lets go and sprays again on the spot carries on with its air, unless parts move.
     const float moved = as_length(as_sub(origin, air->blast.origin)) * air->box.per_metre +
                         as_length(as_sub(axis, air->blast.axis));
-    const bool starts = air->end_frame == 0 || (air->end_frame < sim->frames_done &&
-                                                (moved > 0.1f || sim->air.count == 0));
+    const bool starts =
+        air->end_frame == 0 ||
+        (air->end_frame < sim->frames_done &&
+         (moved > 0.1f || sim->air.count == 0 || sim->parts.bodies.moving_count > 0));
     const AsBlast now = {.origin = origin,
                          .axis = axis,
                          .wide = wide_axis(can, pose, axis, starts),
@@ -91,14 +96,35 @@ static uint32_t steps_for(const AsAirProblem *problem) {
     return problem->starts ? FIRST_STEPS : STEPS_PER_FRAME;
 }
 
+// Parts that move are seen at another instant of each frame, or a fast spin could keep in step with
+// the frames and seem to stand still.
+static double survey_time_s(const AsSim *sim) {
+    const uint32_t frame = (uint32_t)(sim->def.first_frame + sim->frames_done);
+    return as_clock_s(sim, ldexp(frame * GOLDEN_WORD, -32));
+}
+
+// So a box may sleep while the parts near it wait.
+static void hash_bodies_near(uint64_t *hash, const AsAirSolve *scene, const AsAirBox *box) {
+    const AsVec3 middle = as_add_scaled(box->origin, box->z_axis, box->length);
+    for (uint32_t body = 1; body <= scene->parts.moving_bodies; body++) {
+        const AsStance stance = as_stance_at(&scene->parts, body, scene->time_s);
+        if (as_least_height(&scene->parts.bodies[body - 1], stance.place, middle) <
+            FARTHEST_CELL * box->length) {
+            as_hash_words(hash, &stance.place, sizeof stance.place);
+            as_hash_words(hash, &stance.turn, sizeof stance.turn);
+        }
+    }
+}
+
 // Tells whether the box needs more steps.
-static bool hand_over(const AsSim *sim, AsCan *can, AsAirProblem *problem) {
+static bool hand_over(const AsSim *sim, const AsAirSolve *scene, AsCan *can,
+                      AsAirProblem *problem) {
     AsCanAir *air = &can->air;
     problem->box.first_node = (uint32_t)as_can_number(sim, can) * AS_BOX_CELLS;
-    const AsAtmosphere atmosphere = as_atmosphere_of(&sim->def, &sim->model_basis);
     uint64_t fingerprint = AS_EMPTY_HASH;
     as_hash_words(&fingerprint, problem, sizeof *problem);
-    as_hash_words(&fingerprint, &atmosphere.wind, sizeof atmosphere.wind);
+    as_hash_words(&fingerprint, &scene->atmosphere.wind, sizeof scene->atmosphere.wind);
+    hash_bodies_near(&fingerprint, scene, &problem->box);
     problem->starts = air->first_frame == sim->frames_done || air->box.length == 0;
     problem->has_changed = problem->starts || fingerprint != air->problem;
     air->box = problem->box;
@@ -140,11 +166,12 @@ bool as_move_air(AsSim *sim, AsError *error) {
     const AsFlight flight = as_flight_of(sim);
     AsAirSolve solve = {.atmosphere = flight.atmosphere,
                         .parts = as_parts_host_view(&sim->parts),
-                        .wall_depth = flight.wall_depth};
+                        .wall_depth = flight.wall_depth,
+                        .time_s = survey_time_s(sim)};
     AsAirProblem *problems = sim->air.problems.host;
     for (int i = 0; i < count; i++) {
         AsAirProblem problem = as_air_problem(&solve, blasts, count, i);
-        if (hand_over(sim, blowers[i], &problem)) {
+        if (hand_over(sim, &solve, blowers[i], &problem)) {
             problems[solve.count++] = problem;
             solve.most_steps = problem.steps > solve.most_steps ? problem.steps : solve.most_steps;
             sim->air.cell_updates += (uint64_t)problem.steps * (uint64_t)AS_BOX_CELLS;

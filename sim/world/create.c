@@ -164,3 +164,15 @@ AsPartsView as_sim_parts_view(const AsSim *sim) {
 AsPartsView as_sim_parts_host_view(const AsSim *sim) {
     return as_parts_host_view(&sim->parts);
 }
+
+AsVector as_sim_part_corner(const AsSim *sim, int part, int corner, AsMoment moment) {
+    const AsPartInfo *info = &sim->parts.infos[part];
+    const AsVector at_rest = {corner & 1 ? info->high.x : info->low.x,
+                              corner & 2 ? info->high.y : info->low.y,
+                              corner & 4 ? info->high.z : info->low.z};
+    const AsPartsView parts = as_parts_host_view(&sim->parts);
+    const AsStance stance = as_stance_of_part(&parts, (uint32_t)part, moment);
+    const AsVec3 in_model = as_narrow(as_point_in(&sim->model_basis, at_rest));
+    return stance.moves ? as_point_from(&sim->model_basis, as_out_of_body(&stance, in_model))
+                        : at_rest;
+}

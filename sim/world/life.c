@@ -53,9 +53,10 @@ static void try_out(const AsTrial *trial, int threads, AsLife *life) {
 
 // Solved air leaves droplets hanging in a hollow until they settle, which a trial cannot show.
 static void allow_for_hollows(const AsTrial *trial, AsLife *life) {
-    const AsAirSolve scene = {.parts = trial->flight.parts, .wall_depth = trial->flight.wall_depth};
+    AsAirSolve scene = {.parts = trial->flight.parts, .wall_depth = trial->flight.wall_depth};
     int poses = 0;
     for (const AsTrialPose *pose = trial->poses; pose < trial->poses + AS_TRIAL_POSES; pose++) {
+        scene.time_s = trial->times_s[pose - trial->poses];
         poses += as_is_aimed_into_hollow(&scene, pose->position, pose->direction);
     }
     const double share = (double)poses / AS_TRIAL_POSES;

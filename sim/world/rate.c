@@ -2,13 +2,14 @@
 
 #include "sim/def/air_model.h"
 #include "sim/def/flow.h"
+#include "sim/def/motion.h"
 #include "sim/flight/patch.h"
 #include "sim/world/trial.h"
 
 // What two cores fly and draw at 60 fps with time to spare, if parcels live for a second.
 #define LIVE_RATE 3e5
 #define LIVE_RATE_WITH_PARTS 1e5
-#define LIVE_RATE_MOVING_AIR 6e4 // a can that moves has its air solved in every frame
+#define LIVE_RATE_MOVING_AIR 6e4 // where cans or parts move, air is solved in every frame
 #define MOST_RATE 3e7            // a second of which takes 1.1 GB
 
 #define TRIAL_PARCELS 1024
@@ -22,7 +23,8 @@ static double last_spray_s(const AsCanDef *can) {
 }
 
 static double rate_alone(const AsSimDef *def, const AsCanDef *can) {
-    if (as_air_model_for(def) == AS_AIR_SOLVED && (can->steered || can->path_rows > 0)) {
+    if (as_air_model_for(def) == AS_AIR_SOLVED &&
+        (can->steered || can->path_rows > 0 || as_parts_move(def))) {
         return LIVE_RATE_MOVING_AIR;
     }
     return def->part_count > 0 ? LIVE_RATE_WITH_PARTS : LIVE_RATE;
@@ -40,17 +42,21 @@ static double live_rate(const AsSimDef *def, const AsCanDef *can, AsLife life) {
     return rate_alone(def, can) / sharers / fmax(0.5 + 0.5 * stay_s, 1);
 }
 
-static AsVec3 drop_position(const AsTrial *trial, const AsPatch *patch, uint32_t drop) {
+static AsVec3 drop_position(const AsTrial *trial, const AsPatch *patch, AsMoment moment,
+                            uint32_t drop) {
     const AsFlight *flight = &trial->flight;
     const AsVec3 offset = as_drop_offset(patch, trial->paint.drops, drop);
     if (flight->parts.count == 0) {
         return as_drop_on_paper(flight, NULL, patch, offset).position;
     }
     const AsVec3 ray = as_drop_ray(patch, offset);
-    const AsTouch sight = as_first_sight(&flight->parts, patch->nozzle, ray);
-    const AsTouch middle =
-        as_first_sight(&flight->parts, patch->nozzle, as_sub(patch->middle, patch->nozzle));
-    return as_drop_on_part(flight, patch, as_ground_of(flight, patch, middle), ray, sight).position;
+    const AsTouch sight = as_first_sight_at(&flight->parts, patch->nozzle, ray, moment);
+    const AsTouch middle = as_first_sight_at(&flight->parts, patch->nozzle,
+                                             as_sub(patch->middle, patch->nozzle), moment);
+    const AsArrival arrival = as_arrival_of(&flight->parts, patch, moment);
+    return as_drop_on_part(flight, patch, &arrival, as_ground_of(flight, patch, &arrival, middle),
+                           ray, sight)
+        .position;
 }
 
 static double noise_share_in(const AsTrial *trial, double gauge) {
@@ -64,9 +70,12 @@ static double noise_share_in(const AsTrial *trial, double gauge) {
         const AsPatch patch = as_patch_of(&trial->flight, &trial->paint,
                                           trial->poses[number % AS_TRIAL_POSES].position,
                                           &fate.parcel, fate.age, fate.landing.cell);
-        const AsVec3 picked = drop_position(trial, &patch, as_picked_drop(&patch, drops, 0));
+        const AsMoment moment = {as_has_motion(&trial->flight.parts),
+                                 trial->times_s[number % AS_TRIAL_POSES] + fate.age};
+        const AsVec3 picked =
+            drop_position(trial, &patch, moment, as_picked_drop(&patch, drops, 0));
         for (uint32_t drop = 0; drop < drops; drop++) {
-            gaps.bins[as_gap_bin(picked, drop_position(trial, &patch, drop))]++;
+            gaps.bins[as_gap_bin(picked, drop_position(trial, &patch, moment, drop))]++;
         }
         gaps.on_paper += drops;
     }

@@ -24,7 +24,7 @@ static AsVec3 jet_at(const AsAirProblem *problem, AsVec3 point, AsGap gap, AsCor
 
 typedef struct Reading {
     AsVec3 point;
-    AsGap gap;
+    AsNearby nearby;
     AsVec3 sum;
     float weight;
 } Reading;
@@ -46,13 +46,15 @@ static bool add_can(const AsSim *sim, const AsCan *can, const AsAirSolve *scene,
             const AsJet unit = {1, problem.nearest};
             const float phi = as_place_in_jet(unit, box.z_axis, as_sub(at->point, box.origin)).phi;
             const float weight = phi * phi * phi * phi;
-            at->sum = as_add_scaled(at->sum,
-                                    jet_at(&problem, at->point, at->gap,
-                                           as_correction_at(&box, nodes, at->point, at->gap)),
-                                    weight);
+            at->sum =
+                as_add_scaled(at->sum,
+                              jet_at(&problem, at->point, at->nearby.gap,
+                                     as_correction_at(&box, nodes, at->point, at->nearby.gap)),
+                              weight);
             at->weight += weight;
         } else {
-            at->sum = as_add(at->sum, jet_at(&problem, at->point, at->gap, as_no_correction()));
+            at->sum =
+                as_add(at->sum, jet_at(&problem, at->point, at->nearby.gap, as_no_correction()));
         }
     }
     return true;
@@ -63,11 +65,12 @@ static bool read_air(AsSim *sim, const AsVector *places, size_t count, AsAirNode
     const AsFlight flight = as_flight_of(sim);
     const AsAirSolve scene = {.atmosphere = flight.atmosphere,
                               .parts = as_parts_host_view(&sim->parts),
-                              .wall_depth = flight.wall_depth};
+                              .wall_depth = flight.wall_depth,
+                              .time_s = as_clock_s(sim, 0)};
     for (size_t i = 0; i < count; i++) {
         readings[i].point = as_narrow(as_point_in(&sim->model_basis, places[i]));
-        readings[i].gap =
-            as_gap_at(&scene.parts, scene.wall_depth, readings[i].point, &(AsMapSample){0});
+        readings[i].nearby = as_nearby_at(&scene.parts, scene.wall_depth, readings[i].point,
+                                          as_moment_of_air(&scene));
     }
     for (const AsCan *can = sim->cans; can < sim->cans + sim->can_count; can++) {
         if (is_blowing(sim, can) && !add_can(sim, can, &scene, nodes, readings, count, error)) {
@@ -76,9 +79,11 @@ static bool read_air(AsSim *sim, const AsVector *places, size_t count, AsAirNode
     }
     for (size_t i = 0; i < count; i++) {
         const Reading *at = &readings[i];
-        const AsVec3 wind = as_wind_at(&scene.atmosphere, &scene.parts, at->point, at->gap);
+        const AsVec3 wind = as_wind_by(
+            &scene.atmosphere, as_obstacle_at(&scene.atmosphere, &scene.parts, at->nearby.gap),
+            at->point, &at->nearby);
         const AsVec3 air = as_add_scaled(wind, at->sum, at->weight > 0 ? 1 / at->weight : 1);
-        const bool has_air = sim->def.model == AS_MODEL_SPRAY && at->gap.height >= 0;
+        const bool has_air = sim->def.model == AS_MODEL_SPRAY && at->nearby.gap.height >= 0;
         velocities[i] = has_air ? as_direction_from(&sim->model_basis, air) : (AsVector){0};
     }
     return true;

@@ -48,6 +48,7 @@ static AsParcel parcel_now(const AsSim *sim, const AsNozzle *nozzle, const AsCoh
     while (rests && parcel.time_left > 0.0f) {
         as_sub_step_alone(&scratch->flight, nozzle,
                           batch.is_in_box && scratch->box.length > 0 ? &scratch->box : NULL,
+                          as_flight_end_s(&scratch->flight, &batch, as_tag_index(motion.w)),
                           &parcel, batch.longest_step, &cell);
     }
     return parcel;
@@ -118,6 +119,7 @@ bool as_sim_particles(AsSim *sim, AsParticleVisitor *visit, void *context, AsErr
                        malloc((size_t)AS_BOX_CELLS * sizeof(AsAirNode)),
                        .box = {.length = 0}};
     scratch.flight.air_nodes = sim->air.count > 0 ? scratch.air_nodes : NULL;
+    scratch.flight.end_s = as_clock_s(sim, 0);
     scratch.flight.parts = as_parts_host_view(&sim->parts);
     bool done = scratch.places && scratch.motions && scratch.indices && scratch.particles &&
                 scratch.air_nodes;
@@ -147,13 +149,12 @@ static int compare_hits(const void *a, const void *b) {
 }
 
 static AsHit hit_of(const AsSim *sim, const AsHitRecord *record) {
-    const double now_s = (double)(sim->def.first_frame + sim->frames_done) / AS_FRAMES_PER_SECOND;
     const bool on_part = record->surface == AS_SURFACE_PART || record->surface == AS_SURFACE_MASK;
     const uint32_t part = on_part ? as_part_with_cell(sim->parts.parts, record->cell) : 0;
     const AsBasis *basis = on_part ? &sim->model_basis : &sim->paper.basis;
     return (AsHit){.can = record->can,
                    .id = record->id,
-                   .time_s = now_s - record->before_end_s,
+                   .time_s = as_clock_s(sim, 0) - record->before_end_s,
                    .position = as_point_from(basis, record->position),
                    .diameter_um = record->diameter_um,
                    .surface = (AsSurface)record->surface,

@@ -49,6 +49,11 @@ static inline double as_elapsed_s(const AsSim *sim) {
     return (double)sim->frames_done / AS_FRAMES_PER_SECOND;
 }
 
+// On the scene's clock, so many frames from now.
+static inline double as_clock_s(const AsSim *sim, double frames_on) {
+    return ((double)(sim->def.first_frame + sim->frames_done) + frames_on) / AS_FRAMES_PER_SECOND;
+}
+
 // Takes over the definition, and makes new cans from it. Destroy them on failure too. `before` is
 // the scene that is being edited, or NULL.
 bool as_set_up_cans(AsSim *sim, const AsSim *before, const AsSimDef *def, AsError *error);

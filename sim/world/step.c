@@ -66,6 +66,7 @@ AsFlight as_flight_of(const AsSim *sim) {
         .parts = as_parts_view(&sim->parts),
         .air_nodes = sim->air.nodes.device,
         .fresh = as_paper_hits(&sim->paper),
+        .end_s = as_clock_s(sim, 1),
     };
 }
 

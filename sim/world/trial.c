@@ -14,11 +14,16 @@
 #define FIRST_SPAN (-4 * SPANS_PER_DOUBLING)
 #define MOST_SUB_STEPS 4000 // after which a parcel counts as trapped in an eddy
 
-// Evenly spread over the time that the can sprays. False if it never does.
-static bool sample_poses(AsSchedule schedule, const AsBasis *basis, bool steered,
-                         AsTrialPose *poses) {
+// Evenly spread over the time that the can sprays. False if it never does. One that does not stop
+// is followed until the parts have shown it all their poses.
+static bool sample_poses(AsSchedule schedule, const AsSim *sim, bool steered, AsTrial *trial) {
+    const AsBasis *basis = &sim->model_basis;
+    const double clock_start_s = (double)sim->def.first_frame / AS_FRAMES_PER_SECOND;
+    const double tour_s = sim->parts.bodies.tour_s;
     AsBirths births = {.count = AS_TRIAL_POSES};
-    const double until_s = isfinite(schedule.stop_s) ? schedule.stop_s : 2 * schedule.start_s + 1;
+    const double until_s = isfinite(schedule.stop_s)
+                               ? schedule.stop_s
+                               : fmax(2 * schedule.start_s + 1, schedule.start_s + tour_s);
     if (!steered) {
         AsSchedule dry_run = schedule;
         dry_run.rate = 0;
@@ -32,13 +37,17 @@ static bool sample_poses(AsSchedule schedule, const AsBasis *basis, bool steered
             return false;
         }
         const AsPose pose = as_schedule_pose(&schedule, births.leg, births.first_s);
+        if (as_has_motion(&trial->flight.parts)) {
+            trial->times_s[i] =
+                steered ? tour_s * fmod(0.381966 * i, 1) : clock_start_s + births.first_s;
+        }
         births.count--;
         births.first_s += births.interval_s;
         const double back = steered ? STEERED_REACH_M * i / AS_TRIAL_POSES : 0;
         const AsVector position = as_vector_mix(pose.position, 1, pose.direction, -back);
-        poses[i] = (AsTrialPose){as_narrow(as_point_in(basis, position)),
-                                 as_narrow(as_direction_in(basis, pose.direction)),
-                                 as_narrow(as_schedule_fan_axis(&schedule, pose))};
+        trial->poses[i] = (AsTrialPose){as_narrow(as_point_in(basis, position)),
+                                        as_narrow(as_direction_in(basis, pose.direction)),
+                                        as_narrow(as_schedule_fan_axis(&schedule, pose))};
     }
     return true;
 }
@@ -60,7 +69,7 @@ bool as_trial_start(AsTrial *trial, const AsSim *sim, const AsCanDef *can, AsErr
     if (!as_schedule_create(&schedule, &sim->def, can, error)) {
         return false;
     }
-    trial->can_paint = sample_poses(schedule, &sim->model_basis, can->steered, trial->poses) &&
+    trial->can_paint = sample_poses(schedule, sim, can->steered, trial) &&
                        (sim->def.paper.enabled || sim->parts.count > 0);
     as_schedule_destroy(&schedule);
     return true;
@@ -76,6 +85,7 @@ uint64_t as_trial_fingerprint(const AsTrial *trial) {
     as_hash_words(&hash, &trial->paint.nozzle, sizeof trial->paint.nozzle);
     as_hash_words(&hash, trial->flight.size_knots, trial->paint.nozzle.knots * sizeof(AsSizeKnot));
     as_hash_words(&hash, trial->poses, sizeof trial->poses);
+    as_hash_words(&hash, trial->times_s, sizeof trial->times_s);
     return hash;
 }
 
@@ -113,7 +123,9 @@ AsFate as_trial_fly(const AsTrial *trial, uint32_t number) {
         parcel.time_left = as_exp2((float)span / SPANS_PER_DOUBLING) - age;
         age += parcel.time_left;
         for (; parcel.time_left > 0.0f && steps < MOST_SUB_STEPS; steps++) {
-            as_sub_step_alone(&trial->flight, &trial->paint.nozzle, NULL, &parcel, INFINITY, &cell);
+            as_sub_step_alone(&trial->flight, &trial->paint.nozzle, NULL,
+                              trial->times_s[number % AS_TRIAL_POSES] + age, &parcel, INFINITY,
+                              &cell);
         }
         if (parcel.time_left < 0.0f) {
             return (AsFate){span > 0 ? (span - 1) / SPANS_PER_DOUBLING + 1 : 0,

@@ -17,7 +17,8 @@ typedef struct AsTrial {
     AsFlight flight;
     AsPaint paint;
     AsTrialPose poses[AS_TRIAL_POSES];
-    bool can_paint; // the can sprays, and there is something to paint
+    double times_s[AS_TRIAL_POSES]; // of those poses on the scene's clock, if parts move
+    bool can_paint;                 // the can sprays, and there is something to paint
 } AsTrial;
 
 bool as_trial_start(AsTrial *trial, const AsSim *sim, const AsCanDef *can, AsError *error);

@@ -31,6 +31,14 @@ static double efficiency_on(const AsPartDef *part) {
     return (double)(ledger.on_parts + ledger.on_paper) / (double)ledger.emitted;
 }
 
+// About its own middle. The bumps then pass under the gun, so the efficiency is a little different.
+static void set_spinning(Workload *workload, AsPartDef *ball) {
+    ball->pivot = (AsVector){0, 0, 0.25};
+    ball->spin_rpm = 30;
+    workload->efficiency = efficiency_on(ball);
+    workload->camera_step = 0;
+}
+
 static void write_stl(const AsPartDef *mesh, FILE *file) {
     const uint32_t header[21] = {[20] = (uint32_t)mesh->triangle_count};
     bool written = fwrite(header, sizeof header, 1, file) == 1;
@@ -131,6 +139,9 @@ void bench_parts_on_cpu(const Machine *machine, Report *report) {
     workload.camera_step = 0.001;
     report_figure(report, "Part of 50,000 triangles, that frame with the camera moving",
                   time_workload(&workload).median_ms, "ms", UNTARGETED);
+    set_spinning(&workload, &ball);
+    report_figure(report, "Part of 50,000 triangles, that frame with the part on a turntable",
+                  time_workload(&workload).median_ms, "ms", UNTARGETED);
     mesh_discard(&ball);
 }
 
@@ -159,4 +170,11 @@ void bench_parts_on_gpu(const Machine *machine, Report *report) {
                   "camera moving",
                   time_large_part(machine, 2e8 * machine->scale, 0.001).median_ms, "ms",
                   UNTARGETED);
+    AsPartDef ball = ball_of(5e4 * machine->scale);
+    Workload workload = part_workload(machine, &ball, 2e7 * machine->scale);
+    set_spinning(&workload, &ball);
+    report_figure(report,
+                  "Part of 50,000 triangles on a turntable, frame at 2e7 parcels/s times the scale",
+                  time_workload(&workload).median_ms, "ms", UNTARGETED);
+    mesh_discard(&ball);
 }

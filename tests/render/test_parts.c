@@ -303,6 +303,44 @@ TEST(the_back_ends_draw_parts_alike) {
     mesh_discard(&parts[1]);
 }
 
+// In 15 frames the first plate has spun by a quarter turn, and the second has come from afar.
+TEST(parts_that_move_are_drawn_picked_and_framed_where_they_are) {
+    const AsCanDef can = unseen_can();
+    const AsPartRow belt[] = {{0, {-0.3, 0, 0}, {1, 0, 0, 0}}, {0.5, {0.32, 0, 0}, {1, 0, 0, 0}}};
+    AsPartDef moving[] = {mesh_plate((AsVector){0.02, 0, 0.1}, 0.03, 0.01, 3),
+                          mesh_plate((AsVector){0, 0.02, 0.09}, 0.02, 0.02, 2),
+                          mesh_plate((AsVector){-0.01, 0.02, 0.095}, 0.02, 0.02, 1)};
+    AsPartDef placed[] = {mesh_plate((AsVector){0, 0.02, 0.1}, 0.01, 0.03, 3),
+                          mesh_plate((AsVector){0.01, 0.02, 0.09}, 0.02, 0.02, 2),
+                          mesh_plate((AsVector){-0.01, 0.02, 0.095}, 0.02, 0.02, 1)};
+    moving[0].spin_rpm = 60;
+    moving[0].spin_axis = as_axis(2);
+    moving[1].path = belt;
+    moving[1].path_rows = COUNT_OF(belt);
+    const AsSimDef def = def_with(&can, moving, 3), still_def = def_with(&can, placed, 3);
+    AsCamera camera = face_on_camera();
+    camera.position.z /= 10;
+    Stage stage = stage_open(&def, camera, SIDE, SIDE);
+    Stage still = stage_open(&still_def, camera, SIDE, SIDE);
+    assert_true(count_differences(stage.picture, still.picture.pixels, 8) > 500);
+    stage_step(&stage, 15);
+    assert_between(count_differences(stage.picture, still.picture.pixels, 8), 0, 5);
+    for (int column = 50; column < 100; column += 5) {
+        const AsPick pick = pick_at(&stage, column + 0.3, 45.3, 0.02),
+                     expected = pick_at(&still, column + 0.3, 45.3, 0.02);
+        assert_true(pick.on_part && pick.part == expected.part);
+        assert_close(vector_distance(pick.point, expected.point), 0, 1e-5);
+        assert_close(vector_distance(pick.approach, expected.approach), 0, 1e-4);
+    }
+    stage_style(&stage, (AsViewStyle){.parts_at_rest = true});
+    assert_true(color_at(stage.picture, 105, 75).b > 100);
+    AsSimDef alone = def;
+    alone.paper.enabled = false;
+    assert_between(as_camera_face_on(&alone, 40, 1).position.z * tan(20 * AS_PI / 180), 0.32, 0.5);
+    close_with(&stage, &def);
+    close_with(&still, &still_def);
+}
+
 int main(int argc, char **argv) {
     test_choose_backend(argc, argv);
     const struct CMUnitTest tests[] = {
@@ -314,6 +352,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_triangle_that_reaches_behind_the_camera_is_drawn),
         cmocka_unit_test(both_automatic_cameras_frame_parts_far_from_the_paper),
         cmocka_unit_test(the_approach_is_the_normal_unless_that_is_blocked),
+        cmocka_unit_test(parts_that_move_are_drawn_picked_and_framed_where_they_are),
         cmocka_unit_test(the_back_ends_draw_parts_alike),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -10,7 +10,7 @@ set -euo pipefail
 only_marked=(-fno-tree-vectorize -fno-tree-pre --param=vect-epilogues-nomask=0)
 
 mapfile -t sources < <(grep --files-with-matches '^#pragma omp simd' sim/flight/cpu/*.c sim/film/flow/*.c sim/air/*.c \
-    sim/geometry/map/*.c)
+    sim/geometry/map/*.c sim/geometry/motion/*.c)
 ((${#sources[@]} > 0))
 sources+=(sim/film/spans_cpu.c) # whose loops are in headers, by AS_FOR_EACH_LANE
 status=0

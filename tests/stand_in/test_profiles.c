@@ -57,6 +57,18 @@ TEST(parts_are_the_same_on_every_profile) {
     }
 }
 
+TEST(parts_that_move_are_the_same_through_the_stand_in) {
+    const int frames = 2;
+    const Outcome expected =
+        tour_outcome((Tour){tour_def_with_motion(AS_BACKEND_CPU, AS_MEMORY_DEVICE), frames, false});
+    assert_true(expected.ledger.on_parts > 100 && expected.ledger.masked > 10);
+    stand_in_start((StandInSetup){.profile = STAND_IN_CONCURRENT});
+    assert_same_outcome(
+        tour_outcome(
+            (Tour){tour_def_with_motion(AS_BACKEND_CUDA, AS_MEMORY_MANAGED), frames, true}),
+        expected);
+}
+
 TEST(a_full_ring_takes_several_launches_in_a_pass) {
     stand_in_start((StandInSetup){0});
     const AsSimDef def = tour_def(AS_MODEL_SPRAY, AS_BACKEND_CUDA, AS_MEMORY_MANAGED);
@@ -105,6 +117,7 @@ int main(void) {
         cmocka_unit_test(spray_is_the_same_on_every_profile),
         cmocka_unit_test(classic_is_the_same_on_every_profile),
         cmocka_unit_test(parts_are_the_same_on_every_profile),
+        cmocka_unit_test(parts_that_move_are_the_same_through_the_stand_in),
         cmocka_unit_test(a_full_ring_takes_several_launches_in_a_pass),
         cmocka_unit_test(shared_planes_and_a_growing_batch_table_change_nothing),
         cmocka_unit_test(a_simulation_runs_while_another_has_work_queued),

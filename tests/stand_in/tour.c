@@ -30,6 +30,26 @@ AsSimDef tour_def_with_parts(AsBackend backend, AsMemory memory) {
     return def;
 }
 
+AsSimDef tour_def_with_motion(AsBackend backend, AsMemory memory) {
+    static const AsPartRow path[] = {{0.01, {-0.05, 0.02, 0.03}, {1, 0, 0, 0}},
+                                     {0.03, {0.02, 0, 0.06}, {1, 0.1, 0, 0.4}},
+                                     {0.2, {0.05, -0.03, 0.02}, {1, 0, 0.1, 0}}};
+    static AsPartDef parts[4];
+    AsSimDef def = tour_def_with_parts(backend, memory);
+    parts[0] = parts[2] = def.parts[0];
+    parts[1] = parts[3] = def.parts[1];
+    parts[2].path = path;
+    parts[2].path_rows = COUNT_OF(path);
+    parts[2].spin_rpm = 40;
+    parts[3].spin_rpm = -600;
+    parts[2].spin_axis = parts[3].spin_axis = (AsVector){0.1, 0, 1};
+    parts[3].position.z = 0.02;
+    parts[3].role = AS_ROLE_MASK;
+    def.parts = parts;
+    def.part_count = COUNT_OF(parts);
+    return def;
+}
+
 // The cans differ in rate, pool and length of path, and each asks for more than its pool holds.
 bool studio_open(Studio *studio, AsSimDef def, AsError *error) {
     static const AsPathRow path[] = {{0, {-0.1, 0, 0.25}, {0.1, 0, -1}, true},

@@ -16,6 +16,8 @@ typedef struct Studio {
 AsSimDef tour_def(AsModel model, AsBackend backend, AsMemory memory);
 // A spray scene with a closed part and an open one.
 AsSimDef tour_def_with_parts(AsBackend backend, AsMemory memory);
+// The same parts, and two more that move in their own ways. One of those is a mask.
+AsSimDef tour_def_with_motion(AsBackend backend, AsMemory memory);
 
 // Adds the cans. Close the studio on failure too.
 bool studio_open(Studio *studio, AsSimDef def, AsError *error);

@@ -23,17 +23,20 @@ void __wrap_as_cpu_particles(const AsDevice *device, AsParticlePass pass, const 
 }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
-static Outcome same_outcome_on_warps(AsSimDef def) {
-    const Tour tour = {def, FRAMES, false};
+static Outcome same_tour_on_warps(Tour tour) {
     is_on_warps = false;
     const Outcome expected = tour_outcome(tour);
     is_on_warps = true;
     launches_on_warps = 0;
     const Outcome outcome = tour_outcome(tour);
-    assert_true(launches_on_warps >= FRAMES);
+    assert_true(launches_on_warps >= tour.frames);
     assert_same_outcome(outcome, expected);
     assert_int_equal(outcome.info.sub_steps, expected.info.sub_steps);
     return outcome;
+}
+
+static Outcome same_outcome_on_warps(AsSimDef def) {
+    return same_tour_on_warps((Tour){def, FRAMES, false});
 }
 
 TEST(the_spray_kernel_gives_the_cpus_bits) {
@@ -44,6 +47,14 @@ TEST(the_spray_kernel_gives_the_cpus_bits) {
 TEST(the_spray_kernel_gives_the_cpus_bits_among_parts) {
     const AsSimDef def = tour_def_with_parts(AS_BACKEND_CPU, AS_MEMORY_DEVICE);
     assert_true(same_outcome_on_warps(def).ledger.on_parts > 1000);
+}
+
+TEST(the_spray_kernel_gives_the_cpus_bits_among_parts_that_move) {
+    AsSimDef def = tour_def_with_motion(AS_BACKEND_CPU, AS_MEMORY_DEVICE);
+    def.air.model = AS_AIR_JET;
+    def.air.wind = (AsVector){0.3, 0.1, 0};
+    const AsLedger ledger = same_tour_on_warps((Tour){def, 3, false}).ledger;
+    assert_true(ledger.on_parts > 300 && ledger.masked > 30);
 }
 
 TEST(a_warps_search_finds_the_first_touch_on_fine_meshes_with_hollows) {
@@ -84,6 +95,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_spray_kernel_gives_the_cpus_bits),
         cmocka_unit_test(the_spray_kernel_gives_the_cpus_bits_among_parts),
+        cmocka_unit_test(the_spray_kernel_gives_the_cpus_bits_among_parts_that_move),
         cmocka_unit_test(a_warps_search_finds_the_first_touch_on_fine_meshes_with_hollows),
         cmocka_unit_test(a_warps_search_settles_a_tie_among_a_pile_of_triangles_as_the_cpu_does),
         cmocka_unit_test(the_classic_kernel_gives_the_cpus_bits),

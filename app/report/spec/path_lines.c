@@ -2,6 +2,7 @@
 
 #include "app/report/html.h"
 #include "sim/base/error.h"
+#include "sim/def/motion.h"
 #include "sim/formats/color_text.h"
 
 #include <stdlib.h>
@@ -11,6 +12,11 @@
 // A line is a row of dots. Paths with more than this fill the picture many times over, and get
 // their dots further apart.
 #define MOST_DOTS 4e6
+
+// A straight leg is a curve to a part that moves.
+#define PIECES_A_SECOND 60
+#define PIECES_A_TURN 48
+#define MOST_PIECES 1e5 // of a can's path, besides one for each leg
 
 // In pixels.
 #define DOT_SPACING 0.7
@@ -48,6 +54,24 @@ static AsVector position_at(const AsPathRow *row, double time_s) {
     return as_vector_mix(row->position, 1 - share, row[1].position, share);
 }
 
+static void visit_as_ridden(const AsPartDef *rider, Leg leg, double begin_s, double most_a_second,
+                            LegVisitor *visit, void *context) {
+    const double wanted = fmax(PIECES_A_SECOND, PIECES_A_TURN * fabs(rider->spin_rpm) / 60);
+    const int pieces = 1 + (int)(leg.seconds * fmin(wanted, most_a_second));
+    AsPartPose pose = as_part_pose(rider, begin_s);
+    Leg piece = {
+        .to = as_unposed(&pose, leg.from), .seconds = leg.seconds / pieces, .sprays = leg.sprays};
+    for (int i = 1; i <= pieces; i++) {
+        const double share = (double)i / pieces;
+        pose = as_part_pose(rider, begin_s + share * leg.seconds);
+        piece.from = piece.to;
+        piece.to = as_unposed(&pose, as_vector_mix(leg.from, 1 - share, leg.to, share));
+        piece.aim = as_unposed(&(AsPartPose){.x = pose.x, .y = pose.y, .z = pose.z}, leg.aim);
+        piece.is_first = leg.is_first && i == 1;
+        visit(context, &piece);
+    }
+}
+
 static void visit_can(const Paths *paths, int can, LegVisitor *visit, void *context) {
     const Result *result = paths->result;
     const AsCanDef *def = &result->scene->def.cans[can];
@@ -62,9 +86,18 @@ static void visit_can(const Paths *paths, int can, LegVisitor *visit, void *cont
             const bool is_early = row->time_s<span.begin_s, is_late = row[1].time_s> span.end_s;
             const double seconds =
                 (is_late ? span.end_s : row[1].time_s) - (is_early ? span.begin_s : row->time_s);
-            visit(context, &(Leg){is_early ? position_at(row, span.begin_s) : row->position,
-                                  is_late ? position_at(row, span.end_s) : row[1].position,
-                                  row->direction, seconds, row->trigger && seconds > 0, is_first});
+            const Leg leg = {is_early ? position_at(row, span.begin_s) : row->position,
+                             is_late ? position_at(row, span.end_s) : row[1].position,
+                             row->direction,
+                             seconds,
+                             row->trigger && seconds > 0,
+                             is_first};
+            if (paths->rider && as_part_moves(paths->rider)) {
+                visit_as_ridden(paths->rider, leg, fmax(row->time_s, span.begin_s),
+                                MOST_PIECES / (span.end_s - span.begin_s), visit, context);
+            } else {
+                visit(context, &leg);
+            }
             is_first = false;
         }
     }

@@ -8,6 +8,7 @@
 
 typedef struct Paths {
     const Result *result;
+    const AsPartDef *rider; // they are as this part sees them while it moves; may be NULL
 } Paths;
 
 bool paths_exist(const Paths *paths);

@@ -5,6 +5,7 @@
 #include "app/report/spec/path_lines.h"
 #include "app/report/spec/verdict_colors.h"
 #include "app/report/spec/viewpoints.h"
+#include "sim/def/motion.h"
 #include "sim/def/paper_basis.h"
 #include "sim/formats/color_text.h"
 
@@ -115,13 +116,32 @@ static Viewpoints views_of_paths(const Paths *paths) {
     return (Viewpoints){{viewpoint_at(x, y, z), second}, .count = 2};
 }
 
+// A sheet for each motion that a part to be coated has, with the parts that share it.
 static bool write_paths(FILE *page, const Result *result, AsError *error) {
-    const Paths paths = {result};
-    if (!paths_exist(&paths)) {
+    const AsScene *scene = result->scene;
+    const AsSimDef *def = &scene->def;
+    if (!paths_exist(&(Paths){result, NULL})) {
         return true;
     }
-    const bool ok =
-        write_sheet(page, result, &(Sheet){UINT64_MAX, views_of_paths(&paths), &paths, 1}, error);
+    uint64_t shown = 0;
+    bool ok = true;
+    for (int part = 0; ok && part < def->part_count; part++) {
+        if (scene_is_mask(scene, part) || shown >> part & 1) {
+            continue;
+        }
+        const Paths paths = {result, &def->parts[part]};
+        Sheet sheet = {0, views_of_paths(&paths), &paths, 1};
+        for (int other = 0; other < def->part_count; other++) {
+            sheet.parts |= (uint64_t)as_same_motion(paths.rider, &def->parts[other]) << other;
+        }
+        shown |= sheet.parts;
+        if (as_part_moves(paths.rider)) {
+            html_element(page, "p", "note",
+                         "Part %s moves. It is shown at rest, with the path as the part sees it.",
+                         scene->parts[part].name);
+        }
+        ok = write_sheet(page, result, &sheet, error);
+    }
     paths_write_key(page);
     return ok;
 }
@@ -195,7 +215,7 @@ static bool write_paper(FILE *page, const Result *result, AsError *error) {
     write_legend(page, &result->scene->film, &readings, 1,
                  pow(info.texel_size, 2) * info.paper_columns * info.paper_rows -
                      readings->area_m2);
-    const Paths paths = {result};
+    const Paths paths = {result, NULL};
     const bool has_paths = paths_exist(&paths);
     Sketch sketches[2] = {0};
     Framing framing = framing_along(as_paper_basis(&result->scene->def.paper));

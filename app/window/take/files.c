@@ -40,7 +40,7 @@ static ValueText name_by_contents(const char *stem, uLong seed, const void *data
     return name;
 }
 
-static bool read_whole(const char *file, MeshCopy *copy, AsError *error) {
+static bool read_whole(const char *file, FileCopy *copy, AsError *error) {
     struct stat status;
     if (stat(file, &status) == 0 && !S_ISREG(status.st_mode)) {
         return as_fail(error, AS_FAILED, "%.600s is a pipe, which cannot be read again", file);
@@ -65,20 +65,30 @@ static const char *extension_of(const char *file) {
     return start > file && start[-1] == '.' ? start - 1 : "";
 }
 
-bool take_files_copy_meshes(const AsScene *scene, MeshCopy copies[AS_MAX_PARTS], AsError *error) {
-    for (int part = 0; part < scene->def.part_count; part++) {
-        const char *file = scene->parts[part].file;
+static const char *file_of(const AsScene *scene, int number) {
+    const ScenePart *part = &scene->parts[number / PART_FILES];
+    return number % PART_FILES == PART_MESH ? part->file : part->path_file;
+}
+
+bool take_files_copy_parts(const AsScene *scene, FileCopy *copies, AsError *error) {
+    for (int number = 0; number < PART_FILES * scene->def.part_count; number++) {
+        const char *file = file_of(scene, number);
+        if (!file) {
+            continue;
+        }
         int first = 0;
-        while (strcmp(file, scene->parts[first].file) != 0) {
+        while (!file_of(scene, first) || strcmp(file, file_of(scene, first)) != 0) {
             first++;
         }
-        MeshCopy *copy = &copies[part];
-        const bool has_side_files = scene->parts[part].placed->mesh.side_file_count > 0;
-        if (first < part) {
+        FileCopy *copy = &copies[number];
+        const bool is_mesh = number % PART_FILES == PART_MESH;
+        const bool has_side_files =
+            is_mesh && scene->parts[number / PART_FILES].placed->mesh.side_file_count > 0;
+        if (first < number) {
             copy->name = copies[first].name;
         } else if (has_side_files ? gltf_pack(file, &copy->bytes, &copy->size, error)
                                   : read_whole(file, copy, error)) {
-            copy->name = name_by_contents("mesh", 0, copy->bytes, copy->size,
+            copy->name = name_by_contents(is_mesh ? "mesh" : "motion", 0, copy->bytes, copy->size,
                                           has_side_files ? ".glb" : extension_of(file));
         } else {
             return false;
@@ -87,7 +97,7 @@ bool take_files_copy_meshes(const AsScene *scene, MeshCopy copies[AS_MAX_PARTS],
     return true;
 }
 
-void take_files_add_mesh(TakeWriter *writer, const MeshCopy *copy) {
+void take_files_add_copy(TakeWriter *writer, const FileCopy *copy) {
     if (copy->bytes) {
         TakeFile file = file_named(copy->name.text);
         file.data = copy->bytes;

@@ -7,12 +7,18 @@
 #include "sim/scene/take/view_track.h"
 #include "sim/scene/value.h"
 
+enum {
+    PART_MESH,
+    PART_PATH,
+    PART_FILES
+};
+
 // A part's file, byte for byte; a glTF with side files is packed into one.
-typedef struct MeshCopy {
+typedef struct FileCopy {
     ValueText name;
     char *bytes; // NULL if an earlier part has the same file
     size_t size;
-} MeshCopy;
+} FileCopy;
 
 // Text that is printed in memory. Close it even if it did not open: the file then has no data.
 typedef struct TakeText {
@@ -24,9 +30,10 @@ typedef struct TakeText {
 bool take_text_open(TakeText *text);
 TakeFile take_text_close(TakeText *text, const char *name);
 
-// Call straight after loading the scene. Free the bytes after a failure too.
-bool take_files_copy_meshes(const AsScene *scene, MeshCopy copies[AS_MAX_PARTS], AsError *error);
-void take_files_add_mesh(TakeWriter *writer, const MeshCopy *copy); // lends the bytes
+// Call straight after loading the scene. There are PART_FILES copies for each part. Free the bytes
+// after a failure too.
+bool take_files_copy_parts(const AsScene *scene, FileCopy *copies, AsError *error);
+void take_files_add_copy(TakeWriter *writer, const FileCopy *copy); // lends the bytes
 
 // These return a name that is made from the contents, and write nothing if it is `known`.
 ValueText take_files_add_stencil(TakeWriter *writer, const AsStencil *stencil, const char *known);

@@ -108,9 +108,9 @@ static bool begin_sitting(Recording *recording, AsError *error) {
     recording->is_wanted = recording->has_undone_clear = false;
     recording->emitted_before = emitted(recording);
     if (kept->writer) {
-        take_writer_fail(kept->writer, &recording->mesh_error); // if there is one
+        take_writer_fail(kept->writer, &recording->copy_error); // if there is one
         recording->take =
-            take_create(recording->run, recording->meshes, kept->writer, kept->header);
+            take_create(recording->run, recording->part_files, kept->writer, kept->header);
     }
     return recording->take || as_fail(error, AS_FAILED, "out of memory");
 }
@@ -134,7 +134,7 @@ bool recording_start(Recording *recording, const char *folder, OpenedTake *opene
     recording->run = run;
     recording->messages = messages;
     recording->named_folder = folder;
-    (void)take_files_copy_meshes(run->scene, recording->meshes, &recording->mesh_error);
+    (void)take_files_copy_parts(run->scene, recording->part_files, &recording->copy_error);
     if (opened) {
         recording->present =
             (KeptTake){opened->writer, following(recording, &opened->painting), true};
@@ -319,7 +319,7 @@ void recording_finish(Recording *recording) {
     }
     forget_cleared(recording);
     take_writer_destroy(recording->present.writer); // if its sitting could not begin
-    for (int i = 0; i < AS_MAX_PARTS; i++) {
-        free(recording->meshes[i].bytes);
+    for (int i = 0; i < PART_FILES * AS_MAX_PARTS; i++) {
+        free(recording->part_files[i].bytes);
     }
 }

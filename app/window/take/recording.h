@@ -23,8 +23,8 @@ typedef struct Recording {
     Messages *messages;
     const char *named_folder; // or NULL
     int named_count;          // of the takes in it
-    MeshCopy meshes[AS_MAX_PARTS];
-    AsError mesh_error;
+    FileCopy part_files[PART_FILES * AS_MAX_PARTS];
+    AsError copy_error;
 
     Take *take; // the present sitting; NULL where nothing can be painted by hand
     KeptTake present, cleared;

@@ -28,7 +28,7 @@ typedef struct Stroke {
 struct Take {
     const AsRun *run;
     AsScene defaults;
-    const MeshCopy *meshes;
+    const FileCopy *part_files;
     TakeWriter *writer;
     TakeSettings settings;
     Track tracks[AS_MAX_CANS]; // one for each of the settings' cans
@@ -92,7 +92,10 @@ static bool find_own_value(Take *take, int index, TakeChange *now) {
                          ? value_text(known)
                          : take_files_add_ground(take->writer, ground, known);
     } else if (is_key(now->setting, "mesh")) {
-        now->value = take->meshes[index].name;
+        now->value = take->part_files[PART_FILES * index + PART_MESH].name;
+    } else if (now->section->kind == SECTION_PART && is_key(now->setting, "path") &&
+               scene->parts[index].path_file) {
+        now->value = take->part_files[PART_FILES * index + PART_PATH].name;
     } else {
         return false;
     }
@@ -147,7 +150,7 @@ static void follow_section(Take *take, TakeSection *section, int index, const Tr
     const SectionType *type = &section_types[section->kind];
     for (const Setting *setting = type->settings; setting < type->settings + type->count;
          setting++) {
-        if (is_left_out(setting)) {
+        if (section->kind != SECTION_PART && is_left_out(setting)) {
             continue;
         }
         TakeChange now = {run_time_s(take->run), section, setting,
@@ -258,18 +261,19 @@ void take_follow_camera(Take *take) {
     }
 }
 
-Take *take_create(const AsRun *run, const MeshCopy *meshes, TakeWriter *writer, TakeHeader header) {
+Take *take_create(const AsRun *run, const FileCopy *part_files, TakeWriter *writer,
+                  TakeHeader header) {
     Take *take = calloc(1, sizeof *take);
     if (!take) {
         return NULL;
     }
     take->run = run;
-    take->meshes = meshes;
+    take->part_files = part_files;
     take->writer = writer;
     scene_set_defaults(&take->defaults, AS_MODEL_SPRAY);
     take->settings.header = header;
-    for (int i = 0; i < run->scene->def.part_count; i++) {
-        take_files_add_mesh(writer, &meshes[i]);
+    for (int i = 0; i < PART_FILES * run->scene->def.part_count; i++) {
+        take_files_add_copy(writer, &part_files[i]);
     }
     take_follow_scene(take);
     return take;

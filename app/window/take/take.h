@@ -11,7 +11,8 @@ typedef struct Take Take;
 
 // All three must outlive the take. NULL is no memory; any later
 // failure is left with the writer.
-Take *take_create(const AsRun *run, const MeshCopy *meshes, TakeWriter *writer, TakeHeader header);
+Take *take_create(const AsRun *run, const FileCopy *part_files, TakeWriter *writer,
+                  TakeHeader header);
 void take_destroy(Take *take); // takes NULL
 
 void take_follow_scene(Take *take); // after an edit

@@ -120,21 +120,22 @@ AS_INLINE int fly_while_full(const AsTileConstants *c, AsParcelLanes *lanes, int
 
 // Parcels that need more sub-steps than most are gathered into full vectors, and go back to their
 // home lanes when they are done.
-AS_INLINE uint32_t fly(const AsTileConstants *c, AsParcelLanes *home, int count, uint32_t *cells) {
+AS_INLINE uint32_t fly(const AsTileConstants *c, AsParcelLanes *home, int count, Records *records) {
     int homes[AS_CPU_TILE_SIZE];
     int list[AS_CPU_TILE_SIZE] = {0};
     int flying = 0;
     for (int lane = 0; lane < count; lane++) {
         flying += home->time_left[lane] > 0.0f;
         homes[lane] = lane;
-        cells[lane] = AS_NOWHERE;
+        records->cells[lane] = AS_NOWHERE;
     }
 
     uint32_t sub_steps = 0;
     AsParcelLanes stragglers;
     AsParcelLanes *lanes = home;
     for (;;) {
-        flying = fly_while_full(c, lanes, count, flying, (AsContacts){homes, cells}, &sub_steps);
+        flying = fly_while_full(c, lanes, count, flying,
+                                (AsContacts){homes, records->cells, records->tags}, &sub_steps);
         const int done = lanes == home ? 0 : list_lanes(lanes, count, false, list);
         for (int i = 0; i < done; i++) {
             const AsParcel parcel = as_get_parcel(lanes, list[i]);
@@ -193,7 +194,9 @@ AS_INLINE AsSurface land(const AsTileConstants *c, const AsParcel *parcel, uint3
         patch = as_parcel_patch(&c->flight, &c->batch, &c->paint, index, parcel, landing.cell);
     }
     if (patch.radius > AS_LEAST_PATCH) {
-        AS_FOR_SIMD(as_spread)(c, patch, worker);
+        AS_FOR_SIMD(as_spread)
+        (c, patch, as_clock_of(as_flight_end_s(&c->flight, &c->batch, index), parcel->time_left),
+         worker);
     } else {
         as_bin_hits(c, &landing.cell, 1, c->paint.drops, worker);
     }
@@ -292,6 +295,6 @@ void AS_FOR_SIMD(as_fly_parcels)(const AsFlight *flight, AsTile tile, AsWorker *
     }
     load(&constants, tile, &lanes, &records);
     read_ahead(&constants, tile);
-    const uint32_t sub_steps = fly(&constants, &lanes, (int)(tile.end - tile.begin), records.cells);
+    const uint32_t sub_steps = fly(&constants, &lanes, (int)(tile.end - tile.begin), &records);
     retire(&constants, tile, &lanes, &records, sub_steps, worker);
 }

@@ -52,13 +52,16 @@ AS_INLINE AsVec3 ray_of(const Rays *rays, uint32_t lane) {
     return as_vec3(rays->x[lane], rays->y[lane], rays->z[lane]);
 }
 
+AS_INLINE void set_ray(Rays *rays, uint32_t lane, AsVec3 ray) {
+    rays->x[lane] = ray.x;
+    rays->y[lane] = ray.y;
+    rays->z[lane] = ray.z;
+}
+
 // Lanes beyond the last drop repeat the first ones.
 AS_INLINE void aim(const AsPatch *patch, const Drops *drops, uint32_t count, Rays *rays) {
     for (uint32_t lane = 0; lane < RAYS; lane++) {
-        const AsVec3 ray = as_drop_ray(patch, position_of(drops, lane & (count - 1)));
-        rays->x[lane] = ray.x;
-        rays->y[lane] = ray.y;
-        rays->z[lane] = ray.z;
+        set_ray(rays, lane, as_drop_ray(patch, position_of(drops, lane & (count - 1))));
         rays->shares[lane] = AS_FARTHEST_SIGHT;
         rays->triangles[lane] = AS_NOWHERE;
     }
@@ -111,20 +114,40 @@ AS_INLINE void look(const AsPartsView *parts, AsVec3 eye, Rays *rays) {
     }
 }
 
-AS_INLINE void drop_on_parts(const AsTileConstants *c, const AsPatch *patch, Drops *drops) {
-    Rays rays;
-    aim(patch, drops, c->paint.drops, &rays);
-    look(&c->flight.parts, patch->nozzle, &rays);
-    const AsGround ground =
-        as_ground_of(&c->flight, patch, (AsTouch){rays.shares[0], rays.triangles[0]});
-    for (uint32_t lane = 0; lane < c->paint.drops; lane++) {
-        const AsTouch sight = {rays.shares[lane], rays.triangles[lane]};
-        set_drop(drops, lane,
-                 as_drop_on_part(&c->flight, patch, ground, ray_of(&rays, lane), sight));
+// as_first_sight_at, for rays that have looked at the still parts.
+static void look_at_bodies(const AsPartsView *parts, AsVec3 eye, double time_s, Rays *rays) {
+    for (uint32_t body = 1; body <= parts->moving_bodies; body++) {
+        const AsStance stance = as_stance_at(parts, body, time_s);
+        const AsPartsView own = as_body_view(parts, body);
+        Rays seen = *rays;
+        for (uint32_t lane = 0; lane < RAYS; lane++) {
+            set_ray(&seen, lane, as_way_into_body(&stance, ray_of(rays, lane)));
+        }
+        look(&own, as_into_body(&stance, eye), &seen);
+        memcpy(rays->shares, seen.shares, sizeof rays->shares);
+        memcpy(rays->triangles, seen.triangles, sizeof rays->triangles);
     }
 }
 
-void AS_FOR_SIMD(as_spread)(const AsTileConstants *restrict c, AsPatch patch,
+AS_INLINE void drop_on_parts(const AsTileConstants *c, const AsPatch *patch, AsMoment moment,
+                             Drops *drops) {
+    Rays rays;
+    aim(patch, drops, c->paint.drops, &rays);
+    look(&c->flight.parts, patch->nozzle, &rays);
+    if (moment.moves) {
+        look_at_bodies(&c->flight.parts, patch->nozzle, moment.time_s, &rays);
+    }
+    const AsArrival arrival = as_arrival_of(&c->flight.parts, patch, moment);
+    const AsGround ground =
+        as_ground_of(&c->flight, patch, &arrival, (AsTouch){rays.shares[0], rays.triangles[0]});
+    for (uint32_t lane = 0; lane < c->paint.drops; lane++) {
+        const AsTouch sight = {rays.shares[lane], rays.triangles[lane]};
+        set_drop(drops, lane,
+                 as_drop_on_part(&c->flight, patch, &arrival, ground, ray_of(&rays, lane), sight));
+    }
+}
+
+void AS_FOR_SIMD(as_spread)(const AsTileConstants *restrict c, AsPatch patch, double landed_s,
                             AsWorker *restrict worker) {
     const uint32_t count = c->paint.drops;
     const uint32_t lanes = (uint32_t)as_whole_vectors((int)count);
@@ -133,8 +156,10 @@ void AS_FOR_SIMD(as_spread)(const AsTileConstants *restrict c, AsPatch patch,
     for (uint32_t lane = 0; lane < lanes; lane++) {
         offset_lane(&patch, count, &drops, lane);
     }
-    if (c->flight.parts.count > 0) {
-        drop_on_parts(c, &patch, &drops);
+    if (as_has_motion(&c->flight.parts)) {
+        drop_on_parts(c, &patch, as_moment(true, landed_s), &drops);
+    } else if (c->flight.parts.count > 0) {
+        drop_on_parts(c, &patch, as_moment(false, landed_s), &drops);
     } else {
         drop_on_paper(c, &patch, &drops);
     }

@@ -5,7 +5,7 @@
 #include "sim/flight/cpu/tiles.h"
 #include "sim/flight/patch.h"
 
-void AS_FOR_SIMD(as_spread)(const AsTileConstants *restrict c, AsPatch patch,
+void AS_FOR_SIMD(as_spread)(const AsTileConstants *restrict c, AsPatch patch, double landed_s,
                             AsWorker *restrict worker);
 
 AS_INLINE void as_bin_hits(const AsTileConstants *c, const uint32_t *cells, uint32_t count,

@@ -1,9 +1,10 @@
-// as_sub_step and as_sub_step_among_parts, one stage at a time: whole, each is so long a chain of
-// dependent instructions that the processor cannot overlap one vector with the next.
+// as_sub_step and its forms among parts and bodies, one stage at a time: whole, each is so long a
+// chain of dependent instructions that the processor cannot overlap one vector with the next.
 #include "sim/flight/cpu/sub_step.h"
 
 #include "sim/air/correction_lanes.h"
-#include "sim/flight/among_parts.h"
+#include "sim/flight/among_bodies.h"
+#include "sim/geometry/motion/body_lanes.h"
 
 // What one stage of a sub-step hands to the next.
 typedef struct Stages {
@@ -17,6 +18,11 @@ typedef struct Starts {
     AsVec3Lanes position;
     AsFloatLanes time_left;
 } Starts;
+
+AS_INLINE void note_starts(const AsParcelLanes *lanes, Starts *starts) {
+    starts->position = lanes->position;
+    memcpy(starts->time_left, lanes->time_left, sizeof starts->time_left);
+}
 
 // Lanes whose paths may touch a part.
 typedef struct Suspects {
@@ -46,21 +52,30 @@ AS_INLINE void air_lane(const AsTileConstants *c, const AsParcelLanes *lanes, St
             as_air_ahead(&c->flight.atmosphere, &c->paint.nozzle, &parcel, stages->h[lane]));
 }
 
+AS_INLINE AsAir get_air(const Stages *stages, int lane) {
+    return (AsAir){as_get_vec3(&stages->air_velocity, lane), stages->speed_scale[lane],
+                   stages->wall_factor[lane], stages->inverse_distance[lane]};
+}
+
+// An idle lane keeps the one that it had.
+AS_INLINE void keep_gust(AsParcelLanes *lanes, int lane, const AsParcel *after) {
+    as_set_vec3(&lanes->gust, lane,
+                as_choose(after->time_left > 0.0f, after->gust, as_get_vec3(&lanes->gust, lane)));
+    lanes->noise[lane] = after->noise;
+}
+
 // `gaps` is NULL over the wall.
 AS_INLINE void gust_lane(const AsTileConstants *c, AsParcelLanes *lanes, Stages *stages,
                          const AsGapLanes *gaps, int lane) {
-    const AsParcel before = as_get_parcel(lanes, lane);
-    const AsAir air = {as_get_vec3(&stages->air_velocity, lane), stages->speed_scale[lane],
-                       stages->wall_factor[lane], stages->inverse_distance[lane]};
+    const AsAir air = get_air(stages, lane);
     const AsAtmosphere *atmosphere = &c->flight.atmosphere;
     const float h = stages->h[lane];
-    AsParcel after = before;
+    AsParcel after = as_get_parcel(lanes, lane);
     as_set_vec3(&stages->air_velocity, lane,
                 gaps ? as_gusty_air_near(atmosphere, &c->paint.nozzle, &after, air,
                                          as_get_gap(gaps, lane), h)
                      : as_gusty_air(atmosphere, &c->paint.nozzle, &after, air, h));
-    as_set_vec3(&lanes->gust, lane, as_choose(before.time_left > 0.0f, after.gust, before.gust));
-    lanes->noise[lane] = after.noise;
+    keep_gust(lanes, lane, &after);
 }
 
 AS_INLINE void stokes_lane(const AsTileConstants *c, const AsParcelLanes *lanes, Stages *stages,
@@ -113,6 +128,19 @@ AS_INLINE void air_near_lane(const AsTileConstants *c, const AsParcelLanes *lane
                         as_get_correction(solved, lane), stages->h[lane]));
 }
 
+AS_INLINE void find_jet_near(const AsTileConstants *c, const AsParcelLanes *lanes,
+                             const AsGapLanes *gaps, const AsVec3Lanes *middles, Stages *stages,
+                             int padded) {
+    AsCorrectionLanes solved;
+    AS_FOR_SIMD(as_find_corrections)
+    (c->batch.is_in_box ? &c->paint.box : NULL, c->flight.air_nodes, middles, gaps, &solved,
+     padded);
+#pragma omp simd
+    for (int lane = 0; lane < padded; lane++) {
+        air_near_lane(c, lanes, gaps, &solved, stages, middles, lane);
+    }
+}
+
 static void add_wind(const AsFlight *flight, const AsGapLanes *gaps, const AsVec3Lanes *middles,
                      Stages *stages, int padded) {
     for (int lane = 0; lane < padded; lane++) {
@@ -149,14 +177,7 @@ AS_INLINE void find_air_among_parts(const AsTileConstants *c, AsParcelLanes *lan
         middle_lane(c, lanes, gaps, stages, &middles, lane);
     }
     AS_FOR_SIMD(as_find_gaps)(&c->flight.parts, c->flight.wall_depth, &middles, gaps, padded);
-    AsCorrectionLanes solved;
-    AS_FOR_SIMD(as_find_corrections)
-    (c->batch.is_in_box ? &c->paint.box : NULL, c->flight.air_nodes, &middles, gaps, &solved,
-     padded);
-#pragma omp simd
-    for (int lane = 0; lane < padded; lane++) {
-        air_near_lane(c, lanes, gaps, &solved, stages, &middles, lane);
-    }
+    find_jet_near(c, lanes, gaps, &middles, stages, padded);
     if (as_is_windy(&c->flight.atmosphere)) {
         add_wind(&c->flight, gaps, &middles, stages, padded);
     }
@@ -238,33 +259,169 @@ AS_INLINE int stop_at_parts(const AsPartsView *parts, const Starts *starts, cons
     return change;
 }
 
+// Returns how many lanes fly on.
+AS_INLINE int advance(const AsTileConstants *c, AsParcelLanes *lanes, Stages *stages, int padded) {
+#pragma omp simd
+    for (int lane = 0; lane < padded; lane++) {
+        stokes_lane(c, lanes, stages, lane);
+    }
+#pragma omp simd
+    for (int lane = 0; lane < padded; lane++) {
+        stages->drag_rate[lane] *= as_drag_factor(stages->reynolds[lane]);
+    }
+    int flying = 0;
+#pragma omp simd reduction(+ : flying)
+    for (int lane = 0; lane < padded; lane++) {
+        flying += advance_lane(c, lanes, stages, lane);
+    }
+    return flying;
+}
+
+// What a sub-step knows besides, where parts move.
+typedef struct Motion {
+    AsTimeLanes ends_s, starts_s; // of the flights, and of this step
+    AsNearbyLanes nearby;
+    AsVec3Lanes middles, obstacle_middles;
+    AsFloatLanes obstacle_reaches;
+} Motion;
+
+AS_INLINE void middle_by_lane(const AsTileConstants *c, const AsParcelLanes *lanes, Stages *stages,
+                              Motion *motion, int lane) {
+    const AsParcel parcel = as_get_parcel(lanes, lane);
+    const AsNearby nearby = as_get_nearby(&motion->nearby, lane);
+    const float h = as_max(
+        as_sub_step_length_by(&c->paint.nozzle, &parcel, &nearby, c->batch.longest_step), 0.0f);
+    stages->h[lane] = h;
+    as_set_vec3(&motion->middles, lane,
+                as_middle_by(&c->flight.atmosphere, &c->paint.nozzle, &parcel, &nearby, h));
+}
+
+AS_INLINE void wind_by_lane(const AsTileConstants *c, const Motion *motion, Stages *stages,
+                            int lane) {
+    const AsNearby nearby = as_get_nearby(&motion->nearby, lane);
+    const AsObstacle obstacle = {as_get_vec3(&motion->obstacle_middles, lane),
+                                 motion->obstacle_reaches[lane]};
+    const AsVec3 wind =
+        as_wind_by(&c->flight.atmosphere, obstacle, as_get_vec3(&motion->middles, lane), &nearby);
+    as_set_vec3(&stages->air_velocity, lane,
+                as_add(as_get_vec3(&stages->air_velocity, lane), wind));
+}
+
+AS_INLINE void gust_by_lane(const AsTileConstants *c, AsParcelLanes *lanes, const Motion *motion,
+                            Stages *stages, int lane) {
+    const AsNearby nearby = as_get_nearby(&motion->nearby, lane);
+    AsParcel after = as_get_parcel(lanes, lane);
+    as_set_vec3(&stages->air_velocity, lane,
+                as_gusty_air_by(&c->flight.atmosphere, &c->paint.nozzle, &after,
+                                get_air(stages, lane), &nearby, stages->h[lane]));
+    keep_gust(lanes, lane, &after);
+}
+
+AS_INLINE void find_air_among_bodies(const AsTileConstants *c, AsParcelLanes *lanes, Stages *stages,
+                                     Motion *motion, int padded) {
+    const AsFlight *flight = &c->flight;
+    const AsGapLanes *gaps = &motion->nearby.gaps;
+    AS_FOR_SIMD(as_find_nearby)
+    (&flight->parts, flight->wall_depth, &lanes->position, motion->starts_s, &motion->nearby,
+     padded);
+#pragma omp simd
+    for (int lane = 0; lane < padded; lane++) {
+        middle_by_lane(c, lanes, stages, motion, lane);
+    }
+    AsTimeLanes middles_s;
+    for (int lane = 0; lane < padded; lane++) {
+        middles_s[lane] =
+            as_clock_of(motion->ends_s[lane], lanes->time_left[lane] - 0.5f * stages->h[lane]);
+    }
+    AS_FOR_SIMD(as_find_nearby)
+    (&flight->parts, flight->wall_depth, &motion->middles, middles_s, &motion->nearby, padded);
+    find_jet_near(c, lanes, gaps, &motion->middles, stages, padded);
+    for (int lane = 0; lane < padded; lane++) {
+        const AsObstacle obstacle =
+            as_obstacle_at(&flight->atmosphere, &flight->parts, as_get_gap(gaps, lane));
+        as_set_vec3(&motion->obstacle_middles, lane, obstacle.middle);
+        motion->obstacle_reaches[lane] = obstacle.reach;
+    }
+#pragma omp simd
+    for (int lane = 0; lane < padded; lane++) {
+        wind_by_lane(c, motion, stages, lane);
+    }
+#pragma omp simd
+    for (int lane = 0; lane < padded; lane++) {
+        gust_by_lane(c, lanes, motion, stages, lane);
+    }
+}
+
+// Returns how that changes the number of lanes that fly on.
+AS_INLINE int stop_at_bodies(const AsPartsView *parts, const Starts *starts, const Stages *stages,
+                             const Motion *motion, AsParcelLanes *lanes, int count,
+                             AsContacts contacts) {
+    const int padded = as_whole_vectors(count);
+    AsTimeLanes now_s;
+    for (int lane = 0; lane < padded; lane++) {
+        now_s[lane] = as_clock_of(motion->ends_s[lane], lanes->time_left[lane]);
+    }
+    AsFloatLanes suspicion;
+    const AsSweepLanes sweeps = {&starts->position, &lanes->position, motion->starts_s, now_s};
+    AS_FOR_SIMD(as_suspect_contacts)(parts, sweeps, suspicion, padded);
+    int change = 0;
+    for (int lane = 0; lane < count; lane++) {
+        if (suspicion[lane] >= 0.0f && starts->time_left[lane] > 0.0f) {
+            const AsNearby nearby = as_get_nearby(&motion->nearby, lane);
+            const AsStep step =
+                as_step_by(as_get_vec3(&starts->position, lane), starts->time_left[lane],
+                           as_get_vec3(&stages->air_velocity, lane), &nearby,
+                           stages->drag_rate[lane], stages->h[lane]);
+            AsParcel parcel = as_get_parcel(lanes, lane);
+            as_meet_bodies(parts, &step, motion->ends_s[lane], &parcel,
+                           &contacts.cells[contacts.homes[lane]]);
+            change += (parcel.time_left > 0.0f) - (lanes->time_left[lane] > 0.0f);
+            as_set_outcome(lanes, lane, &parcel);
+        }
+    }
+    return change;
+}
+
+// Not inlined, so that still scenes keep their small stack frame and their registers.
+__attribute__((noinline)) static int step_among_bodies(const AsTileConstants *restrict c,
+                                                       AsParcelLanes *restrict lanes, int count,
+                                                       AsContacts contacts) {
+    const int padded = as_whole_vectors(count);
+    if (padded <= 0) {
+        return 0;
+    }
+    Stages stages;
+    Motion motion;
+    Starts starts;
+    note_starts(lanes, &starts);
+    for (int lane = 0; lane < padded; lane++) {
+        const uint32_t tag = lane < count ? contacts.tags[contacts.homes[lane]] : 0;
+        motion.ends_s[lane] = as_flight_end_s(&c->flight, &c->batch, as_tag_index(tag));
+        motion.starts_s[lane] = as_clock_of(motion.ends_s[lane], lanes->time_left[lane]);
+    }
+    find_air_among_bodies(c, lanes, &stages, &motion, padded);
+    const int flying = advance(c, lanes, &stages, padded);
+    return flying +
+           stop_at_bodies(&c->flight.parts, &starts, &stages, &motion, lanes, count, contacts);
+}
+
 int AS_FOR_SIMD(as_sub_step_lanes)(const AsTileConstants *restrict c, AsParcelLanes *restrict lanes,
                                    int count, AsContacts contacts) {
+    if (as_has_motion(&c->flight.parts)) {
+        return step_among_bodies(c, lanes, count, contacts);
+    }
     const int padded = as_whole_vectors(count);
     const bool among_parts = as_is_among_parts(&c->flight);
     Stages stages;
     AsGapLanes gaps;
     Starts starts;
     if (among_parts) {
-        starts.position = lanes->position;
-        memcpy(starts.time_left, lanes->time_left, sizeof starts.time_left);
+        note_starts(lanes, &starts);
         find_air_among_parts(c, lanes, &stages, &gaps, padded);
     } else {
         find_air_over_wall(c, lanes, &stages, padded);
     }
-#pragma omp simd
-    for (int lane = 0; lane < padded; lane++) {
-        stokes_lane(c, lanes, &stages, lane);
-    }
-#pragma omp simd
-    for (int lane = 0; lane < padded; lane++) {
-        stages.drag_rate[lane] *= as_drag_factor(stages.reynolds[lane]);
-    }
-    int flying = 0;
-#pragma omp simd reduction(+ : flying)
-    for (int lane = 0; lane < padded; lane++) {
-        flying += advance_lane(c, lanes, &stages, lane);
-    }
+    const int flying = advance(c, lanes, &stages, padded);
     return flying + (c->flight.parts.count > 0 ? stop_at_parts(&c->flight.parts, &starts, &stages,
                                                                &gaps, lanes, count, contacts)
                                                : 0);

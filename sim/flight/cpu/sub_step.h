@@ -14,6 +14,7 @@ typedef struct AsTileConstants {
 typedef struct AsContacts {
     const int *homes;
     uint32_t *cells;
+    const uint32_t *tags; // by home too
 } AsContacts;
 
 // Returns how many lanes fly on.

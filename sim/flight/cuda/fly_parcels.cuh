@@ -160,6 +160,21 @@ static __device__ __forceinline__ void fly_among_parts(const AsFlight &flight,
     }
 }
 
+// Where parts move, each lane searches for itself.
+static __device__ __forceinline__ void fly_among_bodies(const AsFlight &flight,
+                                                        const ParcelDesk &desk, int until_flying,
+                                                        double end_s, AsParcel &parcel,
+                                                        uint32_t &cell, AsTally &tally) {
+    do {
+        if (parcel.time_left > 0.0f) {
+            as_sub_step_among_bodies(&flight, &desk.paint.nozzle,
+                                     desk.batch.is_in_box ? &desk.paint.box : nullptr, end_s,
+                                     &parcel, desk.batch.longest_step, &cell);
+            tally.sub_steps++;
+        }
+    } while (lanes_with(parcel.time_left > 0.0f) > until_flying);
+}
+
 // Resting mist is only drawn. That is bound by memory, so a lane loads several parcels at once.
 template <bool among_parts>
 static __device__ __forceinline__ void coast(const AsFlight &flight, const ParcelDesk &desk,
@@ -210,14 +225,14 @@ static __device__ __forceinline__ AsSurface land(const AsFlight &flight, ParcelD
     return landing.surface;
 }
 
-// Four kernels, so that a scene pays nothing for parts or patches that it does not have. Those with
-// parts spill a few registers where 7 blocks fit a multiprocessor, which costs less than fewer
-// warps do.
-template <bool among_parts, bool spreads>
+// Six kernels, so that a scene pays nothing for parts, motion or patches that it does not have.
+// Those with still parts spill a few registers where 7 blocks fit a multiprocessor, which costs
+// less than fewer warps do.
+template <bool among_parts, bool spreads, bool moves = false>
 static __global__ void
 __launch_bounds__(threads_per_block,
                   blocks_that_fit(sizeof(ParcelDesk) + (among_parts ? sizeof(SearchDesk) : 0),
-                                  among_parts ? 7 : 8))
+                                  moves ? 4 : (among_parts ? 7 : 8)))
     fly_parcels(const __grid_constant__ AsFlight flight) {
     const uint32_t number = mixed_block_number() * warps_per_block + warp_in_block();
     if (number >= flight.tiles) {
@@ -274,7 +289,10 @@ __launch_bounds__(threads_per_block,
         }
 
         const int until_flying = next < tile.end ? refill_at : 0;
-        if constexpr (among_parts) {
+        const double end_s = moves ? as_flight_end_s(&flight, batch, as_tag_index(tag)) : 0.0;
+        if constexpr (moves) {
+            fly_among_bodies(flight, desk, until_flying, end_s, parcel, suspense.cell, tally);
+        } else if constexpr (among_parts) {
             fly_among_parts(flight, desk, until_flying, parcel, suspense, tally);
         } else {
             fly_to_wall(flight, desk, until_flying, parcel, tally);
@@ -304,7 +322,8 @@ __launch_bounds__(threads_per_block,
             tally.expired++;
         }
         if constexpr (spreads) {
-            spread_together<among_parts>(flight, batch->paint, desk.paint.drops, patch, desk.gaps);
+            spread_together<among_parts, moves>(flight, batch->paint, desk.paint.drops, patch,
+                                                as_clock_of(end_s, parcel.time_left), desk.gaps);
         }
         idle = idle || done;
     }
@@ -319,6 +338,9 @@ __launch_bounds__(threads_per_block,
 }
 
 static inline auto fly_parcels_for(const AsFlight &flight) {
+    if (as_has_motion(&flight.parts)) {
+        return flight.spreads ? fly_parcels<true, true, true> : fly_parcels<true, false, true>;
+    }
     if (as_is_among_parts(&flight)) {
         return flight.spreads ? fly_parcels<true, true> : fly_parcels<true, false>;
     }

@@ -17,10 +17,11 @@ static __device__ __forceinline__ Record record_of_lane(Record own, unsigned lan
     return own;
 }
 
-// Every lane calls it. One that has nothing to spread gives a patch without a radius.
-template <bool among_parts>
+// Every lane calls it. One that has nothing to spread gives a patch without a radius. `landed_s`
+// is read only where parts move.
+template <bool among_parts, bool moves>
 static __device__ __forceinline__ void spread_together(const AsFlight &flight, uint32_t paint,
-                                                       uint32_t drops, AsPatch own,
+                                                       uint32_t drops, AsPatch own, double landed_s,
                                                        uint32_t *gaps) {
     const uint32_t number = lane_number() & (drops - 1);
     const unsigned leader = lane_number() - number; // has drop 0 of this lane's parcel
@@ -37,9 +38,12 @@ static __device__ __forceinline__ void spread_together(const AsFlight &flight, u
         AsDrop drop;
         if constexpr (among_parts) {
             const AsVec3 ray = as_drop_ray(&patch, offset);
-            const AsTouch sight = as_first_sight(&flight.parts, patch.nozzle, ray);
-            const AsGround ground = as_ground_of(&flight, &patch, record_of_lane(sight, leader));
-            drop = as_drop_on_part(&flight, &patch, ground, ray, sight);
+            const AsMoment moment = {moves, moves ? record_of_lane(landed_s, owner) : 0.0};
+            const AsArrival arrival = as_arrival_of(&flight.parts, &patch, moment);
+            const AsTouch sight = as_first_sight_at(&flight.parts, patch.nozzle, ray, moment);
+            const AsGround ground =
+                as_ground_of(&flight, &patch, &arrival, record_of_lane(sight, leader));
+            drop = as_drop_on_part(&flight, &patch, &arrival, ground, ray, sight);
         } else {
             drop = as_drop_on_paper(&flight, flight.stencil, &patch, offset);
         }

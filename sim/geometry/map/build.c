@@ -16,7 +16,7 @@
 #define PROGRESS_STEPS 32
 
 typedef struct Survey {
-    const AsSimDef *scene;
+    const AsBodyWork *body;
     const AsPart *parts;
     AsMeshes *meshes;
     AsMapNode *rivals; // for a level's shared cells, the farther part's node
@@ -131,8 +131,8 @@ static AsMap lay_out(Survey *survey) {
     AsVec3 high = root->high;
     float narrowest = INFINITY;
     double apart = 0;
-    for (int i = 0; i < survey->scene->part_count; i++) {
-        const AsPart *part = &survey->parts[i];
+    for (uint32_t i = 0; i < survey->body->count; i++) {
+        const AsPart *part = &survey->parts[survey->body->members[i]];
         const AsVec3 cells = cells_round(part, part->map_cell);
         const AsVec3 middle = as_scale(as_add(part->low, part->high), 0.5f);
         const AsVec3 from = as_add_scaled(middle, cells, -0.5f * part->map_cell);
@@ -176,9 +176,10 @@ static float width_for(const AsPart *part, AsVec3 middle, float width, float dis
 // Into how many a cell must be split along each side.
 static uint32_t side_for(const Survey *survey, AsVec3 middle, float width, float distance) {
     float least = width;
-    for (int i = 0; i < survey->scene->part_count; i++) {
-        if (survey->parts[i].map_cell < AS_FINE_CELLS * (1 - ROUNDING) * least) {
-            least = as_min(least, width_for(&survey->parts[i], middle, width, distance));
+    for (uint32_t i = 0; i < survey->body->count; i++) {
+        const AsPart *part = &survey->parts[survey->body->members[i]];
+        if (part->map_cell < AS_FINE_CELLS * (1 - ROUNDING) * least) {
+            least = as_min(least, width_for(part, middle, width, distance));
         }
     }
     float side = (1 - ROUNDING) * width / least;
@@ -260,8 +261,10 @@ static void survey_level(const Survey *survey, int level) {
             const size_t from = first + task * CELLS_PER_TASK;
             survey_cells(survey, from, end - from > CELLS_PER_TASK ? from + CELLS_PER_TASK : end);
         }
-        const AsSimDef *scene = survey->scene;
-        const double done = fmin((level + (double)(step + 1) / PROGRESS_STEPS) / survey->levels, 1);
+        const AsSimDef *scene = survey->body->scene;
+        const double own = fmin((level + (double)(step + 1) / PROGRESS_STEPS) / survey->levels, 1);
+        const double done =
+            (survey->body->parts_before + own * survey->body->count) / scene->part_count;
         if (scene->progress) {
             scene->progress(scene->progress_context, 1 - (1 - AS_SHARE_BEFORE_MAP) * (1 - done));
         }
@@ -341,9 +344,9 @@ static bool add_level(Survey *survey, int level) {
     return shared && split_cells(survey);
 }
 
-bool as_mesh_add_distance_map(AsMeshes *meshes, const AsSimDef *scene, const AsPart *parts,
-                              int threads, AsMap *map) {
-    Survey survey = {.scene = scene, .parts = parts, .meshes = meshes, .threads = threads};
+bool as_mesh_add_distance_map(AsMeshes *meshes, const AsBodyWork *body, AsMap *map) {
+    Survey survey = {
+        .body = body, .parts = body->parts, .meshes = meshes, .threads = body->threads};
     *map = lay_out(&survey);
     survey.end = (size_t)map->size[0] * (size_t)map->size[1] * (size_t)map->size[2];
     if (!make_room(meshes, survey.end)) {
@@ -352,7 +355,7 @@ bool as_mesh_add_distance_map(AsMeshes *meshes, const AsSimDef *scene, const AsP
     add_block(meshes, (AsMapCell){map->low, map->per_metre, 0}, map->size);
     for (; add_level(&survey, map->depth); map->depth++) {
         if (survey.first == survey.end) {
-            return as_mesh_add_features(meshes, parts, threads, map);
+            return as_mesh_add_features(meshes, body->parts, body->threads, map);
         }
         meshes->map_split_count = survey.first;
     }

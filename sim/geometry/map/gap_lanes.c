@@ -78,7 +78,7 @@ void AS_FOR_SIMD(as_find_gaps)(const AsPartsView *restrict parts, float wall_dep
     for (int lane = 0; lane < padded; lane++) {
         set_gap(gaps, lane, as_gap_to_wall(wall_depth, as_get_vec3(points, lane)));
     }
-    if (parts->count > 0) {
+    if (parts->box_count > 0) {
         AS_FOR_SIMD(as_sample_map)(parts, points, &gaps->samples, padded);
         if (parts->count > 1) {
             settle_shared(parts, points, gaps, padded);

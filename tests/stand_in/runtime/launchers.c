@@ -107,7 +107,7 @@ static void run_scan(const void *arguments) {
     check_scan_view(view);
     for (int row = view->rect.top; row < view->rect.bottom; row++) {
         for (int column = view->rect.left; column < view->rect.right; column++) {
-            as_scan_pixel(view, column, row);
+            as_scan_pixel(view, column, row, as_has_motion(&view->parts));
         }
     }
 }

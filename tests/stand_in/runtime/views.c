@@ -82,6 +82,8 @@ static void check_parts(const AsPartsView *view) {
     NEEDS(view->column_starts, any);
     NEEDS(view->map_splits, view->map.depth > 0);
     NEEDS(view->map_nodes, any);
+    NEEDS(view->bodies, view->moving_bodies);
+    NEEDS(view->legs, view->moving_bodies);
 }
 
 void check_flight(AsParticlePass pass, const AsFlight *flight) {
