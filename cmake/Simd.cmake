@@ -10,6 +10,14 @@ set(AEROSOL_SIMD_FLAGS_avx2 -mavx2 -mbmi -mbmi2 -mf16c -mfma -mlzcnt -mmovbe)
 set(AEROSOL_SIMD_FLAGS_avx512 ${AEROSOL_SIMD_FLAGS_avx2} -mavx512f -mavx512bw -mavx512cd -mavx512dq
     -mavx512vl -mprefer-vector-width=512)
 
+# Checked loops are slow to optimise, so a copy that this processor cannot run is only compiled.
+if(AEROSOL_SANITIZE)
+  file(STRINGS /proc/cpuinfo has_avx512 REGEX avx512f LIMIT_COUNT 1)
+  if(NOT has_avx512)
+    list(APPEND AEROSOL_SIMD_FLAGS_avx512 -O0 -fno-sanitize=all)
+  endif()
+endif()
+
 function(aerosol_simd_sources target)
   foreach(simd IN LISTS AEROSOL_SIMD_NAMES)
     add_library(${target}_${simd} OBJECT ${ARGN})

@@ -4,14 +4,17 @@ if(NOT CMOCKA_FOUND)
   return()
 endif()
 
+file(CONFIGURE OUTPUT environment.cmake @ONLY CONTENT [[
+# Tests run side by side, so a thread that spins while it waits takes a core from another test.
+set(ENV{GOMP_SPINCOUNT} 1000)
+set(ENV{KMP_BLOCKTIME} 0)
 # A sanitizer's finding gets its own exit status, so that no test takes it for an expected failure.
-file(CONFIGURE OUTPUT sanitizers.cmake @ONLY CONTENT [[
 # The leak check can crash on the thread-local storage of libraries that SDL loads at run time.
 set(ENV{ASAN_OPTIONS} exitcode=99:intercept_tls_get_addr=0)
 set(ENV{UBSAN_OPTIONS} exitcode=99:print_stacktrace=1)
 set(ENV{LSAN_OPTIONS} "print_suppressions=0:suppressions='@CMAKE_CURRENT_SOURCE_DIR@/leaks.supp'")
 ]])
-set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/sanitizers.cmake)
+set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/environment.cmake)
 
 add_library(test_support STATIC support/backend.c support/check.c support/meshes.c
             support/numbers.c support/pattern.c support/scene.c)
@@ -50,7 +53,6 @@ endfunction()
 aerosol_python_test(docs layout/test_docs.py)
 aerosol_python_test(layout layout/test_layout.py)
 add_subdirectory(app)
-add_subdirectory(bench)
 add_subdirectory(e2e)
 add_subdirectory(fuzz)
 add_subdirectory(install)
@@ -58,7 +60,8 @@ add_subdirectory(reference)
 add_subdirectory(render)
 add_subdirectory(sim)
 add_subdirectory(stand_in)
-if(NOT AEROSOL_SANITIZE) # the first is slow there, and ASan cannot follow lanes from stack to stack
+if(NOT AEROSOL_SANITIZE) # the first two are slow there, and ASan cannot follow lanes from stack to stack
+  add_subdirectory(bench)
   aerosol_python_test(validation validation/test_validation.py)
   set_tests_properties(validation PROPERTIES ENVIRONMENT AEROSOL_SIM=$<TARGET_FILE:aerosol_sim>)
   enable_language(CXX)

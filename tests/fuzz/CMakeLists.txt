@@ -4,7 +4,11 @@
 
 if(AEROSOL_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL "Clang")
   set(has_libfuzzer ON)
-  target_compile_options(aerosol_scene PRIVATE -fsanitize=fuzzer-no-link)
+  # Only what reads input guides the fuzzers. Tracing the measurements would slow every other test.
+  get_target_property(readers aerosol_scene SOURCES)
+  list(FILTER readers INCLUDE REGEX "\\.\\./sim/(io|formats|paths|scene|study)/")
+  set_source_files_properties(${readers} TARGET_DIRECTORY aerosol_scene
+                              PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
 
 function(aerosol_fuzzer name)
