@@ -24,5 +24,5 @@ endif()
 
 # Only its checks of results can fail here; a missed target does not.
 add_test(NAME bench_checks
-         COMMAND aerosol_bench --backend cpu --only simd,threads,parts,air --scale 0.02
+         COMMAND aerosol_bench --backend cpu --only simd,threads,parts,air --scale 0.02 --thumbnails
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -7,24 +7,26 @@
 
 static const char usage[] =
     "usage: aerosol_bench [--backend cuda|cpu] [--only GROUP,...] [--scale X] [--json FILE]\n"
+    "                     [--thumbnails]\n"
     "  --backend  one back end; by default the GPU, if there is one, and then the CPU\n"
     "  --only     GPU: default steady spray update classic counts curve parts drips air "
     "tutorial scaling\n"
     "             CPU: default simd threads parts drips air scaling\n"
     "             and on either, only if it is named: hour\n"
-    "  --scale    of the loads, from 0.001 to 1; 1 needs 80 GB on a GPU, so 0.1 needs 8\n";
+    "  --scale    of the loads, from 0.001 to 1; 1 needs 80 GB on a GPU, so 0.1 needs 8\n"
+    "  --thumbnails  draws small pictures, for a quick run of the checks\n";
 
 typedef struct Options {
     const char *backend, *only, *json;
     double scale;
+    bool thumbnails;
 } Options;
 
 static bool read_options(int argc, char **argv, Options *options) {
-    static const struct option known[] = {{"backend", required_argument, NULL, 'b'},
-                                          {"only", required_argument, NULL, 'o'},
-                                          {"scale", required_argument, NULL, 's'},
-                                          {"json", required_argument, NULL, 'j'},
-                                          {0}};
+    static const struct option known[] = {
+        {"backend", required_argument, NULL, 'b'}, {"only", required_argument, NULL, 'o'},
+        {"scale", required_argument, NULL, 's'},   {"json", required_argument, NULL, 'j'},
+        {"thumbnails", no_argument, NULL, 't'},    {0}};
     *options = (Options){.backend = "", .scale = 1};
     for (int letter; (letter = getopt_long(argc, argv, "", known, NULL)) != -1;) {
         switch (letter) {
@@ -39,6 +41,9 @@ static bool read_options(int argc, char **argv, Options *options) {
             break;
         case 'j':
             options->json = optarg;
+            break;
+        case 't':
+            options->thumbnails = true;
             break;
         default:
             return false;
@@ -71,16 +76,16 @@ int main(int argc, char **argv) {
         report_hardware(&report, "GPU", "not asked for");
     } else if (has_gpu(&error)) {
 #if AEROSOL_HAS_CUDA
-        bench_gpu(&(Machine){AS_BACKEND_CUDA, AS_MEMORY_DEVICE, options.scale}, options.only,
-                  &report);
+        bench_gpu(&(Machine){AS_BACKEND_CUDA, AS_MEMORY_DEVICE, options.scale, options.thumbnails},
+                  options.only, &report);
 #endif
     } else {
         require(!*options.backend, error.message);
         report_hardware(&report, "GPU", "none, so its rows are skipped");
     }
     if (strcmp(options.backend, "cuda") != 0) {
-        bench_cpu(&(Machine){AS_BACKEND_CPU, AS_MEMORY_DEVICE, options.scale}, options.only,
-                  &report);
+        bench_cpu(&(Machine){AS_BACKEND_CPU, AS_MEMORY_DEVICE, options.scale, options.thumbnails},
+                  options.only, &report);
     }
     report_print(&report);
     require(!options.json || report_write_json(&report, options.json), "writing the JSON");

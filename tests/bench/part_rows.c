@@ -22,7 +22,8 @@ static Workload part_workload(const Machine *machine, const AsPartDef *part, dou
 
 // What the CPU back end finds in a short burst, for timed runs to agree with.
 static double efficiency_on(const AsPartDef *part) {
-    Workload burst = part_workload(&(Machine){AS_BACKEND_CPU, AS_MEMORY_DEVICE, 1}, part, 1e6);
+    Workload burst =
+        part_workload(&(Machine){AS_BACKEND_CPU, AS_MEMORY_DEVICE, 1, true}, part, 1e6);
     burst.cans[0].stop_s = 0.05;
     burst.timed_frames = 1;
     burst.drawn = false;

@@ -17,7 +17,8 @@ static Workload one_can(const Machine *machine, AsModel model) {
     Workload workload = {.def = as_sim_def_default(model),
                          .width = BENCH_WIDTH,
                          .height = BENCH_HEIGHT,
-                         .drawn = true};
+                         .drawn = true,
+                         .is_thumbnail = machine->thumbnails};
     workload.def.backend = machine->backend;
     workload.def.memory = machine->memory;
     workload.def.can_count = 1;
@@ -93,7 +94,9 @@ Timing time_workload(const Workload *workload) {
     const double start_s = now_s();
     AsSim *sim = as_sim_create(&def, &error);
     require(sim != NULL, error.message);
-    AsRenderer *renderer = as_renderer_create(sim, workload->width, workload->height, &error);
+    const int shrink = workload->is_thumbnail ? 8 : 1;
+    AsRenderer *renderer =
+        as_renderer_create(sim, workload->width / shrink, workload->height / shrink, &error);
     require(renderer != NULL, error.message);
     AsCamera camera = workload->camera.fov_deg > 0
                           ? workload->camera

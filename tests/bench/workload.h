@@ -21,7 +21,8 @@
 typedef struct Machine {
     AsBackend backend;
     AsMemory memory;
-    double scale; // of every load; below 1 for a small card, or a quick check
+    double scale;    // of every load; below 1 for a small card, or a quick check
+    bool thumbnails; // pictures are small, where only the checks matter
 } Machine;
 
 typedef struct Workload {
@@ -32,6 +33,7 @@ typedef struct Workload {
     int width, height;
     int settling_frames, timed_frames;
     bool drawn;
+    bool is_thumbnail; // an eighth as wide and as high
     bool draws_apart;  // in a pass of its own, after a step that is not drawn
     double efficiency; // that the timed frames must show; 0 if it is not known
 } Workload;

@@ -125,7 +125,7 @@ def test_library_writes_the_programs_files_in_any_locale(prefix: Path, library: 
 
 def test_job_example(prefix: Path, library: Path, tmp_path: Path) -> None:
     compile_with(library, "aerosol_scene", EXAMPLES / "job.c", tmp_path / "job")
-    scene, override = REPOSITORY / "assets/stripe.ini", "can.*.flow_g_s=20"
+    scene, override = REPOSITORY / "assets/stripe.ini", "can.*.flow_g_s=2"
     stats = json.loads(run(prefix / "bin/aerosol_sim", "--config", scene, "--set", override,
                            "--headless", "--stats", "-"))
     assert run(tmp_path / "job", scene, override, cwd=tmp_path,

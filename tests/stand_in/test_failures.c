@@ -11,13 +11,17 @@ static StandInSetup failing_at(StandInEvent event, uint64_t number) {
                           .faulting_call = event == STAND_IN_BUSY_CALL ? number : 0};
 }
 
+static uint64_t count_in_tour(StandInEvent event, AsSimDef def) {
+    stand_in_start((StandInSetup){0});
+    tour_outcome((Tour){def, 2, true});
+    return stand_in_counts().of[event];
+}
+
 static void fail_each_in_turn(StandInEvent event, AsSimDef def, const char *words) {
     for (AsMemory memory = AS_MEMORY_MANAGED; memory <= AS_MEMORY_DEVICE; memory++) {
         def.memory = memory;
         const Tour tour = {def, 2, true};
-        stand_in_start((StandInSetup){0});
-        tour_outcome(tour);
-        const uint64_t total = stand_in_counts().of[event];
+        const uint64_t total = count_in_tour(event, def);
         assert_true(total > 10);
         for (uint64_t number = 1; number <= total; number++) {
             stand_in_start(failing_at(event, number));
@@ -31,8 +35,13 @@ static void fail_each_in_turn(StandInEvent event, AsSimDef def, const char *word
 }
 
 TEST(each_allocation_may_fail) {
-    fail_each_in_turn(STAND_IN_ALLOCATION, tour_def_with_parts(AS_BACKEND_CUDA, AS_MEMORY_DEVICE),
-                      "out of memory on Stand-in GPU");
+    AsSimDef def = tour_def_with_parts(AS_BACKEND_CUDA, AS_MEMORY_DEVICE);
+    const uint64_t allocations = count_in_tour(STAND_IN_ALLOCATION, def);
+    // Parts share their buffers, and the last is the quickest to prepare again and again.
+    def.parts += def.part_count - 1;
+    def.part_count = 1;
+    assert_int_equal(count_in_tour(STAND_IN_ALLOCATION, def), allocations);
+    fail_each_in_turn(STAND_IN_ALLOCATION, def, "out of memory on Stand-in GPU");
     fail_each_in_turn(STAND_IN_ALLOCATION,
                       tour_def(AS_MODEL_CLASSIC, AS_BACKEND_CUDA, AS_MEMORY_DEVICE),
                       "out of memory on Stand-in GPU");

@@ -1,5 +1,10 @@
+// Each lane begins on a stack of its own through ucontext. From then on they take turns by
+// _longjmp, which needs no system call, but must not be held to one stack.
+#undef _FORTIFY_SOURCE
 #include "tests/warps/warp.h"
 
+#include <setjmp.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +22,9 @@ typedef struct Copy {
 } Copy;
 
 typedef struct Lane {
-    ucontext_t context;
+    ucontext_t start;
+    bool has_started;
+    jmp_buf turn;
     int line; // where it waits
     Copy copies[MOST_COPIES];
     unsigned copies_asked, copies_done, commits;
@@ -27,7 +34,7 @@ typedef struct Lane {
 static struct {
     void (*kernel)(const void *argument);
     const void *argument;
-    ucontext_t scheduler;
+    jmp_buf scheduler;
     Lane lanes[WARP_LANES];
     unsigned running;
     uint32_t offered[WARP_LANES], exchanged[WARP_LANES];
@@ -41,14 +48,26 @@ static _Noreturn void breach(const char *what) {
 static void run_lane(void) {
     warp.kernel(warp.argument);
     warp.lanes[warp.running].line = RETURNED;
+    _longjmp(warp.scheduler, 1);
 }
 
 static void start_lane(Lane *lane) {
-    getcontext(&lane->context);
-    lane->context.uc_stack = (stack_t){.ss_sp = lane->stack, .ss_size = STACK_BYTES};
-    lane->context.uc_link = &warp.scheduler;
-    makecontext(&lane->context, run_lane, 0);
+    getcontext(&lane->start);
+    lane->start.uc_stack = (stack_t){.ss_sp = lane->stack, .ss_size = STACK_BYTES};
+    makecontext(&lane->start, run_lane, 0);
     lane->copies_asked = lane->copies_done = lane->commits = 0;
+    lane->has_started = false;
+}
+
+static void give_turn(Lane *lane) {
+    if (_setjmp(warp.scheduler) != 0) {
+        return;
+    }
+    if (lane->has_started) {
+        _longjmp(lane->turn, 1);
+    }
+    lane->has_started = true;
+    setcontext(&lane->start);
 }
 
 void warp_run(void (*kernel)(const void *argument), const void *argument) {
@@ -63,7 +82,7 @@ void warp_run(void (*kernel)(const void *argument), const void *argument) {
         const unsigned order = turn++ % WARP_LANES;
         for (unsigned i = 0; i < WARP_LANES; i++) {
             warp.running = i ^ order;
-            swapcontext(&warp.scheduler, &warp.lanes[warp.running].context);
+            give_turn(&warp.lanes[warp.running]);
             if (warp.lanes[warp.running].line != warp.lanes[order].line) {
                 breach("the lanes have parted ways");
             }
@@ -79,7 +98,9 @@ unsigned warp_lane(void) {
 const uint32_t *warp_exchange(uint32_t value, int line) {
     warp.offered[warp.running] = value;
     warp.lanes[warp.running].line = line;
-    swapcontext(&warp.lanes[warp.running].context, &warp.scheduler);
+    if (_setjmp(warp.lanes[warp.running].turn) == 0) {
+        _longjmp(warp.scheduler, 1);
+    }
     return warp.exchanged;
 }
 

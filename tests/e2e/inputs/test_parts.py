@@ -110,6 +110,7 @@ SAME_PLATE: dict[str, str | bytes] = {
     "starts with a line feed.ply": binary_ply("<", 0.125 + 10 * 2**-55),
     "starts with a return.ply": binary_ply("<", 0.125 + 13 * 2**-55),
 }
+WITHOUT_A_PART: list[Any] = []  # the droplets, once they have been flown
 
 
 def hits(program: Program, keys: str, z: float) -> Any:
@@ -119,7 +120,9 @@ def hits(program: Program, keys: str, z: float) -> Any:
         out = program.run("--frames", "4", "--particles", "-").stdout
         return np.loadtxt(io.StringIO(out), delimiter=",", skiprows=1, usecols=(1, 2, 3, 4))
 
-    free = airborne(SCENE.replace("[part.plate]", ""))
+    if not WITHOUT_A_PART:
+        WITHOUT_A_PART.append(airborne(SCENE.replace("[part.plate]", "")))
+    [free] = WITHOUT_A_PART
     caught = free[~np.isin(free[:, 0], airborne(SCENE + keys)[:, 0])]
     return caught[:, 1:3] * (1 - z) / (1 - caught[:, 3:])
 

@@ -147,7 +147,8 @@ def test_a_report_holds_no_absolute_path(program: Program, args: list[str]) -> N
     program.write("Zoë Ames/sizes.csv", "d_um,volume %\n10,30\n20,40\n")
     config = program.write("Zoë Ames/job.ini", f"""[part.p]\nmesh = meshes/plate.obj
         position = 0 0 0.1\n[can.a]\nrate = 600\npath = a.csv\nsize_table = {home}/sizes.csv\n""")
-    program.run("--config", config, "--report", "a.html", *(arg.format(home) for arg in args))
+    program.run("--config", config, "--report", "a.html", "--set=air.model=jet",
+                *(arg.format(home) for arg in args))
     page = (program.folder / "a.html").read_text()
     assert "Ames" not in page and program.folder.name not in page
     assert "meshes/plate.obj" in page and "ignoring the columns note" in page

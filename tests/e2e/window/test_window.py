@@ -172,7 +172,9 @@ def test_the_example_scenes_paint(program: Program, scene: Path) -> None:
     if scene.stem == "gpu":
         smaller = ["--backend", "cpu", "--set", "paper.resolution=256"]
         smaller += [f"--set=can.{name}.rate=1e4" for name in ("yellow", "pink", "blue")]
-    frames, surface = (36, "on_parts") if scene.stem == "turntable" else (360, "on_paper")
+    # The others have cans that start late.
+    frames = {"turntable": 36, "gun": 90, "vase": 90}.get(scene.stem, 360)
+    surface = "on_parts" if scene.stem == "turntable" else "on_paper"
     stats = program.stats("--config", scene, f"--frames={frames}", *smaller)
     assert all(can["particles"][surface] > 0 for can in stats["cans"].values())
     assert stats["particles"]["refused"] == 0
