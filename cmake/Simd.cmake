@@ -10,8 +10,10 @@ set(AEROSOL_SIMD_FLAGS_avx2 -mavx2 -mbmi -mbmi2 -mf16c -mfma -mlzcnt -mmovbe)
 set(AEROSOL_SIMD_FLAGS_avx512 ${AEROSOL_SIMD_FLAGS_avx2} -mavx512f -mavx512bw -mavx512cd -mavx512dq
     -mavx512vl -mprefer-vector-width=512)
 
-# Checked loops are slow to optimise, so a copy that this processor cannot run is only compiled.
+# Checked loops are slow to compile. So they trap on undefined behaviour, with a stack trace but no
+# message, and a copy that this processor cannot run is neither checked nor optimised.
 if(AEROSOL_SANITIZE)
+  set(AEROSOL_SIMD_FLAGS -fsanitize-undefined-trap-on-error)
   file(STRINGS /proc/cpuinfo has_avx512 REGEX avx512f LIMIT_COUNT 1)
   if(NOT has_avx512)
     list(APPEND AEROSOL_SIMD_FLAGS_avx512 -O0 -fno-sanitize=all)
@@ -22,7 +24,8 @@ function(aerosol_simd_sources target)
   foreach(simd IN LISTS AEROSOL_SIMD_NAMES)
     add_library(${target}_${simd} OBJECT ${ARGN})
     target_compile_definitions(${target}_${simd} PRIVATE AS_SIMD_NAME=${simd})
-    target_compile_options(${target}_${simd} PRIVATE ${AEROSOL_SIMD_FLAGS_${simd}})
+    target_compile_options(${target}_${simd} PRIVATE ${AEROSOL_SIMD_FLAGS}
+                           ${AEROSOL_SIMD_FLAGS_${simd}})
     target_link_libraries(${target}_${simd} PRIVATE OpenMP::OpenMP_C)
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:${target}_${simd}>)
   endforeach()

@@ -10,7 +10,7 @@ set(ENV{GOMP_SPINCOUNT} 1000)
 set(ENV{KMP_BLOCKTIME} 0)
 # A sanitizer's finding gets its own exit status, so that no test takes it for an expected failure.
 # The leak check can crash on the thread-local storage of libraries that SDL loads at run time.
-set(ENV{ASAN_OPTIONS} exitcode=99:intercept_tls_get_addr=0)
+set(ENV{ASAN_OPTIONS} exitcode=99:handle_sigill=1:intercept_tls_get_addr=0)
 set(ENV{UBSAN_OPTIONS} exitcode=99:print_stacktrace=1)
 set(ENV{LSAN_OPTIONS} "print_suppressions=0:suppressions='@CMAKE_CURRENT_SOURCE_DIR@/leaks.supp'")
 ]])
