@@ -80,17 +80,20 @@ static void visit_can(const Paths *paths, int can, LegVisitor *visit, void *cont
                                {span.end_s, def->position, def->direction, true}};
     const AsPathRow *row = def->path_rows > 0 ? def->path : still;
     const AsPathRow *last = row + (def->path_rows > 0 ? def->path_rows - 1 : 1);
+    const double *flows = def->path_rows > 0 ? def->path_flow_g_s : NULL;
     bool is_first = true;
     for (; row < last && row->time_s < span.end_s && span.begin_s < span.end_s; row++) {
         if (row[1].time_s > span.begin_s) {
-            const bool is_early = row->time_s<span.begin_s, is_late = row[1].time_s> span.end_s;
+            const bool is_early = row->time_s < span.begin_s;
+            const bool is_late = row[1].time_s > span.end_s;
+            const bool has_flow = !flows || flows[row - def->path] > 0;
             const double seconds =
                 (is_late ? span.end_s : row[1].time_s) - (is_early ? span.begin_s : row->time_s);
             const Leg leg = {is_early ? position_at(row, span.begin_s) : row->position,
                              is_late ? position_at(row, span.end_s) : row[1].position,
                              row->direction,
                              seconds,
-                             row->trigger && seconds > 0,
+                             row->trigger && has_flow && seconds > 0,
                              is_first};
             if (paths->rider && as_part_moves(paths->rider)) {
                 visit_as_ridden(paths->rider, leg, fmax(row->time_s, span.begin_s),

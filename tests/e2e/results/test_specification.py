@@ -169,7 +169,10 @@ def test_each_reading_of_the_paper_has_its_colour_in_its_place(program: Program)
     assert set(table["spec"]) == set(VERDICTS)
 
 
-def test_path_is_hidden_behind_the_part_and_tells_its_trigger(program: Program) -> None:
+@pytest.mark.parametrize("switch", ["trigger", "flow_g_s"])
+def test_path_is_hidden_behind_the_part_and_tells_its_trigger(program: Program,
+                                                              switch: str) -> None:
+    program.write("path.csv", PATH.replace("trigger", switch))
     page, _, _ = run(program, part("sheet", "sheet"), "--set", "film.target_um=1000")
     picture = page.figure("path from +z").picture()
     sheet = has_hue(picture, colors_of(page)[0])
@@ -196,6 +199,23 @@ def test_colours_show_through_a_dense_path(program: Program) -> None:
     middle = page.figure("path from +z").picture()[250:350, 300:500].reshape(-1, 3)
     red, _, blue = np.median(middle, axis=0)
     assert 60 < blue - red < 150  # bare, it would be 176
+
+
+def test_still_gun_goes_round_a_part_on_a_turntable(program: Program) -> None:
+    program.write("path.csv", "t,x,y,z,dx,dy,dz\n0,0.1,0,0.2,0,0,-1\n0.25,0.1,0,0.2,0,0,-1\n")
+    spin = "spin_rpm = 60\nspin_axis = 0 0 1\n"
+    page, _, _ = run(program, part("box", "box", spin) + part("tape", "box", "position = 0 0.3 0\n"
+                                                              "role = mask"))
+    picture = page.figure("path from +z").picture()
+    box = np.any([has_hue(picture, color) for color in colors_of(page)], axis=0)
+    (top, bottom), (left, right) = pixels_at(box, (-1, 1), (1, -1))
+    rows, columns = np.nonzero(picture.max(axis=2) < 100)
+    places = (columns - (left + right) / 2 - 1j * (rows - (top + bottom) / 2)) * 0.06 / (
+        right - left)
+    places = places[abs(places) > 0.04]  # without the box's outline
+    assert abs(places) == pytest.approx(0.1, abs=0.004)
+    angles = np.degrees(np.angle(places))  # against the part's quarter turn
+    assert [angles.min(), angles.max()] == pytest.approx([-90, 0], abs=2)
 
 
 def pocket_obj() -> str:
