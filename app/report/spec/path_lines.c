@@ -87,8 +87,8 @@ static void visit_can(const Paths *paths, int can, LegVisitor *visit, void *cont
             const bool is_early = row->time_s < span.begin_s;
             const bool is_late = row[1].time_s > span.end_s;
             const bool has_flow = !flows || flows[row - def->path] > 0;
-            const double seconds =
-                (is_late ? span.end_s : row[1].time_s) - (is_early ? span.begin_s : row->time_s);
+            const double begin_s = fmax(row->time_s, span.begin_s);
+            const double seconds = fmin(row[1].time_s, span.end_s) - begin_s;
             const Leg leg = {is_early ? position_at(row, span.begin_s) : row->position,
                              is_late ? position_at(row, span.end_s) : row[1].position,
                              row->direction,
@@ -96,7 +96,7 @@ static void visit_can(const Paths *paths, int can, LegVisitor *visit, void *cont
                              row->trigger && has_flow && seconds > 0,
                              is_first};
             if (paths->rider && as_part_moves(paths->rider)) {
-                visit_as_ridden(paths->rider, leg, fmax(row->time_s, span.begin_s),
+                visit_as_ridden(paths->rider, leg, begin_s,
                                 MOST_PIECES / (span.end_s - span.begin_s), visit, context);
             } else {
                 visit(context, &leg);
