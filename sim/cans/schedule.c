@@ -5,6 +5,14 @@
 #include "sim/def/fan.h"
 #include "sim/def/paper_basis.h"
 
+// A row without flow is one with the trigger off.
+static void share_flows(const AsCanDef *can, AsPathRow *rows, double *shares) {
+    for (size_t i = 0; i < can->path_rows; i++) {
+        shares[i] = can->path_flow_g_s[i] > 0 ? fmin(can->path_flow_g_s[i] / can->flow_g_s, 1) : 0;
+        rows[i].trigger = rows[i].trigger && shares[i] > 0;
+    }
+}
+
 bool as_schedule_create(AsSchedule *schedule, const AsSimDef *scene, const AsCanDef *can,
                         AsError *error) {
     const double clock_start_s = (double)scene->first_frame / AS_FRAMES_PER_SECOND;
@@ -33,12 +41,11 @@ bool as_schedule_create(AsSchedule *schedule, const AsSimDef *scene, const AsCan
             rolls_deg[i] = can->path_roll_deg[i < count ? i : 0];
         }
         rows[i] = given[i < count ? i : 0];
-        if (flows && i < count && can->path_flow_g_s[i] > 0) {
-            flow_shares[i] = fmin(can->path_flow_g_s[i] / can->flow_g_s, 1);
-        }
-        rows[i].trigger = rows[i].trigger && (!flows || flow_shares[i] > 0);
         rows[i].time_s -= clock_start_s;
         rows[i].direction = as_vector_unit(rows[i].direction, (AsVector){0, 0, -1});
+    }
+    if (flows) {
+        share_flows(can, rows, flow_shares);
     }
     *schedule = (AsSchedule){
         .rows = rows,

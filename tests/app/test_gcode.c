@@ -82,6 +82,7 @@ TEST(a_gun_keeps_its_height) {
     assert_near(sprayed.low, (AsVector){0, 0, 0.2}, 1e-12);
     sprayed = sprayed_by("G0 X0 Y0 Z100\nG1 X100\nZ150\nX0\nZ200\nX100", "");
     assert_close(sprayed.length, 0.4, 1e-12);
+    assert_near(sprayed_by("G92 X5 Z200\nG1 X9", "").low, (AsVector){0.005, 0, 0.2}, 1e-12);
 }
 
 TEST(arcs_bend_the_right_way) {
@@ -138,7 +139,8 @@ TEST(what_cannot_be_followed_is_refused_by_its_line) {
         {"G1 X1\nG2 X100 R10", ":2: a radius of 10 mm is too small"},
         {"G1 X1\nG2 X100 I10", ":2: the arc starts 10 mm"},
         {"G1 X1\nG2 X100", ":2: an arc needs"},
-        {"G1 X1\nG2 I1e+08 P9999", ":2: the path is over the limit"},
+        {"G1 X1\nG2 I1e+08 P999\nI1e+08 P999\nI1e+08 P999\nI1e+08 P999",
+         ":5: the path is over the limit"},
         {"G1 X1\nG4 P500", ":2: cannot tell whether G4 P500"},
         {"G0 X1\nG0 X2", "nothing is sprayed"},
         {"M3\nG1 X1\nM5\nM8\nG1 X2", "set path_trigger to spindle or coolant"},

@@ -231,6 +231,19 @@ static void take_units_from_title(const GridRow *row, const TableDef *def, Table
     }
 }
 
+bool table_take_units(const TableFile *file, const TableDef *def, TableHeader *header,
+                      AsError *error) {
+    TableGrid grid;
+    const bool ok = table_grid_split(&grid, file, header->separator, error);
+    for (int i = grid.count; ok && i-- > 0;) {
+        if (grid.rows[i].line <= header->last_line) {
+            take_units_from_title(&grid.rows[i], def, header);
+        }
+    }
+    table_grid_free(&grid);
+    return ok;
+}
+
 static bool refuse(const TableDef *def, const Candidate *nearest, AsError *error) {
     const char *ignored = nearest->header.ignored;
     if (def->advice) {

@@ -41,5 +41,10 @@ bool table_has(const TableHeader *header, int column);
 // Leaves the file at the header's last line, or at the line to blame.
 bool table_find_header(TableFile *file, const TableDef *def, TableHeader *header, AsError *error);
 
+// For a header that was made without table_find_header: takes units from the rows up to its last
+// line.
+bool table_take_units(const TableFile *file, const TableDef *def, TableHeader *header,
+                      AsError *error);
+
 // Refuses a column that comes twice, or whose unit is unknown.
 bool table_check_column(const TableDef *def, const TableHeader *header, int column, AsError *error);

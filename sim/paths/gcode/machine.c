@@ -8,7 +8,7 @@
 #include <string.h>
 
 #define NO_MOTION (-1)
-#define MOST_TURNS 1e4
+#define MOST_TURNS 1000.0
 
 typedef struct Machine {
     Program *program;
@@ -41,6 +41,7 @@ static bool refuse_code(int code, AsError *error) {
     return as_fail(error, AS_BAD_INPUT, "G%g %s", code / 10.0, what);
 }
 
+// `code` is in tenths, as all G numbers are here: 910 is G91.
 static bool set_mode(Machine *machine, int code, AsError *error) {
     // These act on one line, or change nothing about where the tool's tip goes.
     static const int others[] = {40,  90,  100, 110, 150, 280, 281, 290, 300, 301, 400, 430,
@@ -194,12 +195,31 @@ static bool dwell(Machine *machine, const Block *block, AsError *error) {
     return move.wait == 0 || add_move(machine, &move, error);
 }
 
+// Where an axis was before the program first names it is not known. It is taken to have been there
+// already, unless the move draws a line: that starts from 0.
+static void settle_axis(Machine *machine, int axis, double place) {
+    const AsVector before = vector_of(machine->at);
+    machine->at[axis] = place;
+    const AsVector shift = as_vector_sub(vector_of(machine->at), before);
+    for (size_t i = 0; i < machine->program->count; i++) {
+        Move *move = &machine->program->moves[i];
+        move->from = as_vector_mix(move->from, 1, shift, 1);
+        move->to = as_vector_mix(move->to, 1, shift, 1);
+    }
+}
+
+static void set_axis(Machine *machine, int axis, double place) {
+    if (!machine->is_named[axis]) {
+        settle_axis(machine, axis, place);
+    }
+    machine->origin[axis] = machine->at[axis] - place;
+    machine->is_named[axis] = true;
+}
+
 static void set_position(Machine *machine, const Block *block) {
     for (int axis = 0; axis < 3; axis++) {
         if (block_has(block, "XYZ"[axis])) {
-            machine->origin[axis] =
-                machine->at[axis] - machine->mm_per_unit * block_value(block, "XYZ"[axis], 0);
-            machine->is_named[axis] = true;
+            set_axis(machine, axis, machine->mm_per_unit * block_value(block, "XYZ"[axis], 0));
         }
     }
     machine->extruded = block_value(block, 'E', machine->extruded);
@@ -249,19 +269,6 @@ static bool extrudes(Machine *machine, const Block *block) {
     return machine->extruded > before;
 }
 
-// Where an axis was before the program first names it is not known. It is taken to have been there
-// already, unless the move draws a line: that starts from 0.
-static void settle_axis(Machine *machine, int axis, double place) {
-    const AsVector shift =
-        as_vector_mix(as_axis(axis), place - machine->at[axis], as_axis(axis), 0);
-    for (size_t i = 0; i < machine->program->count; i++) {
-        Move *move = &machine->program->moves[i];
-        move->from = as_vector_mix(move->from, 1, shift, 1);
-        move->to = as_vector_mix(move->to, 1, shift, 1);
-    }
-    machine->at[axis] = place;
-}
-
 static bool move_axes(Machine *machine, const Block *block, AsError *error) {
     if (machine->motion == NO_MOTION) {
         return as_fail(error, AS_BAD_INPUT, "a move needs G0, G1, G2 or G3");
@@ -294,7 +301,8 @@ static bool move_axes(Machine *machine, const Block *block, AsError *error) {
 }
 
 static bool check_words(const Block *block, AsError *error) {
-    for (char letter = 'A'; letter <= 'Z'; letter++) {
+    for (int i = 0; i < COUNT_OF(block->values); i++) {
+        const char letter = (char)('A' + i);
         const double value = block_value(block, letter, 0);
         if (isnan(value)) {
             return as_fail(error, AS_BAD_INPUT, "%c needs a number", letter);
@@ -320,9 +328,8 @@ static bool obey_words(Machine *machine, const Block *block, AsError *error) {
         return false;
     }
     if (block_has_g(block, 40)) {
-        machine->power = block_has(block, 'P') || block->m_count > 0
-                             ? block_value(block, 'S', machine->power)
-                             : machine->power;
+        const bool waits_for_s = !block_has(block, 'P') && block->m_count == 0;
+        machine->power = waits_for_s ? machine->power : block_value(block, 'S', machine->power);
         return dwell(machine, block, error);
     }
     machine->power = block_value(block, 'S', machine->power);

@@ -3,6 +3,7 @@
 #include "sim/base/error.h"
 
 #define CHORD_ERROR_MM 0.005
+#define FINEST_STEP_RAD 0.002 // which has that error at a radius of 10 m
 #define SAME_PLACE_MM 1e-6
 
 // An arc's ends may lie this far from one circle, plus this share of its radius, by rounding.
@@ -82,7 +83,7 @@ double move_steps(const Move *move) {
         return 1;
     }
     const double widest_step = sqrt(8 * CHORD_ERROR_MM / radius_at(move, move->from));
-    return ceil(fabs(move->sweep) / fmin(widest_step, M_PI / 4));
+    return ceil(fabs(move->sweep) / fmin(fmax(widest_step, FINEST_STEP_RAD), M_PI / 4));
 }
 
 AsVector move_point(const Move *move, double share) {

@@ -1,6 +1,7 @@
 #include "sim/paths/poses/columns.h"
 
 #include <assert.h>
+#include <ctype.h>
 #include <string.h>
 
 static_assert(POSE_COLUMNS <= MAX_TABLE_COLUMNS, "a header must have a place for each");
@@ -35,7 +36,7 @@ static const TableColumn columns[POSE_COLUMNS] = {
 
 // These give way to a heading with the column's own name.
 static const struct {
-    PoseColumn column;
+    int column;
     const char *names;
     unsigned clock;
     bool needs_unit;
@@ -53,6 +54,8 @@ static const struct {
     {POSE_NX, .names = "i normalx"},
     {POSE_NX + 1, .names = "j normaly"},
     {POSE_NX + 2, .names = "k normalz"},
+    {POSE_W + 1, .names = "u"}, // so that Epson's u, v, w and Kawasaki's o, a, t are refused
+    {POSE_A + 1, .names = "o"},
     {POSE_QW, .names = "ow quatw"},
     {POSE_QW + 1, .names = "ox quatx"},
     {POSE_QW + 2, .names = "oy quaty"},
@@ -63,12 +66,12 @@ static const char orientation_words[] =
     "orientation quaternion quat rot rotation rotx euler normal pitch yaw phi theta psi gamma tilt "
     "azimuth elevation r00 r11 m00 m11";
 
-static Heading read_as(const char *text, PoseColumn column, const char *names, bool needs_unit) {
+static Heading read_as(const char *text, int column, const char *names, bool needs_unit) {
     TableColumn renamed = columns[column];
     renamed.names = names;
     renamed.needs_unit = needs_unit;
     Heading heading = table_heading_by_name(text, &renamed, 1);
-    heading.column = heading.match > MATCH_NONE ? (int)column : NO_COLUMN;
+    heading.column = heading.match > MATCH_NONE ? column : NO_COLUMN;
     heading.match = heading.match > MATCH_LIKELY ? MATCH_LIKELY : heading.match;
     return heading;
 }
@@ -113,6 +116,19 @@ static Heading read_member(Word group, const char *rest) {
     return best;
 }
 
+// As "tilt", "angle_x" and "z dir" do.
+static bool sounds_like_orientation(const char *text) {
+    bool has_axis = false, has_turn = false;
+    for (Word word; text_next_word(&text, &word);) {
+        if (word_is_among(word, orientation_words)) {
+            return true;
+        }
+        has_axis |= word_is_among(word, "x y z");
+        has_turn |= word_is_among(word, "angle dir direction vec vector");
+    }
+    return has_axis && has_turn;
+}
+
 // A heading may have a title joined to it, as in "Rotation test (note)".
 static bool is_one_heading(const char *text) {
     const char *bracket = strchr(text, '(');
@@ -120,10 +136,21 @@ static bool is_one_heading(const char *text) {
     return !bracket || units_stated(bracket, stated);
 }
 
+// ROS writes %time, in ns, and PlotJuggler __time. Either comes before a message's own stamp.
+static Heading read_log_time(const char *text) {
+    Heading heading = read_as(text + strspn(text, "%_"), POSE_TIME, "time timestamp", false);
+    heading.match = heading.match == MATCH_LIKELY ? MATCH_OTHER_UNIT : heading.match;
+    heading.unit = heading.unit == NO_UNIT && text_same(text, "%time") ? UNIT_NS : heading.unit;
+    heading.words = CLOCK_OF_MACHINE;
+    return heading;
+}
+
 static Heading read_heading(const char *text) {
-    if (text_same(text, "%time") || text_same(text, "__time")) { // of ROS, and of PlotJuggler
-        return (Heading){MATCH_OTHER_UNIT, POSE_TIME, *text == '%' ? UNIT_NS : UNIT_S,
-                         CLOCK_OF_MACHINE};
+    if (isdigit((unsigned char)text[*text == '-'])) { // all rows are tried, and most hold numbers
+        return (Heading){.column = NO_COLUMN};
+    }
+    if (text_starts_with(text, "%time") || text_starts_with(text, "__time")) {
+        return read_log_time(text);
     }
     Heading best = table_heading_by_name(text, columns, POSE_COLUMNS);
     if (best.match > MATCH_BAD_UNIT) {
@@ -133,9 +160,9 @@ static Heading read_heading(const char *text) {
     const char *rest = text;
     for (Word word; text_next_word(&rest, &word);) {
         best = better(best, read_member(word, rest));
-        if (word_is_among(word, orientation_words) && is_one_heading(text)) {
-            best = better(best, (Heading){.match = MATCH_BAD_UNIT, .column = POSE_UNKNOWN});
-        }
+    }
+    if (best.match <= MATCH_BAD_UNIT && sounds_like_orientation(text) && is_one_heading(text)) {
+        return (Heading){.match = MATCH_BAD_UNIT, .column = POSE_UNKNOWN};
     }
     if (best.column == POSE_TIME && text_same(text, "field.header.stamp")) {
         best.unit = UNIT_NS;

@@ -126,8 +126,8 @@ static bool refuse_bare_numbers(int count, AsError *error) {
     static const char *const choices[] = {
         [3] = "xyz",
         [4] = "xyzs if the fourth is RoboDK's speed",
-        [6] = "xyzwpr for RoboDK's and Fanuc's angles, xyzabc for KUKA's, rotvec for Universal "
-              "Robots', or xyzijk for points with normals",
+        [6] = ("xyzwpr for RoboDK's and Fanuc's angles, xyzabc for KUKA's, rotvec for Universal "
+               "Robots', or xyzijk for points with normals"),
         [7] = "xyzwpr or xyzabc for angles and a column more, or wxyz or xyzw for a quaternion",
         [8] = "tum for t, x, y, z, qx, qy, qz and qw"};
     const char *choice = count < COUNT_OF(choices) ? choices[count] : NULL;
@@ -349,6 +349,9 @@ bool pose_layout_find(TableFile *file, const PathSettings *settings, PoseLayout 
         lay_out_by_format(settings->format == FORMAT_AUTO ? FORMAT_TUM : settings->format, first,
                           layout);
         file->line = layout->header.last_line;
+        if (!table_take_units(file, &pose_table_def, &layout->header, error)) {
+            return false;
+        }
     }
     settle_units(settings, layout);
     return true;
