@@ -88,7 +88,7 @@ def assert_plates(program: Program, scale: float = 1) -> None:
 
 SAME_PLATES: dict[str, str | bytes] = {
     "a.3MF": three_mf("\ufeff" + MODEL.replace("\n", "\r\n")),
-    "a.gltf": gltf(),
+    "reals.gltf": json.dumps(json.loads(gltf(), parse_int=float)),
     "windows.GLTF": gltf("data\\a b.bin").replace("\n", "\r\n").encode("utf-8-sig"),
     "embedded.gltf": gltf("data:application/octet-stream;base64,"
                           + base64.b64encode(DATA).decode()),

@@ -4,6 +4,7 @@
 #include "sim/formats/mesh/cad/assimp.h"
 #include "sim/io/text.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -39,6 +40,33 @@ static void keep_only(json_t *object, const char *keys) {
             json_object_del(object, key);
         }
     }
+}
+
+// Returns a new reference. A list or an object is added to `unvisited`.
+static json_t *as_whole_if_it_is(json_t *value, json_t *unvisited) {
+    if (json_is_array(value) || json_is_object(value)) {
+        json_array_append(unvisited, value);
+    }
+    const double real = json_real_value(value);
+    return json_is_real(value) && real == floor(real) && fabs(real) < UINT32_MAX
+               ? json_integer((json_int_t)real)
+               : json_incref(value);
+}
+
+// glTF allows 3.0 for an index or a count, but Assimp does not.
+static void make_whole_numbers_integers(json_t *root) {
+    json_t *unvisited = json_pack("[O]", root);
+    for (size_t i = 0; i < json_array_size(unvisited); i++) {
+        json_t *parent = json_array_get(unvisited, i);
+        for (size_t k = 0; k < json_array_size(parent); k++) {
+            json_array_set_new(parent, k, as_whole_if_it_is(json_array_get(parent, k), unvisited));
+        }
+        for (void *at = json_object_iter(parent); at; at = json_object_iter_next(parent, at)) {
+            json_object_iter_set_new(parent, at,
+                                     as_whole_if_it_is(json_object_iter_value(at), unvisited));
+        }
+    }
+    json_decref(unvisited);
 }
 
 static bool refuse(Reading *reading, const char *fault) {
@@ -135,6 +163,7 @@ static bool keep_node(Reading *reading, const json_t *root, json_t *node, uint64
 }
 
 bool gltf_keep_shapes(Reading *reading, json_t *root, uint64_t *triangles) {
+    make_whole_numbers_integers(root);
     if (!json_object_get(root, "scene")) {
         json_object_set_new(root, "scene", json_integer(0));
     }
