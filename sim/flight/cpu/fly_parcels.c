@@ -42,6 +42,14 @@ AS_INLINE void fan_lane(const AsTileConstants *c, AsParcelLanes *lanes, const Re
     as_set_parcel(lanes, lane, &parcel);
 }
 
+AS_INLINE void fan_out(const AsTileConstants *c, AsParcelLanes *lanes, const Records *records,
+                       bool is_shaped, int count) {
+#pragma omp simd
+    for (int lane = 0; lane < count; lane++) {
+        fan_lane(c, lanes, records, is_shaped, lane);
+    }
+}
+
 AS_INLINE void resume_lane(const AsTileConstants *c, AsParcelLanes *lanes, Records *records,
                            int lane) {
     const AsQuad *place = &records->places[lane];
@@ -71,16 +79,10 @@ AS_INLINE void load(const AsTileConstants *c, AsTile tile, AsParcelLanes *lanes,
             resume_lane(c, lanes, records, lane);
         }
     }
-    if (as_fan_is_shaped(&c->paint.nozzle)) {
-#pragma omp simd
-        for (int lane = 0; lane < padded; lane++) {
-            fan_lane(c, lanes, records, true, lane);
-        }
+    if (as_fan_is_shaped(&c->paint.nozzle)) { // two copies, so that a plain fan pays nothing
+        fan_out(c, lanes, records, true, padded);
     } else if (c->paint.nozzle.fan_reach > 0.0f) {
-#pragma omp simd
-        for (int lane = 0; lane < padded; lane++) {
-            fan_lane(c, lanes, records, false, lane);
-        }
+        fan_out(c, lanes, records, false, padded);
     }
     for (int lane = count; lane < padded; lane++) {
         lanes->time_left[lane] = 0.0f;
