@@ -76,6 +76,8 @@ def test_the_amount_goes_to_what_is_unknown(program: Program) -> None:
 
 
 def test_two_distances_tell_how_the_loss_grows(program: Program) -> None:
+    if program.is_sanitized:
+        pytest.skip("sprays half a million parcels")
     rows = "".join(f"{0.2 * k},{position * k},{film / k}\n" for position, film in READINGS
                    for k in (1.5, 1))
     section, _ = fit(program, "distance_m," + HEADER + rows,
