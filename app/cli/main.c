@@ -1,5 +1,6 @@
 #include "app/cli/interrupt.h"
 #include "app/cli/options.h"
+#include "app/cli/planning.h"
 #include "app/cli/progress.h"
 #include "app/cli/summary.h"
 #include "app/cli/sweep.h"
@@ -13,6 +14,7 @@
 #include <string.h>
 
 #define EXIT_BAD_INPUT 2
+#define EXIT_PLAN_FAILS 3
 #define EXIT_SIGNAL_BASE 128
 
 static int report(const AsError *error) {
@@ -33,7 +35,8 @@ static int write_results(AsRun *run, int status) {
     }
     messages_print_warnings(&run->result.warnings, run->warnings.count);
     write_summary(&run->result, outputs_use_stdout(&run->outputs) ? stderr : stdout);
-    return status;
+    const bool plan_fails = run->result.plan && !run->result.plan_check.is_good;
+    return status == EXIT_SUCCESS && plan_fails ? EXIT_PLAN_FAILS : status;
 }
 
 static bool watch_run(void *context, AsRun *run) {
@@ -75,8 +78,9 @@ static bool restore(OpenedTake *opened, AsRun *run, AsError *error) {
     return ok;
 }
 
-// `opened` may be NULL.
-static int run_scene(const Options *options, const AsScene *scene, OpenedTake *opened) {
+// `opened` may be NULL, and so may `plan`, which the run is to check.
+static int run_scene(const Options *options, const AsScene *scene, OpenedTake *opened,
+                     const PlanNotes *plan) {
     const StudioDef studio = {scene_watch_start(scene), options->record, opened, interrupt_signal};
     Outputs asked = options->outputs;
     asked.take_folder = opened ? opened->folder : options->record;
@@ -104,11 +108,26 @@ static int run_scene(const Options *options, const AsScene *scene, OpenedTake *o
     if (run) {
         run->outputs.take_folder = asked.take_folder;
         run->outputs.take_flag = asked.take_flag;
+        run->result.plan = plan;
     }
     const bool is_ready = run && (!opened || restore(opened, run, &error));
     const int status = is_ready ? run_to_end(options, &studio, run) : report(&error);
     as_run_destroy(run);
     return is_ready || !interrupt_signal() ? status : status_when_done();
+}
+
+static int plan_and_check(const Options *options, const AsScene *scene) {
+    Planning planning = {0};
+    AsError error;
+    if (!planning_run(&planning, options, scene, &error)) {
+        planning_free(&planning);
+        return report(&error);
+    }
+    messages_print_warnings(&planning.checking->warnings, 0);
+    const int status = run_scene(options, planning.checking, NULL, &planning.plan.notes);
+    planning_tell_use(&planning, scene, outputs_use_stdout(&options->outputs) ? stderr : stdout);
+    planning_free(&planning);
+    return status;
 }
 
 static int use_scene(const Options *options, const char *config, OpenedTake *opened) {
@@ -130,7 +149,9 @@ static int use_scene(const Options *options, const char *config, OpenedTake *ope
     if (options->command == COMMAND_CALIBRATE) { // there they describe the measured pass
         warnings_drop(&scene->warnings, "ignores path_speed and standoff");
     }
-    messages_print_warnings(&scene->warnings, 0);
+    if (options->command != COMMAND_PLAN) { // which changes the path that they may be of
+        messages_print_warnings(&scene->warnings, 0);
+    }
     int status = EXIT_SUCCESS;
     if (options->command == COMMAND_PRINT_CONFIG) {
         config_write(scene, NAMES_ABSOLUTE, stdout);
@@ -140,8 +161,10 @@ static int use_scene(const Options *options, const char *config, OpenedTake *ope
             calibrate(scene, options->can, options->measurements, stdout, &warnings, &error);
         messages_print_warnings(&warnings, 0);
         status = ok ? EXIT_SUCCESS : report(&error);
+    } else if (options->command == COMMAND_PLAN) {
+        status = plan_and_check(options, scene);
     } else {
-        status = run_scene(options, scene, opened);
+        status = run_scene(options, scene, opened, NULL);
     }
     as_scene_destroy(scene);
     return status;

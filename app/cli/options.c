@@ -28,6 +28,7 @@ typedef enum Action {
     SET_SWEEP,
     SET_SLICE,
     SET_MEASUREMENTS,
+    SET_PLAN,
     SET_CAN,
     SET_COMMAND
 } Action;
@@ -61,7 +62,9 @@ static const Flag own_flags[] = {
     {"sweep", "KEY=A,B,C", SET_SWEEP, 0, "a CSV row for each combination; also FROM:TO:STEP"},
     {"slice", "I/N", SET_SLICE, 0, "run only part I of a sweep's N parts"},
     {"calibrate", "FILE.csv", SET_MEASUREMENTS, 0, "fit a can to measurements or a brush profile"},
-    {"can", "NAME", SET_CAN, 0, "the can to calibrate, if there are several"},
+    {"plan", "FILE.csv", SET_PLAN, 0,
+     "write a path that coats the parts to target_um, and check it"},
+    {"can", "NAME", SET_CAN, 0, "the can to calibrate or plan for, if there are several"},
     {"print-config", NULL, SET_COMMAND, COMMAND_PRINT_CONFIG, "print every setting in force"},
     {"list-settings", NULL, SET_COMMAND, COMMAND_LIST_SETTINGS, "print every key and its range"},
     {"help", NULL, SET_COMMAND, COMMAND_HELP, "print this"},
@@ -97,7 +100,7 @@ void options_write_help(FILE *stream) {
     }
     (void)fputs("\nExample: aerosol_sim --frames 300 --paper painting.png --stats -\n"
                 "Exit status: 0 done, 1 a failure while running, 2 bad usage or input,\n"
-                "128 + the signal when interrupted.\n",
+                "3 a plan that fails its specification, 128 + the signal when interrupted.\n",
                 stream);
 }
 
@@ -146,6 +149,8 @@ static bool apply_flag(Options *options, const Flag *flag, const char *argument,
         break;
     case SET_MEASUREMENTS:
         return set_once(&options->measurements, flag, argument, error);
+    case SET_PLAN:
+        return set_once(&options->outputs.plan, flag, argument, error);
     case SET_CAN:
         return set_once(&options->can, flag, argument, error);
     case SET_SWEEP:
@@ -248,6 +253,8 @@ static bool is_given(const Options *options, const Flag *flag) {
         return options->outputs.every > 0;
     case SET_OUTPUT:
         return options->outputs.files[flag->which];
+    case SET_PLAN:
+        return options->outputs.plan;
     case SET_SWEEP:
         return options->sweep.axis_count > 0;
     case SET_COMMAND:
@@ -262,12 +269,24 @@ static bool suits_a_sweep(const Flag *flag) {
            text_same(flag->name, "report");
 }
 
+// The run that checks a plan must go to its end.
+static bool suits_a_plan(const Flag *flag) {
+    return flag->action != SET_FRAMES && flag->action != SET_WINDOW && flag->action != SET_RECORD &&
+           flag->action != SET_OPEN && flag->action != SET_COMMAND;
+}
+
 static bool check_study_flags(const Options *options, AsError *error) {
     const Flags flags = all_flags();
     for (const Flag *flag = flags.at; flag < flags.at + flags.count; flag++) {
         if (options->measurements && is_given(options, flag)) {
             return as_fail(error, AS_BAD_INPUT,
                            "--%s cannot go with --calibrate, which only prints its fit",
+                           flag->name);
+        }
+        if (options->outputs.plan && is_given(options, flag) && !suits_a_plan(flag)) {
+            return as_fail(error, AS_BAD_INPUT,
+                           "--%s cannot go with --plan; plan first, and then give its file as the "
+                           "can's path",
                            flag->name);
         }
         if (options->sweep.axis_count > 0 && is_given(options, flag) && !suits_a_sweep(flag)) {
@@ -285,9 +304,9 @@ static bool check_study_flags(const Options *options, AsError *error) {
     if (options->sweep.slices > 0 && options->sweep.axis_count == 0) {
         return as_fail(error, AS_BAD_INPUT, "--slice needs a --sweep");
     }
-    return !options->can || options->measurements ||
+    return !options->can || options->measurements || options->outputs.plan ||
            as_fail(error, AS_BAD_INPUT,
-                   "--can needs --calibrate; to add a can, use --set can.NAME");
+                   "--can needs --calibrate or --plan; to add a can, use --set can.NAME");
 }
 
 static bool is_cut(const Options *options) {
@@ -325,6 +344,8 @@ bool options_parse(int argc, char **argv, Options *options, AsError *error) {
     if (options->command == COMMAND_RUN &&
         (options->measurements || options->sweep.axis_count > 0)) {
         options->command = options->measurements ? COMMAND_CALIBRATE : COMMAND_SWEEP;
+    } else if (options->command == COMMAND_RUN && options->outputs.plan) {
+        options->command = COMMAND_PLAN;
     } else if (!options->headless && options->frames == AS_NO_FRAME_LIMIT && !is_cut(options)) {
         options->window = true;
     }

@@ -196,6 +196,28 @@ static void write_spray_summary(const Result *result, FILE *stream) {
     }
 }
 
+static void write_plan_summary(const Result *result, FILE *stream) {
+    const PlanNotes *plan = result->plan;
+    const PlanCheck *check = &result->plan_check;
+    const FilmSpec *spec = &result->scene->film;
+    const FilmRange *film = &check->readings.film;
+    (void)fprintf(stream, "Plan        %d passes, %s mm apart; the nozzle sprays at %s to %s m/s\n",
+                  plan->passes, figure(1000 * plan->spacing, 3).text, figure(plan->slowest, 2).text,
+                  figure(plan->fastest, 2).text);
+    (void)fprintf(stream, INDENT "%s %% of the measured surface can be reached\n",
+                  percent(plan_check_share(check, REACHED)).text);
+    (void)fprintf(stream, INDENT "%s %% of that is within %g µm ± %g %%, %s %% under, %s %% over\n",
+                  percent(film->within).text, spec->target_um, spec->tolerance_percent,
+                  percent(film->under).text, percent(film->over).text);
+    if (result->why_incomplete) {
+        (void)fputs("Verdict     none, as the check is incomplete\n", stream);
+    } else {
+        (void)fprintf(stream,
+                      "Verdict     the plan %s: %g %% of the reachable surface must be within\n",
+                      check->is_good ? "passes" : "FAILS", spec->within_percent);
+    }
+}
+
 void write_summary(const Result *result, FILE *stream) {
     const AsInfo info = as_sim_info(result->sim);
     (void)fprintf(stream, "Simulated   %.2f s in %" PRIu64 " frames on %s\n",
@@ -216,5 +238,8 @@ void write_summary(const Result *result, FILE *stream) {
     write_particle_summary(result, stream);
     if (info.model == AS_MODEL_SPRAY) {
         write_spray_summary(result, stream);
+    }
+    if (result->plan) {
+        write_plan_summary(result, stream);
     }
 }

@@ -42,8 +42,7 @@ static bool claim_named_files(Claims *claims, const Setting *setting, const Conf
                               AsError *error) {
     bool ok = true;
     for (; ok && entry && entry->text; entry = entry->replaced) {
-        if (text_same(entry->text, setting->word) ||
-            (setting->built_in && text_same(entry->text, setting->built_in))) {
+        if (text_same(entry->text, setting->word) || setting_built_in(setting, entry->text)) {
             continue;
         }
         char *name = input_resolve(entry->origin.file, entry->text);
@@ -99,6 +98,7 @@ static bool claim_all(Claims *claims, const Outputs *outputs, const AsScene *sce
         const char *name = outputs->files[kind];
         ok = !name || add_claim(claims, output_kinds[kind].name, name, error);
     }
+    ok = ok && (!outputs->plan || add_claim(claims, "plan", outputs->plan, error));
     return ok && claim_existing_members(claims, outputs, error);
 }
 

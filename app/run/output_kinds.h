@@ -43,6 +43,7 @@ typedef struct Outputs {
     const char *take_folder;             // or NULL
     const char *take_flag;               // that names it: "record" or "open"
     VideoCut cut;
+    const char *plan; // the file that --plan writes, or NULL
 } Outputs;
 
 int output_kind_find(const char *name); // the nameless row after the last, if there is none

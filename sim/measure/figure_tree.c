@@ -227,6 +227,22 @@ static json_t *cans_json(const Result *result) {
     return cans;
 }
 
+static json_t *plan_json(const Result *result) {
+    const PlanNotes *plan = result->plan;
+    const PlanCheck *check = &result->plan_check;
+    if (!plan) {
+        return json_null();
+    }
+    const FilmRange *film = &check->readings.film;
+    return WITH_FIELDS(
+        json_pack("{sb si}", "good", check->is_good, "passes", plan->passes),
+        {"within", film->within}, {"under", film->under}, {"over", film->over},
+        {"expected", plan->expected}, {"reachable", plan_check_share(check, REACHED)},
+        {"glanced", plan_check_share(check, GLANCED)},
+        {"cramped", plan_check_share(check, CRAMPED)}, {"hidden", plan_check_share(check, HIDDEN)},
+        {"spacing", plan->spacing}, {"slowest", plan->slowest}, {"fastest", plan->fastest});
+}
+
 static json_t *warnings_json(const Warnings *warnings) {
     json_t *list = json_array();
     for (int i = 0; i < warnings->count; i++) {
@@ -295,6 +311,7 @@ json_t *figure_tree(const Result *result, AsError *error) {
     tree = with(tree, "sizes", sizes_json(result, AS_ALL_CANS));
     tree = with(tree, "parts", parts_json(result));
     tree = with(tree, "cans", cans_json(result));
+    tree = with(tree, "plan", plan_json(result));
     tree = with(tree, "hash", json_sprintf("%016" PRIx64, hash));
     tree = with(tree, "timing", timing_json(&result->frame_times, &info));
     tree = with(tree, "interrupted", json_boolean(result->was_interrupted));

@@ -30,7 +30,7 @@ static bool spray_pass(const AsScene *scene, double distance, double *width, dou
         return false;
     }
     *width = pass.width;
-    *overlap = 1 - scene->cans[0].raster.spacing / pass.width;
+    *overlap = 1 - raster_spacing(&scene->cans[0].raster) / pass.width;
     return true;
 }
 

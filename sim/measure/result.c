@@ -96,6 +96,11 @@ bool result_measure(Result *result, AsError *error) {
               raster_pass_measure_part(result->scene, &result->parts[i].pattern, error));
     }
     result->job = job_stats_of(result->scene, result->sim, &result->film, result->parts);
+    if (ok && result->plan) {
+        ok = plan_check(result->plan, result->scene, result->sim, !result->why_incomplete,
+                        &result->plan_check, error);
+        warnings_check_plan(&result->warnings, result->plan, &result->plan_check, result->scene);
+    }
     warnings_check_refused(&result->warnings, result->scene, result->sim);
     if (result->scene->def.model == AS_MODEL_SPRAY) {
         warn_of_film(result);

@@ -3,6 +3,7 @@
 
 #include "sim/measure/frame_times.h"
 #include "sim/measure/job_stats.h"
+#include "sim/measure/plan_check.h"
 
 #define INCOMPLETE_NOTE "incomplete: the run was cut short" // for formats that have comments
 
@@ -16,11 +17,13 @@ typedef struct Result {
     bool is_finished; // the cans have stopped, the paint is at rest, and no timed change is ahead
     const char *why_incomplete; // such as "a signal ended the run"; NULL if it is complete
     Warnings warnings;
+    const PlanNotes *plan; // that the run checks, or NULL
 
-    FilmStats film;                // these four are set by result_measure
+    FilmStats film;                // these five are set by result_measure
     AsFilmStats texels;            // of the whole paper
     PartStats parts[AS_MAX_PARTS]; // a mask has only its `info`
     JobStats job;
+    PlanCheck plan_check;
 } Result;
 
 // For before a run: refuses one whose film could not be measured at its end.

@@ -38,7 +38,7 @@ static void place_passes(const Raster *raster, Point half, const AsBasis *basis,
                          size_t passes) {
     const Point heading = heading_of(raster->angle_deg);
     for (size_t pass = 0; pass < passes; pass++) {
-        const double leftwards = ((double)(passes - 1) / 2 - (double)pass) * raster->spacing;
+        const double leftwards = ((double)(passes - 1) / 2 - (double)pass) * raster_spacing(raster);
         const Point start = {-heading.y * leftwards, heading.x * leftwards};
         Span span = clip((Span){-INFINITY, INFINITY}, start.x, heading.x, half.x);
         span = clip(span, start.y, heading.y, half.y);
@@ -56,7 +56,7 @@ bool raster_plan(const Raster *raster, const Tracing *tracing, const AsPaperDef 
                                            : (Point){paper->width / 2, paper->height / 2};
     const Point heading = heading_of(raster->angle_deg);
     const double across = 2 * (fabs(heading.y) * half.x + fabs(heading.x) * half.y);
-    const double passes = floor(across / raster->spacing + SLACK) + 1;
+    const double passes = floor(across / raster_spacing(raster) + SLACK) + 1;
     if (2 * passes > AS_MAX_PATH_ROWS) {
         return as_fail(error, AS_BAD_INPUT, "%.0f passes are over the limit of %d million", passes,
                        AS_MAX_PATH_ROWS / 2000000);

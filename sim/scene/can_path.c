@@ -5,6 +5,7 @@
 #include "sim/formats/svg/reader.h"
 #include "sim/paths/orientation.h"
 #include "sim/paths/path_reader.h"
+#include "sim/scene/cover/cover_path.h"
 #include "sim/scene/file_list.h"
 
 #include <stdlib.h>
@@ -86,6 +87,7 @@ static const struct PathSource {
 } sources[] = {
     {PATH_NONE, .word = "none"},
     {PATH_RASTER, .word = raster_word, .plan = plan_raster},
+    {PATH_COVER, .word = cover_word, .plan = cover_path_make},
     {PATH_DRAWING, .extensions = ".svg .svgz", .read = read_drawing},
     {PATH_TABLE, .read = read_table},
 };
@@ -130,8 +132,11 @@ static void check_path_keys_are_used(AsScene *scene, int can) {
                      "can %s makes only one pass, as its raster_spacing is %g metres", name,
                      raster->spacing);
     }
-    if (!is_raster && (raster->center[0] != 0 || raster->center[1] != 0 || raster->size[0] != 0 ||
-                       raster->spacing != DEFAULT_RASTER.spacing || raster->angle_deg != 0)) {
+    const bool has_rectangle =
+        raster->center[0] != 0 || raster->center[1] != 0 || raster->size[0] != 0;
+    const bool has_passes =
+        raster_spacing(raster) != raster_spacing(&DEFAULT_RASTER) || raster->angle_deg != 0;
+    if (!is_raster && (has_rectangle || (has_passes && scene->cans[can].path_kind != PATH_COVER))) {
         warnings_add(&scene->warnings, "can %s ignores its raster keys without path = raster",
                      name);
     }

@@ -86,7 +86,7 @@ static bool check_value(AsScene *scene, const Change *change, const char *file, 
         return as_fail(error, error->status, "%s: %s", setting->key, error->message);
     }
     if (setting->type != VALUE_FILE_NAME || text_same(change->value, setting->word) ||
-        (setting->built_in && text_same(change->value, setting->built_in))) {
+        setting_built_in(setting, change->value)) {
         return true;
     }
     FILE *stream = scene_files_add(scene, input_resolve(file, change->value), error)

@@ -11,10 +11,11 @@ typedef struct FilmSpec {
     double gauge_mm;
     double target_um; // 0 is no specification
     double tolerance_percent;
-    double run_limit_um; // of wet film; 0 is none
+    double within_percent; // of the reachable surface, for a plan to be good
+    double run_limit_um;   // of wet film; 0 is none
 } FilmSpec;
 
-#define DEFAULT_FILM_SPEC ((FilmSpec){.gauge_mm = 5, .tolerance_percent = 20})
+#define DEFAULT_FILM_SPEC ((FilmSpec){.gauge_mm = 5, .tolerance_percent = 20, .within_percent = 95})
 
 // In the scene's axes.
 typedef struct PartRegion {

@@ -36,3 +36,12 @@ const Setting *setting_replacement(SectionKind kind, const Setting *setting) {
 bool setting_applies(const Setting *setting, AsModel model) {
     return setting->models != (model == AS_MODEL_SPRAY ? FOR_CLASSIC : FOR_SPRAY);
 }
+
+const char *setting_built_in(const Setting *setting, const char *text) {
+    for (const char *const *word = setting->built_in; word && *word; word++) {
+        if (text_same(text, *word)) {
+            return *word;
+        }
+    }
+    return NULL;
+}

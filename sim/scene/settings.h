@@ -52,10 +52,10 @@ typedef struct Setting {
     double word_value;
     const char *other_word; // for other_value; it is never written back
     double other_value;
-    const char *built_in; // a word that stands in for a file; the value is then this very pointer
-    const char *replaces; // a key that is worked out from this one, unless this is `word`
-    bool is_share;        // may be written as a percentage, with the sign
-    const char *const *choices; // in the enum's order, then NULL
+    const char *const *built_in; // words that stand in for a file, then NULL; see setting_built_in
+    const char *replaces;        // a key that is worked out from this one, unless this is `word`
+    bool is_share;               // may be written as a percentage, with the sign
+    const char *const *choices;  // in the enum's order, then NULL
     const char *unit;
     const char *help;
 } Setting;
@@ -72,9 +72,12 @@ typedef struct SectionType {
 extern const SectionType section_types[SECTION_KINDS];
 extern const char *const model_names[],
     *const backend_names[], *const memory_names[], *const air_model_names[], *const simd_names[];
-extern const char raster_word[];
+extern const char raster_word[], cover_word[];
 
 SectionKind section_kind_find(const char *name); // SECTION_KINDS if there is none
 const Setting *setting_find(SectionKind kind, const char *key);
 const Setting *setting_replacement(SectionKind kind, const Setting *setting); // may be NULL
 bool setting_applies(const Setting *setting, AsModel model);
+
+// The built-in word that a text is, or NULL. A scene holds this very pointer as the value.
+const char *setting_built_in(const Setting *setting, const char *text);

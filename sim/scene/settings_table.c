@@ -11,7 +11,8 @@ const char *const backend_names[] = {"auto", "cuda", "cpu", NULL};
 const char *const memory_names[] = {"managed", "device", NULL};
 const char *const simd_names[] = {"auto", "portable", "avx2", "avx512", NULL};
 const char *const air_model_names[] = {"auto", "jet", "solved", NULL};
-const char raster_word[] = "raster";
+const char raster_word[] = "raster", cover_word[] = "cover";
+static const char *const path_words[] = {raster_word, cover_word, NULL};
 static const char *const fit_names[] = {"drawing", "page", NULL};
 static const char *const role_names[] = {"part", "mask", NULL};
 static const char *const view_names[] = {"3d", "face-on", NULL};
@@ -109,8 +110,8 @@ static const Setting paper[] = {
 // clang-format off
 static const Setting can[] = {
     AS_SHARED_CAN_FIELDS(SHARED_FIELD)
-    {IN_CAN("path", VALUE_FILE_NAME, path_file), OR_WORD("none", 0), .built_in = raster_word,
-     .help = "A table of poses, G-code, an SVG drawing to trace, or passes over a rectangle"},
+    {IN_CAN("path", VALUE_FILE_NAME, path_file), OR_WORD("none", 0), .built_in = path_words,
+     .help = "A table of poses, G-code, an SVG drawing to trace, or passes over a rectangle or the parts"},
     {IN_CAN("path_speed", VALUE_REAL, path.speed), FROM(0.001, 1000), OR_WORD("auto", 0), .unit = "m/s",
      .help = "How fast the can moves; auto is as its file says, or else 0.3"},
     {IN_CAN("standoff", VALUE_REAL, tracing.standoff), FROM(0.001, 1000), .unit = "m",
@@ -135,10 +136,19 @@ static const Setting can[] = {
      .help = "Middle of the raster's rectangle, right and up from the paper's"},
     {IN_CAN("raster_size", VALUE_SIZE, raster.size), FROM(0.001, MAX_COORDINATE), OR_WORD("paper", 0),
      .unit = "m", .help = "Width and height of the raster's rectangle"},
-    {IN_CAN("raster_spacing", VALUE_REAL, raster.spacing), FROM(1e-4, MAX_COORDINATE), .unit = "m",
-     .help = "Distance from one pass to the next"},
+    {IN_CAN("raster_spacing", VALUE_REAL, raster.spacing), FROM(1e-4, MAX_COORDINATE),
+     OR_WORD("auto", AS_AUTO), .unit = "m",
+     .help = "Distance from one pass to the next; auto is 0.02, or on parts what suits the spray"},
     {IN_CAN("raster_angle_deg", VALUE_REAL, raster.angle_deg), FROM(-360, 360), .unit = "degrees",
-     .help = "Direction of the first pass: 0 is to the right, 90 is up"},
+     .help = "Direction of the first pass: 0 is to the right, 90 is up; on parts, from what suits each face"},
+    {IN_CAN("clearance", VALUE_REAL, machine.clearance), FROM(0.001, 1000), OR_WORD("auto", AS_AUTO),
+     SPRAY, .unit = "m", .help = "That cover and --plan keep round the nozzle; auto is a quarter of the standoff"},
+    {IN_CAN("max_speed", VALUE_REAL, machine.speed), FROM(0.001, 100), SPRAY, .unit = "m/s",
+     .help = "The most that they ask of the machine, at the nozzle"},
+    {IN_CAN("max_acceleration", VALUE_REAL, machine.acceleration), FROM(0.001, 1000), SPRAY,
+     .unit = "m/s²", .help = "The same for its acceleration, also in bends"},
+    {IN_CAN("max_turn_deg_s", VALUE_REAL, machine.turn_deg_s), FROM(0.1, 100000), SPRAY,
+     .unit = "degrees/s", .help = "The same for how fast the gun turns"},
     {IN_CAN("cap", VALUE_CHOICE, cap), .choices = cap_names, SPRAY,
      .help = "Sets the defaults of cone_deg, flow_g_s and dv50_um"},
     AS_SPRAY_CAN_FIELDS(SPRAY_FIELD)
@@ -210,6 +220,8 @@ static const Setting film[] = {
      .unit = "µm", .help = "The dry film that is specified"},
     {IN_SCENE("tolerance_percent", VALUE_REAL, film.tolerance_percent), FROM(0, 100), SPRAY,
      .unit = "%", .help = "How far a reading may lie from the target"},
+    {IN_SCENE("within_percent", VALUE_REAL, film.within_percent), ABOVE(0, 100), SPRAY, .unit = "%",
+     .help = "How much of the reachable surface must be within that, for --plan to pass"},
     {IN_SCENE("runs", VALUE_SWITCH, def.runs), SPRAY,
      .help = "Whether wet paint mixes, and flows on the paper; off, it only dries"},
     {IN_SCENE("run_limit_um", VALUE_REAL, film.run_limit_um), ABOVE(0, 1e6), OR_WORD("none", 0),

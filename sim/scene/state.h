@@ -4,6 +4,7 @@
 
 #include "sim/base/camera.h"
 #include "sim/formats/color_text.h"
+#include "sim/paths/cover/machine.h"
 #include "sim/paths/path_settings.h"
 #include "sim/paths/raster.h"
 #include "sim/scene/can/by_volume.h"
@@ -16,7 +17,8 @@ typedef enum PathKind {
     PATH_NONE,
     PATH_TABLE, // or G-code
     PATH_DRAWING,
-    PATH_RASTER
+    PATH_RASTER,
+    PATH_COVER
 } PathKind;
 
 // What the engine does not know of a can. Names are valid UTF-8; files are in the scene's list.
@@ -27,6 +29,7 @@ typedef struct SceneCan {
     PathSettings path;
     Tracing tracing; // its speed follows from path.speed
     Raster raster;
+    Machine machine;
     Cap cap;
     ByVolume by_volume;
     bool calibrated;
@@ -36,6 +39,7 @@ typedef struct SceneCan {
     ((SceneCan){.path = DEFAULT_PATH_SETTINGS,                                                     \
                 .tracing = DEFAULT_TRACING,                                                        \
                 .raster = DEFAULT_RASTER,                                                          \
+                .machine = DEFAULT_MACHINE,                                                        \
                 .cap = CAP_NONE})
 
 typedef struct ScenePart {

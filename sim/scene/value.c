@@ -227,7 +227,7 @@ static void format_palette(const Setting *setting, const Palette *palette, Value
 }
 
 static bool is_built_in(const Setting *setting, const char *const *file) {
-    return setting->built_in && *file == setting->built_in;
+    return *file && *file == setting_built_in(setting, *file);
 }
 
 ValueText value_format(const Setting *setting, const void *owner) {
@@ -250,7 +250,8 @@ ValueText value_format(const Setting *setting, const void *owner) {
         format_palette(setting, field, &value);
         break;
     case VALUE_FILE_NAME:
-        APPEND(&value, "%s", is_built_in(setting, field) ? setting->built_in : setting->word);
+        APPEND(&value, "%s",
+               is_built_in(setting, field) ? *(const char *const *)field : setting->word);
         break;
     default:
         format_numbers(setting, field, &value);
@@ -303,8 +304,11 @@ ValueText value_allowed(const Setting *setting) {
     if (setting->is_direction) {
         APPEND(&allowed, ", not all zero");
     }
-    if (setting->built_in || setting->other_word) {
-        APPEND(&allowed, ", %s", setting->built_in ? setting->built_in : setting->other_word);
+    for (const char *const *word = setting->built_in; word && *word; word++) {
+        APPEND(&allowed, ", %s", *word);
+    }
+    if (setting->other_word) {
+        APPEND(&allowed, ", %s", setting->other_word);
     }
     if (setting->word) {
         APPEND(&allowed, ", or %s%s", setting->word,

@@ -2,33 +2,12 @@
 
 #include "sim/base/error.h"
 #include "sim/io/input_file.h"
-#include "sim/io/text.h"
 #include "sim/scene/config.h"
 #include "sim/study/brush/calibrate.h"
 #include "sim/study/calibration_writer.h"
+#include "sim/study/chosen_can.h"
 
 #include <math.h>
-
-static int find_can(const AsScene *scene, const char *name, AsError *error) {
-    const int count = scene->def.can_count;
-    for (int i = 0; i < count; i++) {
-        if (name ? text_same(name, scene->cans[i].name) : count == 1) {
-            return i;
-        }
-    }
-    if (count == 0) {
-        as_fail(error, AS_BAD_INPUT, "--calibrate needs a can; add one with --set can.NAME");
-    } else if (name) {
-        as_fail(error, AS_BAD_INPUT, "--can: there is no can named \"%.80s\"", name);
-    } else {
-        as_fail(error, AS_BAD_INPUT, "--calibrate fits one can, so choose it with --can NAME");
-    }
-    for (int i = 0; i < count; i++) {
-        text_append(error->message, sizeof error->message, "%s %s", i == 0 ? "; the cans are" : ",",
-                    scene->cans[i].name);
-    }
-    return AS_NO_CAN;
-}
 
 static bool read_file(const char *file, Measurements *measurements, Warnings *warnings,
                       AsError *error) {
@@ -79,7 +58,7 @@ bool calibrate(const AsScene *scene, const char *can_name, const char *file, FIL
     Measurements measurements = {0};
     const bool is_read =
         read_file(file, &measurements, warnings, error) && check_paper(scene, &measurements, error);
-    const int can = is_read ? find_can(scene, can_name, error) : AS_NO_CAN;
+    const int can = is_read ? can_chosen(scene, can_name, "--calibrate", error) : AS_NO_CAN;
     const bool ok = can != AS_NO_CAN &&
                     (measurements.brush.count > 0
                          ? brush_calibrate(scene, can, &measurements.brush, out, warnings, error)

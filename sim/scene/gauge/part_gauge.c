@@ -215,7 +215,8 @@ void part_gauge_visit(const PartGauge *gauge, PartReadingVisitor *visit, void *c
                   &(PartReading){film_of(pool), 1e6 * (pool->area + pool->joined_area),
                                  as_vector_mix(pool->middle, 1 / pool->area, pool->middle, 0),
                                  as_vector_unit(pool->normal, as_axis(2)), pool->place.back,
-                                 wetness_with((AsWetness){0}, pool->wetness, 1 / pool->area)});
+                                 wetness_with((AsWetness){0}, pool->wetness, 1 / pool->area),
+                                 as_vector_length(pool->normal) / pool->area});
         }
     }
 }

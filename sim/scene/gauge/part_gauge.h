@@ -11,6 +11,7 @@ typedef struct PartReading {
     AsVector middle, normal;
     bool back;
     AsWetness wetness;
+    double flatness; // the length of its mean normal: 1 if it is flat
 } PartReading;
 
 typedef void PartReadingVisitor(void *context, const PartReading *reading);

@@ -1,0 +1,91 @@
+#include "sim/measure/plan_check.h"
+
+#include "sim/io/text.h"
+#include "sim/measure/film_stats.h"
+#include "sim/scene/gauge/part_gauge.h"
+
+#define NOTABLE_SHARE 0.0005
+#define OFTEN_FLAT_OUT 0.3
+
+typedef struct Checking {
+    const Aiming *aiming;
+    PlanCheck *check;
+    ReadingSums sums;
+} Checking;
+
+static void add_reading(void *context, const PartReading *reading) {
+    Checking *checking = context;
+    PlanCheck *check = checking->check;
+    const Reach reach = aim_reach(checking->aiming, reading->middle, reading->normal);
+    check->area_m2[reach] += 1e-6 * reading->area_mm2;
+    check->example[reach] = reading->middle;
+    if (reach == REACHED) {
+        readings_add(&checking->sums, reading->film_um, reading->area_mm2);
+    }
+}
+
+bool plan_check(const PlanNotes *notes, const AsScene *scene, AsSim *sim, bool is_complete,
+                PlanCheck *check, AsError *error) {
+    *check = (PlanCheck){0};
+    Checking checking = {notes->aiming, check, .sums = readings_start(&scene->film)};
+    bool ok = true;
+    for (int part = 0; ok && part < scene->def.part_count; part++) {
+        ok = scene_is_mask(scene, part) ||
+             part_readings_visit(scene, sim, part, add_reading, &checking, error);
+    }
+    LandedPaint paint = landed_paint(scene, sim);
+    paint.noise_share = as_sim_noise_share(
+        sim, true, 1e-3 * sqrt(checking.sums.area / (double)checking.sums.count));
+    check->readings = readings_finish(&checking.sums, paint);
+    check->is_good =
+        ok && is_complete && 100 * check->readings.film.within >= scene->film.within_percent;
+    return ok;
+}
+
+double plan_check_share(const PlanCheck *check, Reach reach) {
+    double area_m2 = 0;
+    for (Reach any = 0; any < REACHES; any++) {
+        area_m2 += check->area_m2[any];
+    }
+    return check->area_m2[reach] / area_m2;
+}
+
+static void warn_of_reach(Warnings *warnings, const Aiming *aiming, const PlanCheck *check) {
+    char reasons[REACHES][160] = {""};
+    text_append(reasons[GLANCED], sizeof reasons[0],
+                "the gun sees it only at %d to %d degrees from head-on", GOOD_TILT_DEG,
+                MOST_TILT_DEG);
+    text_append(reasons[CRAMPED], sizeof reasons[0],
+                "the nozzle cannot get to where it is in sight, with a clearance of %g m",
+                aiming->space.clearance);
+    text_append(reasons[HIDDEN], sizeof reasons[0],
+                "a part or the wall hides it from a standoff of %g m, at any tilt up to %d degrees",
+                aiming->standoff, MOST_TILT_DEG);
+    for (Reach reach = GLANCED; reach < REACHES; reach++) {
+        const AsVector place = check->example[reach];
+        if (plan_check_share(check, reach) >= NOTABLE_SHARE) {
+            warnings_add(
+                warnings,
+                "%.1f %% of the measured surface is out of reach, as at %.3f %.3f %.3f m: %s",
+                100 * plan_check_share(check, reach), place.x, place.y, place.z, reasons[reach]);
+        }
+    }
+}
+
+void warnings_check_plan(Warnings *warnings, const PlanNotes *notes, const PlanCheck *check,
+                         const AsScene *scene) {
+    warn_of_reach(warnings, notes->aiming, check);
+    const FilmRange *film = &check->readings.film;
+    if (!check->is_good && 100 * film->within < scene->film.within_percent) {
+        warnings_add(
+            warnings,
+            "the plan fails: %.1f %% of the reachable surface is within the specification, "
+            "and within_percent asks for %g %%; %s",
+            floor(1000 * film->within) / 10, scene->film.within_percent,
+            notes->flat_out > OFTEN_FLAT_OUT
+                ? "the machine is often at its limits, so lower the flow, or raise "
+                  "max_speed, max_acceleration and max_turn_deg_s"
+                : "the spray is too coarse a tool for this shape and tolerance, so try a "
+                  "narrower fan or a smaller standoff");
+    }
+}

@@ -1,0 +1,8 @@
+// The can that a study is of.
+#pragma once
+
+#include "sim/scene/state.h"
+
+// The one with that name, or the only one if `name` is NULL. Otherwise AS_NO_CAN, with an error
+// that speaks of `flag`.
+int can_chosen(const AsScene *scene, const char *name, const char *flag, AsError *error);
