@@ -502,6 +502,7 @@ bool as_sim_part_facets(AsSim *sim, int part, AsFacetVisitor *visit, void *conte
 // All of a part's film in one copy: AsPartInfo.cells numbers. Its facets say where each cell lies.
 bool as_sim_read_part_film(AsSim *sim, int part, double *film_um, AsError *error);
 
+// These two leave out parts that move.
 // How far it is from a place to the nearest part or the wall, or `most` if that is less.
 double as_sim_clearance(const AsSim *sim, AsVector place, double most);
 // Whether a straight line touches no part and stays in front of the wall.

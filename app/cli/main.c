@@ -1,9 +1,9 @@
 #include "app/cli/interrupt.h"
 #include "app/cli/options.h"
-#include "app/cli/planning.h"
 #include "app/cli/progress.h"
 #include "app/cli/summary.h"
 #include "app/cli/sweep.h"
+#include "app/run/planning.h"
 #include "app/window/window_loop.h"
 #include "sim/base/error.h"
 #include "sim/scene/config_writer.h"
@@ -119,7 +119,7 @@ static int run_scene(const Options *options, const AsScene *scene, OpenedTake *o
 static int plan_and_check(const Options *options, const AsScene *scene) {
     Planning planning = {0};
     AsError error;
-    if (!planning_run(&planning, options, scene, &error)) {
+    if (!planning_run(&planning, scene, options->can, &options->outputs, &error)) {
         planning_free(&planning);
         return report(&error);
     }

@@ -29,7 +29,7 @@ typedef struct SceneCan {
     PathSettings path;
     Tracing tracing; // its speed follows from path.speed
     Raster raster;
-    Machine machine;
+    MachineLimits machine;
     Cap cap;
     ByVolume by_volume;
     bool calibrated;

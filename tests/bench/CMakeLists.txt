@@ -14,8 +14,8 @@ if(avx2 IN_LIST AEROSOL_SIMD_NAMES)
   target_compile_options(bench_scalar PRIVATE ${AEROSOL_SIMD_FLAGS_avx2})
 endif()
 
-add_executable(aerosol_bench main.c air_rows.c cpu_rows.c part_rows.c wet_rows.c report.c workload.c
-               ../support/meshes.c)
+add_executable(aerosol_bench main.c air_rows.c cpu_rows.c part_rows.c wet_rows.c plan_rows.c
+               report.c workload.c ../support/meshes.c)
 target_link_libraries(aerosol_bench PRIVATE aerosol_scene aerosol_thread_waiting bench_scalar
                       PkgConfig::BENCH_LIBRARIES)
 if(AEROSOL_HAS_CUDA)

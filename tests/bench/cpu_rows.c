@@ -106,6 +106,9 @@ void bench_cpu(const Machine *machine, const char *only, Report *report) {
     if (is_chosen(only, "air")) {
         bench_air(machine, report);
     }
+    if (only && is_chosen(only, "plans")) {
+        bench_plans(machine, report);
+    }
     if (only && is_chosen(only, "hour")) {
         bench_hour_of_air(machine, report);
     }

@@ -214,6 +214,9 @@ void bench_gpu(const Machine *machine, const char *only, Report *report) {
             groups[i].run(machine, report);
         }
     }
+    if (only && is_chosen(only, "plans")) {
+        bench_plans(machine, report);
+    }
     if (only && is_chosen(only, "hour")) {
         bench_hour_of_air(machine, report);
     }

@@ -12,7 +12,7 @@ static const char usage[] =
     "  --only     GPU: default steady spray update classic counts curve parts drips air "
     "tutorial scaling\n"
     "             CPU: default simd threads parts drips air scaling\n"
-    "             and on either, only if it is named: hour\n"
+    "             and on either, only if it is named: hour plans\n"
     "  --scale    of the loads, from 0.001 to 1; 1 needs 80 GB on a GPU, so 0.1 needs 8\n"
     "  --thumbnails  draws small pictures, for a quick run of the checks\n";
 

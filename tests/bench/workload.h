@@ -75,6 +75,7 @@ void bench_parts_on_gpu(const Machine *machine, Report *report);
 void bench_drips(const Machine *machine, Report *report);
 void bench_air(const Machine *machine, Report *report);
 void bench_hour_of_air(const Machine *machine, Report *report); // only when it is named
+void bench_plans(const Machine *machine, Report *report);       // likewise
 
 // Rows of cost against load that both back ends report.
 void bench_scaling(const Machine *machine, const char *label, double rate, Report *report);

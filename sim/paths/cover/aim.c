@@ -21,27 +21,27 @@ static AsVector tilted(AsVector normal, double tilt, double turns) {
                          sin(tilt));
 }
 
-static AsVector nozzle_for(const Aiming *aiming, const Target *target, AsVector out) {
+static AsVector nozzle_for(const Aiming *aiming, const AimPoint *target, AsVector out) {
     return as_vector_mix(target->place, 1, out, aiming->standoff);
 }
 
-static bool is_in_sight(const Aiming *aiming, const Target *target, AsVector out) {
+static bool is_in_sight(const Aiming *aiming, const AimPoint *target, AsVector out) {
     return as_sim_is_in_sight(aiming->space.sim, target->seen, nozzle_for(aiming, target, out));
 }
 
-static Reach reach_from(const Aiming *aiming, const Target *target, AsVector out) {
+static Reach reach_from(const Aiming *aiming, const AimPoint *target, AsVector out) {
     if (!is_in_sight(aiming, target, out)) {
         return HIDDEN;
     }
     return space_admits(&aiming->space, nozzle_for(aiming, target, out)) ? REACHED : CRAMPED;
 }
 
-bool aim_is_usable(const Aiming *aiming, const Target *target, AsVector out) {
+bool aim_is_usable(const Aiming *aiming, const AimPoint *target, AsVector out) {
     return reach_from(aiming, target, out) == REACHED;
 }
 
 Reach aim_reach(const Aiming *aiming, AsVector place, AsVector normal) {
-    const Target target = {place, normal, as_vector_mix(place, 1, normal, aiming->lift)};
+    const AimPoint target = {place, normal, as_vector_mix(place, 1, normal, aiming->lift)};
     Reach best = HIDDEN;
     for (int ring = 0; ring < RINGS; ring++) {
         for (int i = 0, count = directions_on(ring); i < count; i++) {
@@ -56,7 +56,7 @@ Reach aim_reach(const Aiming *aiming, AsVector place, AsVector normal) {
     return best;
 }
 
-static double cost_of_margin(const Aiming *aiming, const Target *target, AsVector out) {
+static double cost_of_margin(const Aiming *aiming, const AimPoint *target, AsVector out) {
     int blocked = 0;
     for (int line = 0; line < 6; line++) {
         blocked += !is_in_sight(aiming, target, tilted(out, MARGIN_RAD, line / 6.0));
@@ -64,7 +64,7 @@ static double cost_of_margin(const Aiming *aiming, const Target *target, AsVecto
     return blocked * BLOCKED_LINE_RAD;
 }
 
-bool aim_choose(const Aiming *aiming, const Target *target, AsVector *out) {
+bool aim_choose(const Aiming *aiming, const AimPoint *target, AsVector *out) {
     const AsVector before = *out; // zero is equally far from all
     double least = INFINITY;
     for (int ring = 0; ring < RINGS && ring * STEP_RAD < least; ring++) {

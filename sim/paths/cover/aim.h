@@ -14,10 +14,10 @@ typedef struct Aiming {
 } Aiming;
 
 // What the gun points at. Past an edge that is in the air, and `seen` is the surface nearest to it.
-typedef struct Target {
+typedef struct AimPoint {
     AsVector place, normal;
     AsVector seen; // lifted
-} Target;
+} AimPoint;
 
 // From the best case to the worst.
 typedef enum Reach {
@@ -31,7 +31,7 @@ typedef enum Reach {
 Reach aim_reach(const Aiming *aiming, AsVector place, AsVector normal);
 
 // `out` is the unit direction from the target to the nozzle.
-bool aim_is_usable(const Aiming *aiming, const Target *target, AsVector out);
+bool aim_is_usable(const Aiming *aiming, const AimPoint *target, AsVector out);
 
 // `out` comes in as the choice for the target before, or as zero. False if there is none.
-bool aim_choose(const Aiming *aiming, const Target *target, AsVector *out);
+bool aim_choose(const Aiming *aiming, const AimPoint *target, AsVector *out);

@@ -3,12 +3,12 @@
 
 #include "sim/sim.h"
 
-typedef struct Machine {
+typedef struct MachineLimits {
     double speed, acceleration; // of the nozzle
     double turn_deg_s;
     double clearance; // that the nozzle keeps from parts and the wall, or AS_AUTO
-} Machine;
+} MachineLimits;
 
 // About those of a painting robot.
 #define DEFAULT_MACHINE                                                                            \
-    ((Machine){.speed = 2, .acceleration = 20, .turn_deg_s = 450, .clearance = AS_AUTO})
+    ((MachineLimits){.speed = 2, .acceleration = 20, .turn_deg_s = 450, .clearance = AS_AUTO})

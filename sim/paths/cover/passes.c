@@ -81,7 +81,7 @@ static double stride_of(const Laying *laying, Track track, const AsVector *outs,
 static GunPose pose_between(const Laying *laying, Track track, const AsVector *outs, size_t i,
                             double share) {
     const size_t next = (i + 1) % track.count;
-    const Target *from = &track.targets[i], *to = &track.targets[next];
+    const AimPoint *from = &track.targets[i], *to = &track.targets[next];
     const AsVector out = as_vector_turn(outs[i], outs[next], share);
     const AsVector place = as_vector_mix(from->place, 1 - share, to->place, share);
     const AsVector heading = as_vector_cross(

@@ -212,7 +212,7 @@ static void slow_beside(Waypoint *leg, const Waypoint *neighbour, double acceler
     slow_to(leg, (at_row + sqrt(at_row * at_row + 2 * acceleration * leg_length(leg))) / 2);
 }
 
-void route_time(Route *route, const double *dwells_s, const Machine *machine) {
+void route_time(Route *route, const double *dwells_s, const MachineLimits *machine) {
     if (route->count < 2) {
         return;
     }

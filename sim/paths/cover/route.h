@@ -38,7 +38,7 @@ bool route_join(Route *route, const Passes *passes, const double *dwells_s, cons
                 double step, AsError *error);
 
 // Gives each leg its dwell, or more where the machine cannot go so fast. NULL is no dwells at all.
-void route_time(Route *route, const double *dwells_s, const Machine *machine);
+void route_time(Route *route, const double *dwells_s, const MachineLimits *machine);
 
 double leg_length(const Waypoint *leg); // never quite 0
 double route_duration_s(const Route *route);

@@ -14,7 +14,7 @@ typedef struct Slice {
     double level, pitch, blur, stride;
     const Layout *layout;
     const Aiming *aiming;
-    Target *targets; // of all its tracks so far
+    AimPoint *targets; // of all its tracks so far
     size_t target_count, target_room;
 } Slice;
 
@@ -22,7 +22,7 @@ static bool is_alike(AsVector a, AsVector b) {
     return as_vector_dot(a, b) > ALIKE_COSINE;
 }
 
-static const FaceSpot *nearest_spot(const Slice *slice, const Target *guess) {
+static const FaceSpot *nearest_spot(const Slice *slice, const AimPoint *guess) {
     const FaceSpot *nearest = NULL;
     double least = INFINITY;
     for (const FaceSpot *at = slice->spots; at < slice->spots + slice->count; at++) {
@@ -35,7 +35,7 @@ static const FaceSpot *nearest_spot(const Slice *slice, const Target *guess) {
     return nearest;
 }
 
-static AsVector blurred_normal(const Slice *slice, const Target *guess, const Spot *nearest) {
+static AsVector blurred_normal(const Slice *slice, const AimPoint *guess, const Spot *nearest) {
     const double least = squared_distance(nearest->place, guess->place);
     const double per_distance2 = 0.5 / (slice->blur * slice->blur);
     AsVector sum = {0};
@@ -62,12 +62,12 @@ static AsVector on_both_planes(const Slice *slice, AsVector place, AsVector orig
                          1 / sine2);
 }
 
-static AsVector heading_of(const Slice *slice, const Target *target) {
+static AsVector heading_of(const Slice *slice, const AimPoint *target) {
     return as_vector_unit(as_vector_cross(slice->axis, target->normal), (AsVector){0});
 }
 
 // Notes the spots in the spray's pattern as tracked. False if there are none.
-static bool spray_reaches_face(const Slice *slice, const Target *target) {
+static bool spray_reaches_face(const Slice *slice, const AimPoint *target) {
     const AsVector heading = heading_of(slice, target);
     const AsVector across = as_vector_cross(heading, target->normal);
     const double half_wide = slice->layout->wide / 2 + slice->pitch;
@@ -87,7 +87,7 @@ static bool spray_reaches_face(const Slice *slice, const Target *target) {
 }
 
 // Turns a guess into a target. False where the track ends.
-static bool settle(const Slice *slice, Target *target) {
+static bool settle(const Slice *slice, AimPoint *target) {
     const FaceSpot *nearest = nearest_spot(slice, target);
     if (!nearest) {
         return false;
@@ -108,9 +108,9 @@ static bool settle(const Slice *slice, Target *target) {
 }
 
 // The number of an earlier target at this place, or -1.
-static ptrdiff_t target_met(const Slice *slice, const Target *target, size_t ignored) {
+static ptrdiff_t target_met(const Slice *slice, const AimPoint *target, size_t ignored) {
     for (size_t i = 0; i + ignored < slice->target_count; i++) {
-        const Target *earlier = &slice->targets[i];
+        const AimPoint *earlier = &slice->targets[i];
         if (squared_distance(earlier->place, target->place) < pow(0.75 * slice->stride, 2) &&
             is_alike(earlier->normal, target->normal)) {
             return (ptrdiff_t)i;
@@ -119,7 +119,7 @@ static ptrdiff_t target_met(const Slice *slice, const Target *target, size_t ign
     return -1;
 }
 
-static bool add_target(Slice *slice, Target target) {
+static bool add_target(Slice *slice, AimPoint target) {
     if (!AS_MAKE_ROOM(slice->targets, slice->target_room, slice->target_count + 1)) {
         return false;
     }
@@ -130,10 +130,10 @@ static bool add_target(Slice *slice, Target target) {
 // Goes on from the last target, with the heading or against it, until the track ends or meets one.
 static bool walk(Slice *slice, double sense, ptrdiff_t *met) {
     for (*met = -1;;) {
-        const Target from = slice->targets[slice->target_count - 1];
+        const AimPoint from = slice->targets[slice->target_count - 1];
         const AsVector heading = as_vector_mix(heading_of(slice, &from), sense, from.place, 0);
-        Target next = {.place = as_vector_mix(from.place, 1, heading, slice->stride),
-                       .normal = from.normal};
+        AimPoint next = {.place = as_vector_mix(from.place, 1, heading, slice->stride),
+                         .normal = from.normal};
         if (!settle(slice, &next) ||
             as_vector_dot(as_vector_sub(next.place, from.place), heading) < slice->stride / 4) {
             return true;
@@ -148,17 +148,17 @@ static bool walk(Slice *slice, double sense, ptrdiff_t *met) {
     }
 }
 
-static void reverse(Target *targets, size_t count) {
+static void reverse(AimPoint *targets, size_t count) {
     for (size_t i = 0; i < count / 2; i++) {
-        const Target kept = targets[i];
+        const AimPoint kept = targets[i];
         targets[i] = targets[count - 1 - i];
         targets[count - 1 - i] = kept;
     }
 }
 
 static bool track_from(Slice *slice, const Spot *seed, TrackVisitor *visit, void *context) {
-    Target start = {.place = on_both_planes(slice, seed->place, seed->place, seed->normal),
-                    .normal = seed->normal};
+    AimPoint start = {.place = on_both_planes(slice, seed->place, seed->place, seed->normal),
+                      .normal = seed->normal};
     if (!settle(slice, &start) || target_met(slice, &start, 0) >= 0) {
         for (size_t i = 0; i < slice->count; i++) { // its neighbours would fare no better
             const Spot *spot = &slice->spots[i].spot;

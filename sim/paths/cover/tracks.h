@@ -10,7 +10,7 @@
 #include "sim/paths/cover/layout.h"
 
 typedef struct Track {
-    Target *targets; // half of the layout's step apart, near enough
+    AimPoint *targets; // half of the layout's step apart, near enough
     size_t count;
     bool is_loop; // the first target follows the last
 } Track;

@@ -1,6 +1,7 @@
 #include "sim/scene/cover/cover_path.h"
 
 #include "sim/base/error.h"
+#include "sim/def/fan.h"
 
 #include <stdlib.h>
 
@@ -69,6 +70,13 @@ static void warn_of_shortfalls(AsScene *scene, int can, const Survey *survey, co
     }
 }
 
+static void roll_fans(Route *route, double roll_deg) {
+    for (Waypoint *at = route->at; at < route->at + route->count; at++) {
+        Orientation *tool = &at->pose.orientation;
+        tool->fan = as_fan_rolled(tool->fan, tool->aim, roll_deg);
+    }
+}
+
 static bool join_and_time(AsScene *scene, int can, const Survey *survey, const Passes *passes,
                           AsError *error) {
     const SceneCan *own = &scene->cans[can];
@@ -82,6 +90,7 @@ static bool join_and_time(AsScene *scene, int can, const Survey *survey, const P
     if (ok) {
         route_time(&route, dwells_s, &own->machine);
         warn_of_shortfalls(scene, can, survey, &route, dwells_s);
+        roll_fans(&route, scene->def.cans[can].roll_deg);
         ok = route_give_to_can(&route, &scene->def.paper, &scene->can_defs[can], error);
     }
     free(route.at);

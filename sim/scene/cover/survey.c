@@ -2,6 +2,7 @@
 
 #include "sim/base/array.h"
 #include "sim/base/error.h"
+#include "sim/def/motion.h"
 
 #define MOST_SPOTS 30000
 #define FEWEST_SPOTS 1000
@@ -28,6 +29,13 @@ static bool check_settings(const AsScene *scene, int can, AsError *error) {
         return as_refuse(error, "can", can, "path",
                          "there is no part to cover: that takes the spray model and a [part.NAME] "
                          "that is no mask; for the paper, use path = raster");
+    }
+    for (int part = 0; part < scene->def.part_count; part++) {
+        if (as_part_moves(&scene->def.parts[part])) {
+            return as_refuse(error, "part", part,
+                             scene->def.parts[part].spin_rpm != 0 ? "spin_rpm" : "path",
+                             "path = cover and --plan need parts that stand still");
+        }
     }
     return own->machine.clearance <= MOST_CLEARANCE_SHARE * own->tracing.standoff ||
            as_refuse(error, "can", can, "clearance",

@@ -15,6 +15,7 @@
 // for each second, however few parcels fly.
 #define REHEARSAL_S 15
 #define PARCELS_PER_PIECE 8000
+#define PARCELS_PER_SPOT 700
 #define MOST_PARCELS 8e6
 
 // Seeds are below 2^63, so no ordinary run has these.
@@ -29,7 +30,7 @@ static DwellFit fit_of(const PlanDraft *draft, const PlanJob *job) {
         draft->usual_s, SHARE_ALONG * job->scene->cans[job->can].machine.acceleration};
 }
 
-static const Machine *machine_of(const PlanJob *job) {
+static const MachineLimits *machine_of(const PlanJob *job) {
     return &job->scene->cans[job->can].machine;
 }
 
@@ -83,7 +84,8 @@ static bool check_duration(const PlanDraft *draft, const PlanJob *job, AsError *
     const double duration_s = draft->usual_s * (double)draft->passes.pose_count;
     if (duration_s > LONGEST_SPRAYING_S) {
         as_fail(error, AS_BAD_INPUT,
-                "%g µm would take about %.0f minutes of spraying, over a plan's limit of %d; lower it, or raise the can's flow",
+                "%g µm would take about %.0f minutes of spraying, over a plan's limit of %d; lower "
+                "it, or raise the can's flow",
                 job->scene->film.target_um, duration_s / 60, LONGEST_SPRAYING_S / 60);
         return blame_setting(&job->scene->config->unnamed[SECTION_FILM], "target_um", error);
     }
@@ -118,9 +120,11 @@ void plan_draft_free(PlanDraft *draft) {
 }
 
 // A tight tolerance takes up to four times as many.
-static double parcels_for(const Route *route, const FilmSpec *spec) {
-    const double tightness = fmin(fmax(20 / spec->tolerance_percent, 1), 2);
-    return tightness * tightness * fmin(PARCELS_PER_PIECE * pieces_in(route), MOST_PARCELS);
+static double parcels_for(const Route *route, const PlanJob *job) {
+    const double tightness = fmin(fmax(20 / job->scene->film.tolerance_percent, 1), 2);
+    const double enough = fmin(PARCELS_PER_PIECE * pieces_in(route),
+                               PARCELS_PER_SPOT * (double)job->survey.spots.count);
+    return tightness * tightness * fmin(enough, MOST_PARCELS);
 }
 
 // Beside a slow piece the machine cannot yet be at full speed. That time becomes the piece's least.
@@ -171,7 +175,8 @@ static bool allow_for_efficiency(PlanDraft *draft, const PlanJob *job, AsError *
         most_mm3_s = fmax(most_mm3_s, footprint_mm3_s(&draft->pieces[i].footprint));
     }
     if (most_mm3_s == 0) {
-        as_fail(error, AS_BAD_INPUT, "no paint lands from %g m; lower it, or the wind", job->survey.aiming.standoff);
+        as_fail(error, AS_BAD_INPUT, "no paint lands from %g m; lower it, or the wind",
+                job->survey.aiming.standoff);
         return blame_setting(&job->scene->config->cans[job->can], "standoff", error);
     }
     draft->usual_s = fmax(draft->usual_s, piece_mm3(draft, job) / most_mm3_s);
@@ -189,7 +194,7 @@ bool plan_draft_rehearse(PlanDraft *draft, const PlanJob *job, AsError *error) {
                                  &job->survey,
                                  &draft->route,
                                  job->scene->def.seed | FOOTPRINT_SEED,
-                                 parcels_for(&draft->route, &job->scene->film)};
+                                 parcels_for(&draft->route, job)};
     return rehearse_footprints(&rehearsal, draft->pieces, error) &&
            allow_for_efficiency(draft, job, error) && fit_all(draft, job, error);
 }
@@ -251,7 +256,7 @@ bool plan_draft_correct(PlanDraft *draft, const PlanJob *job, AsError *error) {
                                  &job->survey,
                                  &draft->route,
                                  job->scene->def.seed ^ CORRECTION_SEED,
-                                 parcels_for(&draft->route, &job->scene->film)};
+                                 parcels_for(&draft->route, job)};
     double *laid_um = forecast->scratch;
     if (!rehearse_film(&rehearsal, laid_um, error)) {
         return false;

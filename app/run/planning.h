@@ -1,7 +1,7 @@
 // --plan: makes a plan, writes it, and loads the scene that checks it.
 #pragma once
 
-#include "app/cli/options.h"
+#include "app/run/outputs.h"
 #include "sim/study/plan/plan.h"
 
 typedef struct Planning {
@@ -10,8 +10,10 @@ typedef struct Planning {
     AsScene *checking; // with the written file as its can's path
 } Planning;
 
-// Start from a zeroed one, and free it after a failure too.
-bool planning_run(Planning *planning, const Options *options, const AsScene *scene, AsError *error);
+// Writes `outputs->plan`; the others are those of the check. `can_name` may be NULL if there is one
+// can. Start from a zeroed planning, and free it after a failure too.
+bool planning_run(Planning *planning, const AsScene *scene, const char *can_name,
+                  const Outputs *outputs, AsError *error);
 void planning_free(Planning *planning);
 
 // The settings with which an ordinary run follows the plan.

@@ -1,4 +1,4 @@
-#include "app/cli/planning.h"
+#include "app/run/planning.h"
 
 #include "sim/base/error.h"
 #include "sim/io/output_file.h"
@@ -85,12 +85,11 @@ static bool check_name(const char *file, AsError *error) {
            output_file_check(file, error);
 }
 
-bool planning_run(Planning *planning, const Options *options, const AsScene *scene,
-                  AsError *error) {
-    const char *file = options->outputs.plan;
-    const int can = can_chosen(scene, options->can, "--plan", error);
-    if (can == AS_NO_CAN || !check_name(file, error) ||
-        !outputs_check(&options->outputs, scene, error)) {
+bool planning_run(Planning *planning, const AsScene *scene, const char *can_name,
+                  const Outputs *outputs, AsError *error) {
+    const char *file = outputs->plan;
+    const int can = can_chosen(scene, can_name, "--plan", error);
+    if (can == AS_NO_CAN || !check_name(file, error) || !outputs_check(outputs, scene, error)) {
         return false;
     }
     planning->pathless = load_again(scene, can, NULL, error);
