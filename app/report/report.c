@@ -39,6 +39,15 @@ static void write_job_tiles(FILE *page, const Result *result) {
     const JobStats *job = &result->job;
     char note[160];
     html_begin_box(page, "tiles");
+    if (result->plan) {
+        const PlanCheck *check = &result->plan_check;
+        (void)snprintf(
+            note, sizeof note,
+            "in specification, of the %s\u00a0%% that can be reached; %g\u00a0%% is asked for",
+            percent(plan_check_share(check, REACHED)).text, spec->within_percent);
+        html_tile(page, check->is_good ? "The plan passes" : "The plan does not pass",
+                  percent(check->readings.film.within).text, "%", note);
+    }
     if (spec->target_um > 0) {
         (void)snprintf(note, sizeof note, "%g µm ± %g\u00a0%%, on %s\u00a0m²%s", spec->target_um,
                        spec->tolerance_percent, figure(job->area_m2, 3).text,

@@ -11,14 +11,10 @@
 // A can's key, and the value at which it leaves a table of poses as it is.
 static const struct Neutral {
     const char *key, *value;
-    bool shapes_plan; // and is only ignored by a table
 } neutrals[] = {
-    {"path_speed", "auto", false},    {"path_format", "auto", false},
-    {"path_units", "auto", false},    {"path_angles", "auto", false},
-    {"path_position", "auto", false}, {"path_rotation_deg", "0 0 0", false},
-    {"path_tool_axis", "z", false},   {"path_trigger", "auto", false},
-    {"roll_deg", "0", false},         {"raster_spacing", "auto", true},
-    {"raster_angle_deg", "0", true},
+    {"path_speed", "auto"},  {"path_format", "auto"},   {"path_units", "auto"},
+    {"path_angles", "auto"}, {"path_position", "auto"}, {"path_rotation_deg", "0 0 0"},
+    {"path_tool_axis", "z"}, {"path_trigger", "auto"},  {"roll_deg", "0"},
 };
 
 typedef struct Assignment {
@@ -98,6 +94,10 @@ bool planning_run(Planning *planning, const AsScene *scene, const char *can_name
         return false;
     }
     planning->checking = load_again(scene, can, file, error);
+    if (planning->checking) { // these have shaped the plan
+        warnings_drop(&planning->checking->warnings, "so standoff is ignored");
+        warnings_drop(&planning->checking->warnings, "ignores its raster keys");
+    }
     return planning->checking != NULL;
 }
 
@@ -112,7 +112,7 @@ void planning_tell_use(const Planning *planning, const AsScene *scene, FILE *str
     (void)fprintf(stream, "To run it   in [can.%s], set path = %s", scene->cans[can].name,
                   planning->checking->cans[can].path_file);
     for (const struct Neutral *at = neutrals; at < neutrals + COUNT_OF(neutrals); at++) {
-        if (!at->shapes_plan && is_in_the_way(scene, can, at)) {
+        if (is_in_the_way(scene, can, at)) {
             (void)fprintf(stream, ", %s = %s", at->key, at->value);
         }
     }

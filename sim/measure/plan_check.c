@@ -5,7 +5,6 @@
 #include "sim/scene/gauge/part_gauge.h"
 
 #define NOTABLE_SHARE 0.0005
-#define OFTEN_FLAT_OUT 0.3
 
 typedef struct Checking {
     const Aiming *aiming;
@@ -82,7 +81,7 @@ void warnings_check_plan(Warnings *warnings, const PlanNotes *notes, const PlanC
             "the plan fails: %.1f %% of the reachable surface is within the specification, "
             "and within_percent asks for %g %%; %s",
             floor(1000 * film->within) / 10, scene->film.within_percent,
-            notes->flat_out > OFTEN_FLAT_OUT
+            notes->is_strained
                 ? "the machine is often at its limits, so lower the flow, or raise "
                   "max_speed, max_acceleration and max_turn_deg_s"
                 : "the spray is too coarse a tool for this shape and tolerance, so try a "

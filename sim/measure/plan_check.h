@@ -13,7 +13,7 @@ typedef struct PlanNotes {
     double spacing;
     double slowest, fastest; // of the nozzle while it sprays
     double expected;         // share within the specification
-    double flat_out;         // share of the spraying at which the machine could go no faster
+    bool is_strained;        // the machine could often go no faster
 } PlanNotes;
 
 typedef struct PlanCheck {

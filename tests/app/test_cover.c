@@ -64,13 +64,13 @@ static void write_lathed(const double (*profile)[2], int points) {
 // The settings end with NULL.
 static AsScene *try_load(const char *const *settings) {
     char text[512];
-    const int size =
-        snprintf(text, sizeof text,
-                 "[simulation]\nbackend = cpu\n[air]\nmodel = jet\n[paper]\nenabled = off\n"
-                 "[film]\ngauge_mm = 10\n[part.p]\nmesh = %s\ncell_mm = 4\nposition = 0 0 0\n"
-                 "[can.gun]\npath = cover\nfan_deg = 45\ncone_deg = 12\nstandoff = 0.2\n"
-                 "path_speed = 0.3\nraster_spacing = 0.05\nrate = 4e4\n",
-                 mesh_file);
+    const int size = snprintf(
+        text, sizeof text,
+        "[simulation]\nbackend = cpu\nthreads = 1\n[air]\nmodel = jet\n[paper]\nenabled = off\n"
+        "[film]\ngauge_mm = 10\n[part.p]\nmesh = %s\ncell_mm = 4\nposition = 0 0 0\n"
+        "[can.gun]\npath = cover\nfan_deg = 45\ncone_deg = 12\nstandoff = 0.2\n"
+        "path_speed = 0.3\nraster_spacing = 0.05\nrate = 4e4\n",
+        mesh_file);
     int count = 0;
     while (settings[count]) {
         count++;

@@ -5,7 +5,11 @@
 #define PEELED_COSINE 0.82 // between a normal and the axis; beyond it, planes graze the surface
 #define SPECK_SHARE 1e-3   // of the area, that the smallest pieces of a round may add up to
 #define AXES_TRIED 180
-#define WORTH_OF_NARROWNESS 0.05 // beside lying along the surface; it decides on flat faces
+#define MOST_ROUNDS 8
+
+// In choosing an axis, beside cutting at one angle.
+#define WORTH_OF_SQUARENESS 0.2
+#define WORTH_OF_NARROWNESS 0.05 // it decides on flat faces
 
 #define SETTLED 0 // in place of a piece's number: not wanted, or in a face by now
 #define WAITING 1
@@ -84,30 +88,36 @@ static AsVector main_normal(const Spots *spots, const Piece *piece) {
     return line;
 }
 
-// Low for an axis that lies along the surface, and needs few planes.
+// Low for an axis whose planes cut the whole piece at one angle, squarely, and are few.
 static double cost_of_axis(const Spots *spots, const Piece *piece, AsVector axis) {
-    double low = INFINITY, high = -INFINITY, facing = 0;
+    double low = INFINITY, high = -INFINITY, mean = 0, mean_square = 0, peeled = 0;
     for (size_t i = 0; i < piece->count; i++) {
         const Spot *spot = &spots->at[piece->members[i]];
         const double level = as_vector_dot(spot->place, axis);
-        const double cosine = as_vector_dot(spot->normal, axis);
+        const double cosine = as_vector_dot(spot->normal, axis), share = spot->area / piece->area;
         low = level < low ? level : low;
         high = level > high ? level : high;
-        facing += spot->area * cosine * cosine;
+        mean += share * cosine;
+        mean_square += share * cosine * cosine;
+        peeled += fabs(cosine) > PEELED_COSINE ? share : 0;
     }
-    return facing / piece->area + WORTH_OF_NARROWNESS * log(high - low + spots->pitch);
+    return mean_square - (1 - WORTH_OF_SQUARENESS) * mean * mean + peeled * peeled +
+           WORTH_OF_NARROWNESS * log(high - low + spots->pitch);
 }
 
+// It is square to the main normal, or else, as on a wide cone, is that normal.
 static AsVector axis_for(const Sorting *sorting, const Piece *piece) {
-    const Tangents tangents = tangents_of(main_normal(sorting->spots, piece));
-    double best = 0, least = INFINITY;
+    const AsVector normal = main_normal(sorting->spots, piece);
+    const Tangents tangents = tangents_of(normal);
+    Tangents best = {normal, tangents.first};
+    double least = cost_of_axis(sorting->spots, piece, normal);
     for (int i = 0; i < AXES_TRIED; i++) {
-        const double angle = i * AS_PI / AXES_TRIED;
-        const double cost = cost_of_axis(sorting->spots, piece, tangent_at(tangents, angle));
-        best = cost < least ? angle : best;
+        const AsVector axis = tangent_at(tangents, i * AS_PI / AXES_TRIED);
+        const double cost = cost_of_axis(sorting->spots, piece, axis);
+        best = cost < least ? (Tangents){axis, as_vector_cross(normal, axis)} : best;
         least = fmin(cost, least);
     }
-    return tangent_at(tangents, best + sorting->angle_deg * AS_PI / 180);
+    return tangent_at(best, sorting->angle_deg * AS_PI / 180);
 }
 
 static bool is_inner(const Sorting *sorting, uint32_t spot) {
@@ -124,7 +134,6 @@ static int compare_levels(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-// The axis is square to the main normal, so some spots always stay.
 static void make_face(Sorting *sorting, const Piece *piece) {
     Face *face = &sorting->face;
     face->axis = axis_for(sorting, piece);
@@ -146,14 +155,15 @@ static void make_face(Sorting *sorting, const Piece *piece) {
 }
 
 static bool visit_rounds(Sorting *sorting, double speck_area, FaceVisitor *visit, void *context) {
-    for (size_t count; (count = find_pieces(sorting)) > 0;) {
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        size_t count = find_pieces(sorting);
         double left_out = 0;
         while (count > 0 && left_out + sorting->pieces[count - 1].area < speck_area) {
             left_out += sorting->pieces[--count].area;
         }
         for (size_t i = 0; i < count; i++) {
             make_face(sorting, &sorting->pieces[i]);
-            if (!visit(context, &sorting->face)) {
+            if (sorting->face.count > 0 && !visit(context, &sorting->face)) {
                 return false;
             }
         }

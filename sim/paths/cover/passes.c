@@ -5,7 +5,7 @@
 #include "sim/paths/cover/tracks.h"
 
 #define SMOOTHING_ROUNDS 12
-#define STEP_RAD (10 * AS_PI / 180) // that the aim may turn from one pose to the next
+#define STEP_RAD (10 * AS_PI / 180) // that the gun may turn from one pose to the next
 #define JUMP_RAD (40 * AS_PI / 180) // from one target to the next, which breaks a pass
 
 // A face is sprayed already if nearly all of some of its spots are: about head-on, from about the
@@ -70,12 +70,22 @@ static bool add_pose(const Laying *laying, GunPose pose, bool *goes_on) {
     return true;
 }
 
+static AsVector heading_at(Track track, size_t i) {
+    const size_t count = track.count;
+    const size_t before = track.is_loop || i > 0 ? (i + count - 1) % count : i;
+    const size_t after = track.is_loop || i + 1 < count ? (i + 1) % count : i;
+    return as_vector_unit(as_vector_sub(track.targets[after].place, track.targets[before].place),
+                          as_axis(0));
+}
+
 // From target `i` to the next, in steps.
 static double stride_of(const Laying *laying, Track track, const AsVector *outs, size_t i) {
     const size_t next = (i + 1) % track.count;
     const double distance =
         sqrt(squared_distance(track.targets[i].place, track.targets[next].place));
-    return fmax(distance / laying->layout->step, angle_between(outs[i], outs[next]) / STEP_RAD);
+    const double bend = angle_between(heading_at(track, i), heading_at(track, next));
+    return fmax(distance / laying->layout->step,
+                fmax(angle_between(outs[i], outs[next]), bend) / STEP_RAD);
 }
 
 static GunPose pose_between(const Laying *laying, Track track, const AsVector *outs, size_t i,
@@ -84,8 +94,8 @@ static GunPose pose_between(const Laying *laying, Track track, const AsVector *o
     const AimPoint *from = &track.targets[i], *to = &track.targets[next];
     const AsVector out = as_vector_turn(outs[i], outs[next], share);
     const AsVector place = as_vector_mix(from->place, 1 - share, to->place, share);
-    const AsVector heading = as_vector_cross(
-        laying->face->axis, as_vector_mix(from->normal, 1 - share, to->normal, share));
+    const AsVector heading =
+        as_vector_mix(heading_at(track, i), 1 - share, heading_at(track, next), share);
     return (GunPose){as_vector_mix(place, 1, out, laying->aiming->standoff),
                      {as_vector_sub((AsVector){0}, out),
                       as_vector_unit(as_vector_cross(out, heading), tangents_of(out).first)}};

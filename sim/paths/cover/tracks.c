@@ -6,6 +6,8 @@
 #define ON_THE_FACE 1.2    // pitches from the nearest spot
 #define BLUR_SPACINGS 0.25 // normals are averaged over this, as the spray ignores smaller bumps
 
+#define SMOOTHING_ROUNDS 3
+
 typedef struct Slice {
     const FaceSpot *spots; // those that a spray on the plane can reach
     size_t count;
@@ -156,6 +158,22 @@ static void reverse(AimPoint *targets, size_t count) {
     }
 }
 
+// Places zigzag a little as the nearest spot changes.
+static Track smoothed(Track track) {
+    AimPoint *at = track.targets;
+    const size_t end = track.is_loop ? track.count : track.count - 1;
+    for (int round = 0; track.count > 2 && round < SMOOTHING_ROUNDS; round++) {
+        const AsVector first = at[0].place;
+        AsVector before = track.is_loop ? at[track.count - 1].place : first;
+        for (size_t i = track.is_loop ? 0 : 1; i < end; i++) {
+            const AsVector own = at[i].place, after = i + 1 < track.count ? at[i + 1].place : first;
+            at[i].place = as_vector_mix(as_vector_mix(before, 1, after, 1), 0.25, own, 0.5);
+            before = own;
+        }
+    }
+    return track;
+}
+
 static bool track_from(Slice *slice, const Spot *seed, TrackVisitor *visit, void *context) {
     AimPoint start = {.place = on_both_planes(slice, seed->place, seed->place, seed->normal),
                       .normal = seed->normal};
@@ -176,7 +194,8 @@ static bool track_from(Slice *slice, const Spot *seed, TrackVisitor *visit, void
     const bool is_loop = met == (ptrdiff_t)first;
     reverse(slice->targets + first, slice->target_count - first);
     return (is_loop || walk(slice, -1, &met)) &&
-           visit(context, (Track){slice->targets + first, slice->target_count - first, is_loop});
+           visit(context,
+                 smoothed((Track){slice->targets + first, slice->target_count - first, is_loop}));
 }
 
 bool tracks_visit(const Face *face, double level, const Layout *layout, const Aiming *aiming,

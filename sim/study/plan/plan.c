@@ -4,13 +4,14 @@
 
 #include <stdlib.h>
 
-#define EASY_STRAIN 0.8  // that leaves the fit room to speed up
-#define WIDER 1.2        // from one spacing that is tried to the next
-#define WIDEST_SHARE 0.6 // of the pattern's width; passes further apart leave stripes
-#define CLOSER 1.4
+#define EASY_STRAIN 0.8          // that leaves the fit room to speed up
+#define WIDER 1.2                // from one spacing that is tried to the next
+#define WIDEST_SHARE 0.6         // of the pattern's width; passes further apart leave stripes
+#define CLOSER 1.4               // for a second try
 #define FORECAST_DOUBT_PERCENT 5 // by which noise may make a first forecast too gloomy
-#define WORTH_TOUCHING_UP 0.99
-#define LONGEST_TRIED_OUT_S 100 // a longer cycle is run only once, as the check
+#define OFTEN_FLAT_OUT 0.3       // of the time spent spraying
+#define WORTH_TOUCHING_UP 0.99   // a forecast under this
+#define LONGEST_TRIED_OUT_S 100  // a longer cycle is run only once, as the check
 
 static bool check_job(const AsScene *scene, int can, AsError *error) {
     if (scene->film.target_um == 0) {
@@ -46,11 +47,11 @@ static bool layout_number(const PlanJob *job, int number, Layout *layout) {
     return number < 2 || (!has_own_spacing(job) && layout->spacing <= WIDEST_SHARE * layout->wide);
 }
 
-// Lays the first layout from `number` on that the machine manages with ease, or else the last.
-static bool lay_for_machine(PlanDraft *draft, const PlanJob *job, int *number, AsError *error) {
+// Lays the first layout that the machine manages with ease, or else the last.
+static bool lay_for_machine(PlanDraft *draft, const PlanJob *job, AsError *error) {
     bool ok = true;
-    for (Layout layout; ok && layout_number(job, *number, &layout);) {
-        ++*number;
+    Layout layout;
+    for (int number = 0; ok && layout_number(job, number, &layout); number++) {
         plan_draft_free(draft);
         ok = plan_draft_lay(draft, job, layout, error);
         if (ok && draft->strain <= EASY_STRAIN) {
@@ -65,15 +66,15 @@ static bool work_out(PlanDraft *draft, const PlanJob *job, AsError *error) {
            (draft->expected >= WORTH_TOUCHING_UP || plan_draft_touch_up(draft, job, error));
 }
 
-// If the machine made the first choice, the other extreme: its layout of first preference, with
-// the trigger off where that is too much. If not, closer passes.
-static bool try_another_layout(Plan *plan, bool was_first_choice, AsError *error) {
+// Closer passes, unless the machine or the user forbids them. Then passes the other way.
+static bool try_another_layout(Plan *plan, AsError *error) {
     const PlanJob *job = &plan->job;
-    Layout layout = job->survey.layout;
-    const bool has_room = !has_own_spacing(job) && plan->draft.strain * CLOSER < EASY_STRAIN;
-    if (was_first_choice) {
-        layout.spacing *= has_room ? 1 / CLOSER : has_own_spacing(job) ? 1 : WIDER;
-        layout.angle_deg += has_own_spacing(job) ? 90 : 0;
+    Layout layout = plan->draft.layout;
+    const bool is_wide = layout.spacing > WIDER * job->survey.layout.spacing;
+    if (!has_own_spacing(job) && (is_wide || plan->draft.strain * CLOSER < EASY_STRAIN)) {
+        layout.spacing /= CLOSER;
+    } else {
+        layout.angle_deg += 90;
     }
     PlanDraft other = {0};
     const bool ok = plan_draft_lay(&other, job, layout, error) && work_out(&other, job, error);
@@ -110,10 +111,9 @@ static bool check_sprays(const Plan *plan, AsError *error) {
 static bool make_drafts(Plan *plan, AsError *error) {
     const PlanJob *job = &plan->job;
     PlanDraft *draft = &plan->draft;
-    int tried = 0;
-    if (!lay_for_machine(draft, job, &tried, error) || !work_out(draft, job, error) ||
+    if (!lay_for_machine(draft, job, error) || !work_out(draft, job, error) ||
         (100 * draft->expected < job->scene->film.within_percent - FORECAST_DOUBT_PERCENT &&
-         !try_another_layout(plan, tried == 1, error)) ||
+         !try_another_layout(plan, error)) ||
         !check_sprays(plan, error)) {
         return false;
     }
@@ -129,6 +129,7 @@ static PlanNotes notes_of(const Plan *plan) {
                        .spacing = draft->layout.spacing,
                        .slowest = INFINITY,
                        .expected = draft->expected};
+    double flat_out = 0;
     const double spraying_s = route_spraying_s(&draft->route);
     ROUTE_FOR_EACH_PIECE (&draft->route, leg) {
         notes.passes += leg[1].piece == NO_PIECE;
@@ -137,9 +138,10 @@ static PlanNotes notes_of(const Plan *plan) {
             notes.slowest = fmin(notes.slowest, speed);
             notes.fastest = fmax(notes.fastest, speed);
             const bool is_flat_out = leg->duration_s < 1.05 * draft->pieces[leg->piece].least_s;
-            notes.flat_out += is_flat_out ? leg->duration_s / spraying_s : 0;
+            flat_out += is_flat_out ? leg->duration_s / spraying_s : 0;
         }
     }
+    notes.is_strained = flat_out > OFTEN_FLAT_OUT || draft->strain > EASY_STRAIN;
     return notes;
 }
 
@@ -164,7 +166,7 @@ void plan_free(Plan *plan) {
 
 void plan_write(const Plan *plan, FILE *stream) {
     const Route *route = &plan->draft.route;
-    (void)fputs("t,x,y,z,qw,qx,qy,qz,trigger\n", stream);
+    (void)fputs("t,x_m,y_m,z_m,qw,qx,qy,qz,trigger\n", stream);
     double time_s = plan->job.scene->def.cans[plan->job.can].start_s;
     Quaternion turn = {0};
     for (const Waypoint *at = route->at; at < route->at + route->count; at++) {
