@@ -1,10 +1,5 @@
 #include "sim/geometry/motion/body_lanes.h"
 
-typedef struct LegLanes {
-    AsVec3Lanes place, velocity, turn_v, axis;
-    AsFloatLanes turn_w, turns_per_s, along_s, spin;
-} LegLanes;
-
 typedef struct StanceLanes {
     AsVec3Lanes turn_v, place, velocity, spin;
     AsFloatLanes turn_w;
@@ -20,42 +15,40 @@ AS_INLINE AsStance get_stance(const AsBody *body, const StanceLanes *stances, in
                       as_get_vec3(&stances->spin, lane)};
 }
 
-AS_INLINE void stance_lane(const AsBody *body, const LegLanes *legs, StanceLanes *stances,
-                           int lane) {
-    const AsLeg leg = {.place = as_get_vec3(&legs->place, lane),
-                       .velocity = as_get_vec3(&legs->velocity, lane),
-                       .turn = {as_get_vec3(&legs->turn_v, lane), legs->turn_w[lane]},
-                       .axis = as_get_vec3(&legs->axis, lane),
-                       .turns_per_s = legs->turns_per_s[lane]};
-    const AsStance stance = as_stance_on(body, &leg, legs->along_s[lane], legs->spin[lane]);
+AS_INLINE void stance_lane(const AsBody *body, const AsLeg *leg, double time_s,
+                           StanceLanes *stances, int lane) {
+    const AsPhase phase = as_phase_on(body, 0, leg->start_s, time_s);
+    const AsStance stance = as_stance_on(body, leg, phase.along_s, phase.spin);
     as_set_vec3(&stances->turn_v, lane, stance.turn.v);
     stances->turn_w[lane] = stance.turn.w;
     as_set_vec3(&stances->place, lane, stance.place);
     as_set_vec3(&stances->velocity, lane, stance.velocity);
     as_set_vec3(&stances->spin, lane, stance.spin);
+    stances->pace[lane] = as_pace_on(leg, phase.along_s);
+    stances->chord_s[lane] = as_chord_time(leg, phase.along_s);
 }
 
+// Most lanes are on the same leg of the path as the first of their vector. The others are done
+// again.
 static void find_stances(const AsPartsView *restrict parts, const AsBody *restrict body,
                          const double *restrict times_s, StanceLanes *restrict stances,
                          int padded) {
-    LegLanes legs;
-    for (int lane = 0; lane < padded; lane++) {
-        const AsPhase phase = as_phase_at(parts, body, times_s[lane]);
-        const AsLeg *leg = &parts->legs[phase.leg];
-        as_set_vec3(&legs.place, lane, leg->place);
-        as_set_vec3(&legs.velocity, lane, leg->velocity);
-        as_set_vec3(&legs.turn_v, lane, leg->turn.v);
-        as_set_vec3(&legs.axis, lane, leg->axis);
-        legs.turn_w[lane] = leg->turn.w;
-        legs.turns_per_s[lane] = leg->turns_per_s;
-        legs.along_s[lane] = phase.along_s;
-        legs.spin[lane] = phase.spin;
-        stances->pace[lane] = as_pace_on(leg, phase.along_s);
-        stances->chord_s[lane] = as_chord_time(leg, phase.along_s);
-    }
+    for (int first = 0; first < padded; first += AS_LANES_PER_VECTOR) {
+        const uint32_t number = as_phase_at(parts, body, times_s[first]).leg;
+        const AsLeg leg = parts->legs[number];
 #pragma omp simd
-    for (int lane = 0; lane < padded; lane++) {
-        stance_lane(body, &legs, stances, lane);
+        for (int lane = first; lane < first + AS_LANES_PER_VECTOR; lane++) {
+            stance_lane(body, &leg, times_s[lane], stances, lane);
+        }
+        const bool is_last = number + 1 == body->first_leg + body->leg_count;
+        const double from_s = number == body->first_leg ? -INFINITY : leg.start_s;
+        const double until_s = is_last ? INFINITY : parts->legs[number + 1].start_s;
+        for (int lane = first; body->leg_count > 1 && lane < first + AS_LANES_PER_VECTOR; lane++) {
+            if (times_s[lane] < from_s || times_s[lane] >= until_s) {
+                stance_lane(body, &parts->legs[as_phase_at(parts, body, times_s[lane]).leg],
+                            times_s[lane], stances, lane);
+            }
+        }
     }
 }
 
@@ -77,6 +70,7 @@ static void carry_in(const AsBody *restrict body, const StanceLanes *restrict st
 // One body's answers, in its own frame.
 typedef struct Rival {
     StanceLanes stances;
+    AsFloatLanes least_heights;
     AsGapLanes gaps;
     AsVec3Lanes middles; // of the nearest parts
 } Rival;
@@ -88,15 +82,37 @@ AS_INLINE void nearer_lane(const AsBody *body, const Rival *rival, const AsVec3L
     const AsNearby old = as_get_nearby(nearby, lane);
     const AsNearby own = as_nearby_in_stance(&stance, point, as_get_gap(&rival->gaps, lane),
                                              as_get_vec3(&rival->middles, lane));
-    const float least_height = as_least_height(body, stance.place, point);
-    const bool nearer = as_max(least_height, own.gap.height) < old.gap.height;
+    const bool nearer = as_max(rival->least_heights[lane], own.gap.height) < old.gap.height;
     as_set_vec3(&nearby->gaps.normal, lane, as_choose(nearer, own.gap.normal, old.gap.normal));
     nearby->gaps.height[lane] = nearer ? own.gap.height : old.gap.height;
     nearby->gaps.feature[lane] = nearer ? own.gap.feature : old.gap.feature;
     as_set_vec3(&nearby->velocity, lane, as_choose(nearer, own.velocity, old.velocity));
     as_set_vec3(&nearby->shift, lane, as_choose(nearer, own.shift, old.shift));
-    nearby->calm_s[lane] = as_min(old.calm_s, as_calm_time(least_height, nearby->gaps.height[lane],
-                                                           rival->stances.pace[lane]));
+}
+
+static void take_nearer(const AsPartsView *restrict parts, uint32_t number,
+                        const AsVec3Lanes *restrict points, Rival *restrict rival,
+                        AsNearbyLanes *restrict nearby, int padded) {
+    const AsBody body = parts->bodies[number - 1];
+    const AsPartsView own = as_body_view(parts, number);
+    AsVec3Lanes carried;
+    carry_in(&body, &rival->stances, points, &carried, padded);
+    AS_FOR_SIMD(as_find_gaps)(&own, INFINITY, &carried, &rival->gaps, padded);
+    for (int lane = 0; lane < padded; lane++) {
+        const uint32_t part = as_part_at(as_get_gap(&rival->gaps, lane));
+        as_set_vec3(&rival->middles, lane,
+                    as_middle_of_part(&parts->parts[part == AS_NOWHERE ? 0 : part]));
+    }
+#pragma omp simd
+    for (int lane = 0; lane < padded; lane++) {
+        nearer_lane(&body, rival, points, nearby, lane);
+    }
+}
+
+AS_INLINE float least_height_in_lane(const AsBody *body, const Rival *rival,
+                                     const AsVec3Lanes *points, int lane) {
+    return as_least_height(body, as_get_vec3(&rival->stances.place, lane),
+                           as_get_vec3(points, lane));
 }
 
 void AS_FOR_SIMD(as_find_nearby)(const AsPartsView *restrict parts, float wall_depth,
@@ -110,20 +126,23 @@ void AS_FOR_SIMD(as_find_nearby)(const AsPartsView *restrict parts, float wall_d
     }
     for (uint32_t number = 1; number <= parts->moving_bodies; number++) {
         const AsBody body = parts->bodies[number - 1];
-        const AsPartsView own = as_body_view(parts, number);
         Rival rival;
-        AsVec3Lanes carried;
         find_stances(parts, &body, times_s, &rival.stances, padded);
-        carry_in(&body, &rival.stances, points, &carried, padded);
-        AS_FOR_SIMD(as_find_gaps)(&own, INFINITY, &carried, &rival.gaps, padded);
+        int in_reach = 0;
+#pragma omp simd reduction(+ : in_reach)
         for (int lane = 0; lane < padded; lane++) {
-            const uint32_t part = as_part_at(as_get_gap(&rival.gaps, lane));
-            as_set_vec3(&rival.middles, lane,
-                        as_middle_of_part(&parts->parts[part == AS_NOWHERE ? 0 : part]));
+            rival.least_heights[lane] = least_height_in_lane(&body, &rival, points, lane);
+            in_reach += rival.least_heights[lane] < nearby->gaps.height[lane];
+        }
+        if (in_reach > 0) {
+            take_nearer(parts, number, points, &rival, nearby, padded);
         }
 #pragma omp simd
         for (int lane = 0; lane < padded; lane++) {
-            nearer_lane(&body, &rival, points, nearby, lane);
+            nearby->calm_s[lane] =
+                as_min(nearby->calm_s[lane],
+                       as_calm_time(&body, rival.least_heights[lane], nearby->gaps.height[lane],
+                                    rival.stances.pace[lane]));
         }
     }
 }
@@ -166,14 +185,38 @@ static void suspect_chords(const AsPartsView *restrict own, const AsVec3Lanes *r
     }
 }
 
-// A path of several chords is left to the search.
-AS_INLINE float suspicion_in_lane(const AsBody *body, const StanceLanes *starts,
-                                  const AsSweepLanes *sweeps, float seconds, float of_chord,
-                                  int lane) {
-    const float in_reach =
-        as_into_reach(body, as_get_vec3(&starts->place, lane), as_get_vec3(sweeps->from, lane),
-                      as_get_vec3(sweeps->to, lane), seconds);
-    return as_min(in_reach, as_max(of_chord, 1.01f * seconds - starts->chord_s[lane]));
+AS_INLINE float reach_in_lane(const AsBody *body, const StanceLanes *starts,
+                              const AsSweepLanes *sweeps, float seconds, int lane) {
+    return as_into_reach(body, as_get_vec3(&starts->place, lane), as_get_vec3(sweeps->from, lane),
+                         as_get_vec3(sweeps->to, lane), seconds);
+}
+
+static void suspect_body(const AsPartsView *restrict parts, uint32_t number, AsSweepLanes sweeps,
+                         const float *restrict seconds, float *restrict suspicion, int padded) {
+    const AsBody body = parts->bodies[number - 1];
+    StanceLanes starts, ends;
+    AsFloatLanes into_reach, of_chords;
+    find_stances(parts, &body, sweeps.from_s, &starts, padded);
+    int in_reach = 0;
+#pragma omp simd reduction(+ : in_reach)
+    for (int lane = 0; lane < padded; lane++) {
+        into_reach[lane] = reach_in_lane(&body, &starts, &sweeps, seconds[lane], lane);
+        in_reach += into_reach[lane] >= 0.0f;
+    }
+    if (in_reach == 0) {
+        return;
+    }
+    const AsPartsView own = as_body_view(parts, number);
+    AsVec3Lanes from, to;
+    find_stances(parts, &body, sweeps.to_s, &ends, padded);
+    carry_in(&body, &starts, sweeps.from, &from, padded);
+    carry_in(&body, &ends, sweeps.to, &to, padded);
+    suspect_chords(&own, &from, &to, of_chords, padded);
+#pragma omp simd
+    for (int lane = 0; lane < padded; lane++) { // a path of several chords is left to the search
+        const float of_path = as_max(of_chords[lane], 1.01f * seconds[lane] - starts.chord_s[lane]);
+        suspicion[lane] = as_max(suspicion[lane], as_min(into_reach[lane], of_path));
+    }
 }
 
 void AS_FOR_SIMD(as_suspect_contacts)(const AsPartsView *restrict parts, AsSweepLanes sweeps,
@@ -187,21 +230,6 @@ void AS_FOR_SIMD(as_suspect_contacts)(const AsPartsView *restrict parts, AsSweep
         suspect_chords(parts, sweeps.from, sweeps.to, suspicion, padded);
     }
     for (uint32_t number = 1; number <= parts->moving_bodies; number++) {
-        const AsBody body = parts->bodies[number - 1];
-        const AsPartsView own = as_body_view(parts, number);
-        StanceLanes stances;
-        AsVec3Lanes from, to;
-        AsFloatLanes of_chords;
-        find_stances(parts, &body, sweeps.to_s, &stances, padded);
-        carry_in(&body, &stances, sweeps.to, &to, padded);
-        find_stances(parts, &body, sweeps.from_s, &stances, padded);
-        carry_in(&body, &stances, sweeps.from, &from, padded);
-        suspect_chords(&own, &from, &to, of_chords, padded);
-#pragma omp simd
-        for (int lane = 0; lane < padded; lane++) {
-            suspicion[lane] =
-                as_max(suspicion[lane], suspicion_in_lane(&body, &stances, &sweeps, seconds[lane],
-                                                          of_chords[lane], lane));
-        }
+        suspect_body(parts, number, sweeps, seconds, suspicion, padded);
     }
 }

@@ -25,10 +25,12 @@ AS_INLINE float as_least_height(const AsBody *body, AsVec3 place, AsVec3 point) 
 
 #define AS_LEAST_APPROACH 0.005f // m; or a body that is very near would halt time
 
-// For a body that is no nearer than either height.
-AS_INLINE float as_calm_time(float least_height, float nearest_height, float pace) {
-    return (0.7f * as_max(least_height, nearest_height) + AS_LEAST_APPROACH) *
-           as_finite_reciprocal(pace);
+// For a body that is no nearer than either height. Beyond its reach, its turning plays no part.
+AS_INLINE float as_calm_time(const AsBody *body, float least_height, float nearest_height,
+                             float pace) {
+    const float approach = 0.7f * as_max(least_height, nearest_height) + AS_LEAST_APPROACH;
+    return as_max(approach * as_finite_reciprocal(pace),
+                  0.7f * least_height * as_finite_reciprocal(body->fastest));
 }
 
 AS_INLINE AsVec3 as_middle_of_part(const AsPart *part) {
@@ -66,8 +68,8 @@ AS_INLINE AsNearby as_nearby_at(const AsPartsView *view, float wall_depth, AsVec
                                              as_middle_of_part(&view->parts[as_part_at(gap)]));
             }
         }
-        nearby.calm_s = as_min(
-            calm_s, as_calm_time(least_height, nearby.gap.height, as_pace_on(leg, phase.along_s)));
+        nearby.calm_s = as_min(calm_s, as_calm_time(moving, least_height, nearby.gap.height,
+                                                    as_pace_on(leg, phase.along_s)));
     }
     return nearby;
 }

@@ -67,22 +67,29 @@ typedef struct AsPhase {
     float spin;    // in turns, without the whole ones
 } AsPhase;
 
+#define AS_DOUBLE_ROUNDER 6755399441055744.0 // as AS_ROUNDER is for floats
+
+AS_INLINE AsPhase as_phase_on(const AsBody *body, uint32_t leg, double start_s, double time_s) {
+    const double spin = body->spin_per_s * time_s;
+    const AsPhase phase = {leg, (float)(time_s - start_s),
+                           (float)(spin - ((spin + AS_DOUBLE_ROUNDER) - AS_DOUBLE_ROUNDER))};
+    return phase;
+}
+
 AS_INLINE AsPhase as_phase_at(const AsPartsView *view, const AsBody *body, double time_s) {
     uint32_t leg = body->first_leg;
     for (uint32_t count = body->leg_count; count > 1; count -= count / 2) {
         leg += view->legs[leg + count / 2].start_s <= time_s ? count / 2 : 0;
     }
-    const double spin = body->spin_per_s * time_s;
-    const AsPhase phase = {leg, (float)(time_s - view->legs[leg].start_s),
-                           (float)(spin - (double)(int64_t)spin)};
-    return phase;
+    return as_phase_on(body, leg, view->legs[leg].start_s, time_s);
 }
 
 #define AS_SOON_S 0.1f // no parcel takes a longer sub-step in a run
 
 // How fast the body's surface may move from now until soon.
 AS_INLINE float as_pace_on(const AsLeg *leg, float along_s) {
-    return along_s > leg->length_s - AS_SOON_S ? as_max(leg->pace, leg->pace_ahead) : leg->pace;
+    const float ends_soon = along_s > leg->length_s - AS_SOON_S ? 1.0f : 0.0f;
+    return as_max(leg->pace, ends_soon * leg->pace_ahead);
 }
 
 typedef struct AsStance {
