@@ -9,8 +9,8 @@
 // What two cores fly and draw at 60 fps with time to spare, if parcels live for a second.
 #define LIVE_RATE 3e5
 #define LIVE_RATE_WITH_PARTS 1e5
-#define LIVE_RATE_MOVING_AIR 6e4 // where cans or parts move, air is solved in every frame
-#define MOST_RATE 3e7            // a second of which takes 1.1 GB
+#define LIVE_RATE_WITH_MOTION 6e4 // of parts, or of a can whose air is then solved in every frame
+#define MOST_RATE 3e7             // a second of which takes 1.1 GB
 
 #define TRIAL_PARCELS 1024
 #define MARGIN 1.2 // for the trial's own noise, and for readings smaller than the gauge
@@ -23,9 +23,9 @@ static double last_spray_s(const AsCanDef *can) {
 }
 
 static double rate_alone(const AsSimDef *def, const AsCanDef *can) {
-    if (as_air_model_for(def) == AS_AIR_SOLVED &&
-        (can->steered || can->path_rows > 0 || as_parts_move(def))) {
-        return LIVE_RATE_MOVING_AIR;
+    if (as_parts_move(def) ||
+        (as_air_model_for(def) == AS_AIR_SOLVED && (can->steered || can->path_rows > 0))) {
+        return LIVE_RATE_WITH_MOTION;
     }
     return def->part_count > 0 ? LIVE_RATE_WITH_PARTS : LIVE_RATE;
 }

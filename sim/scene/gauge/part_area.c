@@ -1,16 +1,43 @@
 #include "sim/scene/gauge/part_area.h"
 
 #include "sim/base/error.h"
-#include "sim/base/vector.h"
+#include "sim/def/motion.h"
 
 // So that rounding does not split a flat face that lies just on a limit.
 #define ROUNDING 5e-6 // of the part's reach from the paper's centre, which facets are relative to
 #define SLACK_COSINE 1e-4
 
+#define WALL_LOOKS 17
+
 typedef struct Search {
     const PartArea *area;
     bool is_in_box, is_held;
 } Search;
+
+typedef struct Wall {
+    AsVector point, normal;
+} Wall;
+
+static Wall wall_seen_by(const AsPartDef *part, const AsPaperDef *paper, double time_s) {
+    AsPartPose pose = as_part_pose(part, time_s);
+    const AsVector point = as_unposed(&pose, paper->center);
+    pose.origin = (AsVector){0};
+    return (Wall){point, as_unposed(&pose, as_vector_unit(paper->normal, (AsVector){0}))};
+}
+
+// In the part's own frame. It has no normal if it hides nothing for good: if it is off, or the part
+// turns or moves away from it, and does not only slide along it.
+static Wall wall_of(const AsPartDef *part, const AsPaperDef *paper) {
+    const Wall wall = wall_seen_by(part, paper, 0);
+    bool stays = paper->enabled;
+    for (int look = 1; stays && look <= WALL_LOOKS; look++) {
+        const Wall later = wall_seen_by(part, paper, as_part_tour_s(part) * look / WALL_LOOKS);
+        stays =
+            as_vector_dot(later.normal, wall.normal) > 1 - SLACK_COSINE &&
+            fabs(as_vector_dot(as_vector_sub(later.point, wall.point), wall.normal)) < ON_THE_WALL;
+    }
+    return stays ? wall : (Wall){wall.point, {0, 0, 0}};
+}
 
 PartArea part_area_of(const AsScene *scene, AsSim *sim, int part) {
     const PartRegion *region = &scene->parts[part].region;
@@ -19,6 +46,7 @@ PartArea part_area_of(const AsScene *scene, AsSim *sim, int part) {
     const AsVector center = isnan(region->center.x) ? middle : region->center;
     const double reach = as_vector_length(as_vector_sub(middle, scene->def.paper.center)) +
                          as_vector_length(as_vector_sub(info.high, info.low));
+    const Wall wall = wall_of(&scene->def.parts[part], &scene->def.paper);
     const bool faces_any_way = isnan(region->facing.x);
     return (PartArea){
         .sim = sim,
@@ -29,10 +57,8 @@ PartArea part_area_of(const AsScene *scene, AsSim *sim, int part) {
         .center = region->center,
         .facing = faces_any_way ? (AsVector){0} : as_vector_unit(region->facing, (AsVector){0}),
         .least_cosine = faces_any_way ? -1 : cos(region->facing_deg * M_PI / 180) - SLACK_COSINE,
-        .wall_point = scene->def.paper.center,
-        .wall_normal = scene->def.paper.enabled
-                           ? as_vector_unit(scene->def.paper.normal, (AsVector){0})
-                           : (AsVector){0},
+        .wall_point = wall.point,
+        .wall_normal = wall.normal,
         .rounding = ROUNDING * reach};
 }
 

@@ -67,6 +67,15 @@ def test_a_part_spins_anticlockwise_about_its_position(program: Program) -> None
     assert "with the path as the part sees it" in (program.folder / "report.html").read_text()
 
 
+@pytest.mark.parametrize("height, sides", [(0, 1), (0.1, 2)])
+def test_the_wall_hides_only_what_stays_against_it(program: Program, height: float,
+                                                   sides: int) -> None:
+    program.write("belt.csv", BELT.replace("0.1", str(height)))
+    program.write("config.ini", f"{SCENE}path = belt.csv\npivot = 0 0 0\n")
+    stats = program.stats("--frames=1", "--set=paper.enabled=on")
+    assert stats["parts"]["tile"]["gauge"]["area_m2"] == pytest.approx(0.01 * sides)
+
+
 def test_doubtful_motions_are_named(program: Program) -> None:
     program.write("config.ini", f"{SCENE}path = belt.csv\n")
     for setting, words in (("part.tile.position=0 0 1", "starts at -0.2 0 0.1"),
