@@ -106,6 +106,14 @@ static bool upload_gains(AsParts *parts, AsDevice *device, double texel_size, As
     return done;
 }
 
+static bool upload_motion(AsParts *parts, AsDevice *device, AsError *error) {
+    const AsBodies *bodies = &parts->bodies;
+    return bodies->moving_count == 0 ||
+           (upload(device, &parts->body_table, bodies->moving,
+                   bodies->moving_count * sizeof(AsBody), error) &&
+            upload(device, &parts->legs, bodies->legs, bodies->leg_count * sizeof(AsLeg), error));
+}
+
 static void free_host_copy(AsParts *parts) {
     AsMeshes *meshes = &parts->meshes;
     free(parts->bodies.legs);
@@ -133,11 +141,7 @@ bool as_parts_upload(AsParts *parts, AsDevice *device, double texel_size, AsErro
                 from->map_split_count * sizeof(uint32_t), error) &&
          upload(device, &parts->map_nodes, from->map_nodes,
                 from->map_node_count * sizeof(AsMapNode), error) &&
-         upload(device, &parts->body_table, parts->bodies.moving,
-                parts->bodies.moving_count * sizeof(AsBody), error) &&
-         upload(device, &parts->legs, parts->bodies.legs, parts->bodies.leg_count * sizeof(AsLeg),
-                error) &&
-         upload_gains(parts, device, texel_size, error));
+         upload_motion(parts, device, error) && upload_gains(parts, device, texel_size, error));
     if (device->backend == AS_BACKEND_CPU) { // where the host can read the buffers
         free_host_copy(parts);
     }
