@@ -141,6 +141,7 @@ void bench_parts_on_cpu(const Machine *machine, Report *report) {
     report_figure(report, "Part of 50,000 triangles, that frame with the camera moving",
                   time_workload(&workload).median_ms, "ms", UNTARGETED);
     set_spinning(&workload, &ball);
+    workload.timed_frames = 20;
     report_figure(report, "Part of 50,000 triangles, that frame with the part on a turntable",
                   time_workload(&workload).median_ms, "ms", UNTARGETED);
     mesh_discard(&ball);

@@ -277,9 +277,12 @@ AS_INLINE int advance(const AsTileConstants *c, AsParcelLanes *lanes, Stages *st
     return flying;
 }
 
+typedef struct Clocks {
+    AsTimeLanes ends_s, starts_s; // of the flights, and of this step
+} Clocks;
+
 // What a sub-step knows besides, where parts move.
 typedef struct Motion {
-    AsTimeLanes ends_s, starts_s; // of the flights, and of this step
     AsNearbyLanes nearby;
     AsVec3Lanes middles, obstacle_middles;
     AsFloatLanes obstacle_reaches;
@@ -317,12 +320,13 @@ AS_INLINE void gust_by_lane(const AsTileConstants *c, AsParcelLanes *lanes, cons
     keep_gust(lanes, lane, &after);
 }
 
-AS_INLINE void find_air_among_bodies(const AsTileConstants *c, AsParcelLanes *lanes, Stages *stages,
-                                     Motion *motion, int padded) {
+AS_INLINE void find_air_among_bodies(const AsTileConstants *c, const Clocks *clocks,
+                                     AsParcelLanes *lanes, Stages *stages, Motion *motion,
+                                     int padded) {
     const AsFlight *flight = &c->flight;
     const AsGapLanes *gaps = &motion->nearby.gaps;
     AS_FOR_SIMD(as_find_nearby)
-    (&flight->parts, flight->wall_depth, &lanes->position, motion->starts_s, &motion->nearby,
+    (&flight->parts, flight->wall_depth, &lanes->position, clocks->starts_s, &motion->nearby,
      padded);
 #pragma omp simd
     for (int lane = 0; lane < padded; lane++) {
@@ -331,7 +335,7 @@ AS_INLINE void find_air_among_bodies(const AsTileConstants *c, AsParcelLanes *la
     AsTimeLanes middles_s;
     for (int lane = 0; lane < padded; lane++) {
         middles_s[lane] =
-            as_clock_of(motion->ends_s[lane], lanes->time_left[lane] - 0.5f * stages->h[lane]);
+            as_clock_of(clocks->ends_s[lane], lanes->time_left[lane] - 0.5f * stages->h[lane]);
     }
     AS_FOR_SIMD(as_find_nearby)
     (&flight->parts, flight->wall_depth, &motion->middles, middles_s, &motion->nearby, padded);
@@ -353,16 +357,16 @@ AS_INLINE void find_air_among_bodies(const AsTileConstants *c, AsParcelLanes *la
 }
 
 // Returns how that changes the number of lanes that fly on.
-AS_INLINE int stop_at_bodies(const AsPartsView *parts, const Starts *starts, const Stages *stages,
-                             const Motion *motion, AsParcelLanes *lanes, int count,
-                             AsContacts contacts) {
+AS_INLINE int stop_at_bodies(const AsPartsView *parts, const Clocks *clocks, const Starts *starts,
+                             const Stages *stages, const Motion *motion, AsParcelLanes *lanes,
+                             int count, AsContacts contacts) {
     const int padded = as_whole_vectors(count);
     AsTimeLanes now_s;
     for (int lane = 0; lane < padded; lane++) {
-        now_s[lane] = as_clock_of(motion->ends_s[lane], lanes->time_left[lane]);
+        now_s[lane] = as_clock_of(clocks->ends_s[lane], lanes->time_left[lane]);
     }
     AsFloatLanes suspicion;
-    const AsSweepLanes sweeps = {&starts->position, &lanes->position, motion->starts_s, now_s};
+    const AsSweepLanes sweeps = {&starts->position, &lanes->position, clocks->starts_s, now_s};
     AS_FOR_SIMD(as_suspect_contacts)(parts, sweeps, suspicion, padded);
     int change = 0;
     for (int lane = 0; lane < count; lane++) {
@@ -373,7 +377,7 @@ AS_INLINE int stop_at_bodies(const AsPartsView *parts, const Starts *starts, con
                            as_get_vec3(&stages->air_velocity, lane), &nearby,
                            stages->drag_rate[lane], stages->h[lane]);
             AsParcel parcel = as_get_parcel(lanes, lane);
-            as_meet_bodies(parts, &step, motion->ends_s[lane], &parcel,
+            as_meet_bodies(parts, &step, clocks->ends_s[lane], &parcel,
                            &contacts.cells[contacts.homes[lane]]);
             change += (parcel.time_left > 0.0f) - (lanes->time_left[lane] > 0.0f);
             as_set_outcome(lanes, lane, &parcel);
@@ -392,17 +396,18 @@ __attribute__((noinline)) static int step_among_bodies(const AsTileConstants *re
     }
     Stages stages;
     Motion motion;
+    Clocks clocks;
     Starts starts;
     note_starts(lanes, &starts);
     for (int lane = 0; lane < padded; lane++) {
         const uint32_t tag = lane < count ? contacts.tags[contacts.homes[lane]] : 0;
-        motion.ends_s[lane] = as_flight_end_s(&c->flight, &c->batch, as_tag_index(tag));
-        motion.starts_s[lane] = as_clock_of(motion.ends_s[lane], lanes->time_left[lane]);
+        clocks.ends_s[lane] = as_flight_end_s(&c->flight, &c->batch, as_tag_index(tag));
+        clocks.starts_s[lane] = as_clock_of(clocks.ends_s[lane], lanes->time_left[lane]);
     }
-    find_air_among_bodies(c, lanes, &stages, &motion, padded);
+    find_air_among_bodies(c, &clocks, lanes, &stages, &motion, padded);
     const int flying = advance(c, lanes, &stages, padded);
-    return flying +
-           stop_at_bodies(&c->flight.parts, &starts, &stages, &motion, lanes, count, contacts);
+    return flying + stop_at_bodies(&c->flight.parts, &clocks, &starts, &stages, &motion, lanes,
+                                   count, contacts);
 }
 
 int AS_FOR_SIMD(as_sub_step_lanes)(const AsTileConstants *restrict c, AsParcelLanes *restrict lanes,
