@@ -209,8 +209,8 @@ static void write_plan_summary(const Result *result, FILE *stream) {
     (void)fprintf(stream, INDENT "%s %% of that is within %g µm ± %g %%, %s %% under, %s %% over\n",
                   percent(film->within).text, spec->target_um, spec->tolerance_percent,
                   percent(film->under).text, percent(film->over).text);
-    if (result->why_incomplete) {
-        (void)fputs("Verdict     none, as the check is incomplete\n", stream);
+    if (check->why_no_verdict) {
+        (void)fprintf(stream, "Verdict     none, as %s\n", check->why_no_verdict);
     } else {
         (void)fprintf(stream,
                       "Verdict     the plan %s: %g %% of the reachable surface must be within\n",

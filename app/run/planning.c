@@ -34,18 +34,11 @@ static bool is_in_the_way(const AsScene *scene, int can, const struct Neutral *n
                       neutral->value);
 }
 
-// With `file` as the can's path, or with none if that is NULL.
-static AsScene *load_again(const AsScene *scene, int can, const char *file, AsError *error) {
-    Assignment own[COUNT_OF(neutrals) + 1] = {
-        assignment_of(scene, can, "path", file ? file : "none")};
-    int own_count = 1;
-    for (const struct Neutral *at = neutrals; file && at < neutrals + COUNT_OF(neutrals); at++) {
-        if (is_in_the_way(scene, can, at)) {
-            own[own_count++] = assignment_of(scene, can, at->key, at->value);
-        }
-    }
+// The scene with more overrides.
+static AsScene *load_again(const AsScene *scene, const Assignment *more, int more_count,
+                           AsError *error) {
     AsSceneSource source = scene->source;
-    const int count = source.override_count + own_count;
+    const int count = source.override_count + more_count;
     const char **overrides = (const char **)calloc((size_t)count, sizeof *overrides);
     if (!overrides) {
         as_fail(error, AS_FAILED, "out of memory");
@@ -53,7 +46,7 @@ static AsScene *load_again(const AsScene *scene, int can, const char *file, AsEr
     }
     for (int i = 0; i < count; i++) {
         overrides[i] =
-            i < source.override_count ? source.overrides[i] : own[i - source.override_count].text;
+            i < source.override_count ? source.overrides[i] : more[i - source.override_count].text;
     }
     source.overrides = overrides;
     source.override_count = count;
@@ -61,6 +54,27 @@ static AsScene *load_again(const AsScene *scene, int can, const char *file, AsEr
     AsScene *again = as_scene_load(&source, error);
     free((void *)overrides);
     return again;
+}
+
+static AsScene *load_for_check(const AsScene *scene, const Plan *plan, const char *file,
+                               AsError *error) {
+    const int can = plan->job.can;
+    Assignment more[COUNT_OF(neutrals) + 2] = {assignment_of(scene, can, "path", file)};
+    int count = 1;
+    for (const struct Neutral *at = neutrals; at < neutrals + COUNT_OF(neutrals); at++) {
+        if (is_in_the_way(scene, can, at)) {
+            more[count++] = assignment_of(scene, can, at->key, at->value);
+        }
+    }
+    if (plan->check_rate != scene->def.cans[can].rate) {
+        more[count++] = assignment_of(scene, can, "rate", text_from_real(plan->check_rate).text);
+    }
+    AsScene *checking = load_again(scene, more, count, error);
+    if (checking) { // these have shaped the plan
+        warnings_drop(&checking->warnings, "so standoff is ignored");
+        warnings_drop(&checking->warnings, "ignores its raster keys");
+    }
+    return checking;
 }
 
 static bool write_plan(const Plan *plan, const char *name, AsError *error) {
@@ -88,16 +102,13 @@ bool planning_run(Planning *planning, const AsScene *scene, const char *can_name
     if (can == AS_NO_CAN || !check_name(file, error) || !outputs_check(outputs, scene, error)) {
         return false;
     }
-    planning->pathless = load_again(scene, can, NULL, error);
+    const Assignment no_path = assignment_of(scene, can, "path", "none");
+    planning->pathless = load_again(scene, &no_path, 1, error);
     if (!planning->pathless || !plan_make(&planning->plan, planning->pathless, can, error) ||
         !write_plan(&planning->plan, file, error)) {
         return false;
     }
-    planning->checking = load_again(scene, can, file, error);
-    if (planning->checking) { // these have shaped the plan
-        warnings_drop(&planning->checking->warnings, "so standoff is ignored");
-        warnings_drop(&planning->checking->warnings, "ignores its raster keys");
-    }
+    planning->checking = load_for_check(scene, &planning->plan, file, error);
     return planning->checking != NULL;
 }
 

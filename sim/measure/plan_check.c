@@ -4,6 +4,7 @@
 #include "sim/measure/film_stats.h"
 #include "sim/scene/gauge/part_gauge.h"
 
+#define MOST_NOISE 0.5 // of the tolerance
 #define NOTABLE_SHARE 0.0005
 
 typedef struct Checking {
@@ -36,8 +37,16 @@ bool plan_check(const PlanNotes *notes, const AsScene *scene, AsSim *sim, bool i
     paint.noise_share = as_sim_noise_share(
         sim, true, 1e-3 * sqrt(checking.sums.area / (double)checking.sums.count));
     check->readings = readings_finish(&checking.sums, paint);
+    const FilmSpec *spec = &scene->film;
+    const double parcel_um = check->readings.parcel_um;
+    if (!ok || !is_complete) {
+        check->why_no_verdict = "the check is incomplete";
+    } else if (sqrt(parcel_um * spec->target_um) >
+               MOST_NOISE * spec->target_um * spec->tolerance_percent / 100) {
+        check->why_no_verdict = "the check is too noisy for this tolerance; raise rate or gauge_mm";
+    }
     check->is_good =
-        ok && is_complete && 100 * check->readings.film.within >= scene->film.within_percent;
+        !check->why_no_verdict && 100 * check->readings.film.within >= spec->within_percent;
     return ok;
 }
 
@@ -75,7 +84,9 @@ void warnings_check_plan(Warnings *warnings, const PlanNotes *notes, const PlanC
                          const AsScene *scene) {
     warn_of_reach(warnings, notes->aiming, check);
     const FilmRange *film = &check->readings.film;
-    if (!check->is_good && 100 * film->within < scene->film.within_percent) {
+    if (check->why_no_verdict) {
+        warnings_add(warnings, "there is no verdict on the plan, as %s", check->why_no_verdict);
+    } else if (!check->is_good) {
         warnings_add(
             warnings,
             "the plan fails: %.1f %% of the reachable surface is within the specification, "

@@ -17,13 +17,14 @@ typedef struct PlanNotes {
 } PlanNotes;
 
 typedef struct PlanCheck {
-    double area_m2[REACHES];   // of the measured surface
-    AsVector example[REACHES]; // a place on it
-    Readings readings;         // of what can be reached
+    double area_m2[REACHES];    // of the measured surface
+    AsVector example[REACHES];  // a place on it
+    Readings readings;          // of what can be reached
+    const char *why_no_verdict; // NULL if there is one
     bool is_good;
 } PlanCheck;
 
-// A run that is not complete proves nothing, so its plan is never good.
+// A run that is incomplete or too noisy proves nothing, so its plan is never good.
 bool plan_check(const PlanNotes *notes, const AsScene *scene, AsSim *sim, bool is_complete,
                 PlanCheck *check, AsError *error);
 

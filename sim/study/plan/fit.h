@@ -1,7 +1,8 @@
 // Fits the dwells of a set of passes to the specification, within bounds, with NLopt's L-BFGS.
 //
-// What is minimised is, near enough, the share of the area that is out of specification, plus a little for paint and for changes of
-// speed. That has many hollows, so a fit starts with a smooth stand-in for it, and sharpens that.
+// What is minimised is, near enough, the share of the area that is out of specification, plus a
+// little for paint and for changes of speed. That has many hollows, so a fit starts with a smooth
+// stand-in for it, and sharpens that.
 #pragma once
 
 #include "sim/study/plan/forecast.h"

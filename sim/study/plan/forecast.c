@@ -21,12 +21,13 @@ bool forecast_start(Forecast *forecast, const Survey *survey, const FilmSpec *sp
     if (!all) {
         return false;
     }
-    *forecast = (Forecast){.survey = survey,
-                           .film_um = all,
-                           .base_um = all + count,
-                           .um_per_mm3 = all + 2 * count,
-                           .scratch = all + 3 * count,
-                           .own_weight = OWN_WEIGHT * fmin(pow(spec->tolerance_percent / 20, 3), 1)};
+    *forecast =
+        (Forecast){.survey = survey,
+                   .film_um = all,
+                   .base_um = all + count,
+                   .um_per_mm3 = all + 2 * count,
+                   .scratch = all + 3 * count,
+                   .own_weight = OWN_WEIGHT * fmin(pow(spec->tolerance_percent / 20, 3), 1)};
     for (size_t i = 0; i < count; i++) {
         forecast->scratch[i] = survey->spots.at[i].area;
     }
@@ -52,8 +53,9 @@ void forecast_update(const Forecast *forecast, const Passes *passes, const Piece
         }
     }
     for (size_t i = 0; i < count; i++) {
-        forecast->film_um[i] = forecast->base_um[i] +
-                               forecast->um_per_mm3[i] * forecast_sum_round(forecast, i, solids_mm3);
+        forecast->film_um[i] =
+            forecast->base_um[i] +
+            forecast->um_per_mm3[i] * forecast_sum_round(forecast, i, solids_mm3);
     }
 }
 

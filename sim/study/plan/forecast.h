@@ -1,5 +1,5 @@
-// The film that a set of dwells is expected to give each spot: the sum of the footprints, each times
-// its dwell. Hits are few, so those on a spot's neighbours count too.
+// The film that a set of dwells is expected to give each spot: the sum of the footprints, each
+// times its dwell. Hits are few, so those on a spot's neighbours count too.
 #pragma once
 
 #include "sim/study/plan/rehearsal.h"

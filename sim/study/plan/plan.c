@@ -11,7 +11,8 @@
 #define FORECAST_DOUBT_PERCENT 5 // by which noise may make a first forecast too gloomy
 #define OFTEN_FLAT_OUT 0.3       // of the time spent spraying
 #define WORTH_TOUCHING_UP 0.99   // a forecast under this
-#define LONGEST_TRIED_OUT_S 100  // a longer cycle is run only once, as the check
+#define SHORT_CHECK_PARCELS 2e6
+#define LONGEST_TRIED_OUT_S 100 // a longer cycle is run only once, as the check
 
 static bool check_job(const AsScene *scene, int can, AsError *error) {
     if (scene->film.target_um == 0) {
@@ -123,6 +124,23 @@ static bool make_drafts(Plan *plan, AsError *error) {
     return !is_tried_out || (plan_draft_correct(draft, job, error) && check_sprays(plan, error));
 }
 
+// The figures take noise out, so a long check can do with twice as much as `auto` allows. More
+// would leave the verdict to chance.
+static bool choose_check_rate(Plan *plan, AsError *error) {
+    const PlanJob *job = &plan->job;
+    double auto_rate = 0;
+    const Rehearsal rehearsal = {job->scene, job->can, &job->survey, &plan->draft.route, 0, 0};
+    if (!rehearse_rate(&rehearsal, &auto_rate, error)) {
+        return false;
+    }
+    const double given = job->scene->def.cans[job->can].rate;
+    const double wanted =
+        given == AS_AUTO ? SHORT_CHECK_PARCELS / route_spraying_s(&plan->draft.route) : given;
+    plan->check_rate =
+        given == AS_AUTO && wanted >= auto_rate ? AS_AUTO : fmax(ceil(wanted), ceil(auto_rate / 4));
+    return true;
+}
+
 static PlanNotes notes_of(const Plan *plan) {
     const PlanDraft *draft = &plan->draft;
     PlanNotes notes = {.aiming = &plan->job.survey.aiming,
@@ -151,7 +169,7 @@ bool plan_make(Plan *plan, const AsScene *scene, int can, AsError *error) {
     const bool ok = check_job(scene, can, error) && survey_make(&job->survey, scene, can, error) &&
                     (forecast_start(&job->forecast, &job->survey, &scene->film) ||
                      as_fail(error, AS_FAILED, "out of memory")) &&
-                    make_drafts(plan, error);
+                    make_drafts(plan, error) && choose_check_rate(plan, error);
     if (ok) {
         plan->notes = notes_of(plan);
     }

@@ -8,8 +8,9 @@
 
 typedef struct Plan {
     PlanJob job;
-    PlanDraft draft; // the best
-    PlanNotes notes; // for the run that checks it
+    PlanDraft draft;   // the best
+    PlanNotes notes;   // for the run that checks it
+    double check_rate; // the can's rate in that run, which may be AS_AUTO
 } Plan;
 
 // The scene must outlive the plan. Free it after a failure too.

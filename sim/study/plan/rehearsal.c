@@ -68,57 +68,59 @@ static void merge_hits(Footprint *footprint, double mm3_s, uint32_t *hits) {
     }
 }
 
-// `tally` may be NULL. The caller destroys the simulation.
-static AsSim *run(const Rehearsal *rehearsal, AsSimDef def, Tally *tally, AsError *error) {
+// The scene with the route as the can's path, and with the other cans unless its hits are recorded.
+static AsSim *create(const Rehearsal *rehearsal, double rate, bool record_hits, AsError *error) {
+    AsSimDef def = rehearsal->scene->def;
+    AsCanDef cans[AS_MAX_CANS];
+    memcpy(cans, def.cans, (size_t)def.can_count * sizeof *cans);
+    AsCanDef *can = &cans[rehearsal->can];
+    can->rate = rate;
+    can->stop_s = INFINITY;
+    can->max_particles = rate == AS_AUTO ? can->max_particles : 0;
+    def.cans = record_hits ? can : cans;
+    def.can_count = record_hits ? 1 : def.can_count;
+    def.record_hits = record_hits;
     def.seed = rehearsal->seed;
-    def.record_hits = tally != NULL;
     def.runs = false; // paint on parts stays in place anyway
     def.paper.resolution = 1;
-    AsSim *sim = as_sim_create(&def, error);
+    AsSim *sim = route_give_to_can(rehearsal->route, &def.paper, can, error)
+                     ? as_sim_create(&def, error)
+                     : NULL;
+    free((void *)can->path);
+    free((void *)can->path_roll_deg);
+    if (!sim) {
+        error->can = record_hits && error->can == 0 ? rehearsal->can : error->can;
+        scene_locate_error(rehearsal->scene, error);
+    }
+    return sim;
+}
+
+// `tally` may be NULL.
+static bool run_to_end(const Rehearsal *rehearsal, AsSim *sim, Tally *tally, AsError *error) {
     const AsTaskProgress progress = rehearsal->scene->source.progress;
     const char *task = tally ? "measuring the footprints" : "trying the plan out";
-    bool ok = sim != NULL;
+    const double last_frame = as_sim_stop_time(sim) * AS_FRAMES_PER_SECOND;
+    bool ok = true;
     while (ok && !as_sim_is_finished(sim)) {
-        const double time_s = (double)as_sim_info(sim).frame / AS_FRAMES_PER_SECOND;
-        task_report(progress, task, fmin(time_s / as_sim_stop_time(sim), 0.99));
-        as_sim_skip(sim,
-                    (uint64_t)fmax((as_sim_stop_time(sim) - time_s) * AS_FRAMES_PER_SECOND - 1, 0));
+        const double frame = (double)as_sim_info(sim).frame;
+        task_report(progress, task, fmin(frame / last_frame, 0.99));
+        as_sim_skip(sim, (uint64_t)fmax(last_frame - frame - 1, 0));
         ok = as_sim_step(sim, error) && (!tally || as_sim_hits(sim, note_hit, tally, error));
     }
     task_report(progress, task, 1);
-    if (!ok) {
-        as_sim_destroy(sim);
-        scene_locate_error(rehearsal->scene, error);
-    }
-    return ok ? sim : NULL;
+    return ok;
 }
 
-static void free_path(const AsCanDef *can) {
-    free((void *)can->path);
-    free((void *)can->path_roll_deg);
-}
-
-static bool run_alone(const Rehearsal *rehearsal, Tally *tally, double *parcel_mm3,
-                      AsError *error) {
-    AsSimDef def = rehearsal->scene->def;
-    AsCanDef can = def.cans[rehearsal->can];
-    can.start_s = 0;
-    can.stop_s = INFINITY;
-    can.rate = tally->rate;
-    can.max_particles = 0;
-    def.cans = &can;
-    def.can_count = 1;
-    def.first_frame = 0;
-    const bool has_path = route_give_to_can(rehearsal->route, &def.paper, &can, error);
-    AsSim *sim = has_path ? run(rehearsal, def, tally, error) : NULL;
-    free_path(&can);
-    if (!sim) {
-        return false;
+static bool tally_hits(const Rehearsal *rehearsal, Tally *tally, double *parcel_mm3,
+                       AsError *error) {
+    AsSim *sim = create(rehearsal, tally->rate, true, error);
+    const bool ok = sim && run_to_end(rehearsal, sim, tally, error);
+    if (ok) {
+        const AsTotals totals = as_sim_totals(sim);
+        *parcel_mm3 = totals.solids_emitted_mm3 / (double)totals.particles.emitted;
     }
-    const AsTotals totals = as_sim_totals(sim);
-    *parcel_mm3 = totals.solids_emitted_mm3 / (double)totals.particles.emitted;
     as_sim_destroy(sim);
-    return true;
+    return ok;
 }
 
 bool rehearse_footprints(const Rehearsal *rehearsal, Piece *pieces, AsError *error) {
@@ -134,7 +136,7 @@ bool rehearse_footprints(const Rehearsal *rehearsal, Piece *pieces, AsError *err
         tally.spell_count += route->at[i].sprays;
     }
     tally.rate = rehearsal->parcels / sprayed_s;
-    const bool ok = (!tally.has_memory || run_alone(rehearsal, &tally, &parcel_mm3, error)) &&
+    const bool ok = (!tally.has_memory || tally_hits(rehearsal, &tally, &parcel_mm3, error)) &&
                     (tally.has_memory || as_fail(error, AS_FAILED, "out of memory"));
     for (size_t i = 0; ok && i < tally.spell_count; i++) {
         const Waypoint *leg = tally.spells[i].leg;
@@ -146,16 +148,18 @@ bool rehearse_footprints(const Rehearsal *rehearsal, Piece *pieces, AsError *err
 }
 
 bool rehearse_film(const Rehearsal *rehearsal, double *film_um, AsError *error) {
-    const AsScene *scene = rehearsal->scene;
-    AsSimDef def = scene->def;
-    AsCanDef cans[AS_MAX_CANS];
-    def.cans = memcpy(cans, def.cans, (size_t)def.can_count * sizeof *cans);
-    cans[rehearsal->can].rate = rehearsal->parcels / route_spraying_s(rehearsal->route);
-    const bool has_path =
-        route_give_to_can(rehearsal->route, &def.paper, &cans[rehearsal->can], error);
-    AsSim *sim = has_path ? run(rehearsal, def, NULL, error) : NULL;
-    free_path(&cans[rehearsal->can]);
-    const bool ok = sim && survey_read_film(rehearsal->survey, scene, sim, film_um, error);
+    AsSim *sim =
+        create(rehearsal, rehearsal->parcels / route_spraying_s(rehearsal->route), false, error);
+    const bool ok = sim && run_to_end(rehearsal, sim, NULL, error) &&
+                    survey_read_film(rehearsal->survey, rehearsal->scene, sim, film_um, error);
+    as_sim_destroy(sim);
+    return ok;
+}
+
+bool rehearse_rate(const Rehearsal *rehearsal, double *rate, AsError *error) {
+    AsSim *sim = create(rehearsal, AS_AUTO, false, error);
+    const bool ok = sim != NULL;
+    *rate = ok ? as_sim_can_state(sim, rehearsal->can).rate : 0;
     as_sim_destroy(sim);
     return ok;
 }

@@ -42,3 +42,6 @@ bool rehearse_footprints(const Rehearsal *rehearsal, Piece *pieces, AsError *err
 
 // With the whole scene, as an ordinary run would go.
 bool rehearse_film(const Rehearsal *rehearsal, double *film_um, AsError *error);
+
+// What `auto` would choose as the can's rate. Nothing is run.
+bool rehearse_rate(const Rehearsal *rehearsal, double *rate, AsError *error);

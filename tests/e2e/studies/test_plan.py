@@ -92,8 +92,8 @@ position = 0.06 0 0.008
 position = -0.02 0 0.3
 stop_s = 0.3
 """)
-    stats, said = plan(program, "--can", "gun", *sets("film.within_percent=90"))
-    assert stats["plan"]["good"]
+    stats, said = plan(program, "--can", "gun", *sets("can.gun.rate=100"))
+    assert stats["plan"]["good"] and stats["cans"]["gun"]["rate"] > 1e4
     assert stats["plan"]["hidden"] == pytest.approx(1 / 6, abs=0.01)
     assert re.search(r"1[67]\.\d % of the measured surface is out of reach, as at 0\.0[45]", said)
     assert stats["job"]["spec"]["within"] < 0.85
@@ -107,6 +107,11 @@ def test_a_plan_that_fails_is_written_but_never_called_good(program: Program) ->
                for warning in stats["warnings"])
     assert "The plan does not pass" in (program.folder / "plan.html").read_text()
     assert_within_limits(program.folder / "plan.csv", 0.15, 20)
+
+
+def test_a_check_that_is_too_noisy_gives_no_verdict(program: Program) -> None:
+    stats, said = plan(program, *sets("can.gun.max_particles=300", "can.gun.rate=1e3"), status=3)
+    assert not stats["plan"]["good"] and "Verdict     none, as the check is too noisy" in said
 
 
 @pytest.mark.parametrize("flags, words", [
