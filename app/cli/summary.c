@@ -202,7 +202,7 @@ static void write_plan_summary(const Result *result, FILE *stream) {
     const FilmSpec *spec = &result->scene->film;
     const FilmRange *film = &check->readings.film;
     (void)fprintf(stream, "Plan        %d pass%s, %s mm apart; the nozzle sprays at %s to %s m/s\n",
-                  plan->passes, plan->passes == 1 ? "" : "es", figure(1000 * plan->spacing, 3).text,
+                  plan->passes, plan->passes == 1 ? "" : "es", figure(1000 * plan->spacing, 2).text,
                   figure(plan->slowest, 2).text, figure(plan->fastest, 2).text);
     (void)fprintf(stream, INDENT "%s %% of the measured surface can be reached\n",
                   percent(plan_check_share(check, REACHED)).text);

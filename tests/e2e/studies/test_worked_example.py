@@ -29,8 +29,8 @@ def assert_quoted(page: str, phrase: str, actual: float) -> None:
     assert abs(actual - float(shown)) <= 0.01 * actual + rounding, phrase
 
 
-def run_commands(page: str, program: Program, quoting: list[bool]) -> None:
-    """`quoting` says which blocks of commands the page follows with their output."""
+def run_commands(page: str, program: Program, quoting: list[bool]) -> str:
+    """`quoting` says which blocks the page follows with their output. Gives the last one's."""
     env = program.env | {"PATH": f"{program.path.parent}:{program.env['PATH']}"}
     blocks = re.findall(r"```sh\n(.*?)```(?:\n\n```text\n(.*?)```)?", page, re.DOTALL)
     assert [bool(quoted) for _, quoted in blocks] == quoting
@@ -42,6 +42,7 @@ def run_commands(page: str, program: Program, quoting: list[bool]) -> None:
         assert ("warning" in done.stderr) == ("paint runs" in done.stderr) == runs
         if quoted:
             assert_same_but_for_noise(done.stdout, quoted)
+    return done.stdout
 
 
 def assert_is_the_measured_gun(page: str, gun: str, program: Program) -> None:
@@ -57,10 +58,16 @@ def assert_is_the_measured_gun(page: str, gun: str, program: Program) -> None:
 
 def test_worked_example(program: Program, repository: Path) -> None:
     if program.is_sanitized:
-        pytest.skip("sprays a million parcels; test_brush covers the code")
+        pytest.skip("sprays millions of parcels; test_brush and test_plan cover the code")
     page = (repository / "docs/worked-example.md").read_text(encoding="utf-8")
     shutil.copytree(repository / "docs/examples/gun", program.folder, dirs_exist_ok=True)
-    run_commands(page, program, [False])
+    summary = run_commands(page, program, [False, False])
+    ending = re.findall(r"```text\n(.*?)```", page, re.DOTALL)[0]
+    assert_same_but_for_noise(summary[summary.index("Plan  "):], ending)
+    assert_quoted(page, "N g of paint", float(re.findall(r"(\S+) g used", summary)[0]))
+    times = np.loadtxt(program.folder / "lid.csv", delimiter=",", skiprows=1)[:, 0]
+    assert_quoted(page, "a cycle of N s", times[-1])
+    assert "The plan passes" in (program.folder / "lid.html").read_text()
 
     quoted = re.findall(r"```ini\n(.*?)```", page, re.DOTALL)[0]
     fitted = (program.folder / "gun.ini").read_text()
