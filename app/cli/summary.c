@@ -149,9 +149,9 @@ static void write_part_summary(const Result *result, int index, FILE *stream) {
                   figure(part->info.area_m2, 3).text, figure(part->gauge_mm, 2).text);
     (void)fprintf(stream, INDENT "%" PRIu64 " triangles, %s\n", part->info.triangles,
                   part->info.closed ? "solid" : "open: not solid, so both sides take paint");
-    if (part->measured_m2 < 0.999 * part->info.area_m2) {
+    if (part->readings.area_m2 < 0.999 * part->info.area_m2) {
         (void)fprintf(stream, INDENT "measured on %s m² of it\n",
-                      figure(part->measured_m2, 3).text);
+                      figure(part->readings.area_m2, 3).text);
     }
     if (part->has_sides) {
         write_readings("front", &result->scene->film, &part->front, stream);

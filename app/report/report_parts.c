@@ -115,7 +115,7 @@ static void write_region(FILE *page, const PartRegion *region, const PartArea *a
     }
     if (*limits) {
         html_element(page, "p", NULL, "The film is measured on %s m²: the surface that%s.",
-                     figure(stats->measured_m2, 3).text, limits);
+                     figure(stats->readings.area_m2, 3).text, limits);
     }
 }
 

@@ -22,13 +22,16 @@ def crowned_sheet(width: float, length: float, crown: float, cuts: int) -> list[
 
 
 def cylinder(radius: float, height: float, sides: int) -> list[Face]:
-    low, high = ([(radius * math.sin(math.tau * k / sides), y,
-                   radius * math.cos(math.tau * k / sides)) for k in range(sides)]
-                 for y in (-height / 2, height / 2))
+    def ring(y: float) -> Face:
+        return [(radius * math.sin(math.tau * k / sides), y,
+                 radius * math.cos(math.tau * k / sides)) for k in range(sides)]
+
+    low, high = ring(-height / 2), ring(height / 2)
     return [low[::-1], high] + [[low[k - 1], low[k], high[k], high[k - 1]] for k in range(sides)]
 
 
-def blocks(cuts: Sequence[Sequence[float]], is_solid: Callable[[int, int, int], bool]) -> list[Face]:
+def blocks(cuts: Sequence[Sequence[float]],
+           is_solid: Callable[[int, int, int], bool]) -> list[Face]:
     """The outside of some cells of a grid, whose planes are given for each axis."""
     cells = {cell for cell in product(*(range(len(along) - 1) for along in cuts))
              if is_solid(*cell)}

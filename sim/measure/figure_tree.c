@@ -112,8 +112,8 @@ static json_t *part_json(const FilmSpec *spec, const PartStats *part) {
         json_pack("{sb sI}", "closed", closed, "triangles", (json_int_t)part->info.triangles),
         {"area_m2", part->info.area_m2}, {"cell_mm", 1000 * part->info.cell_size},
         {"solids_mm3", part->solids_mm3}, {"transfer_efficiency", part->transfer_efficiency});
-    json_t *gauge =
-        WITH_FIELDS(json_object(), {"gauge_mm", part->gauge_mm}, {"area_m2", part->measured_m2});
+    json_t *gauge = WITH_FIELDS(json_object(), {"gauge_mm", part->gauge_mm},
+                                {"area_m2", part->readings.area_m2});
     object = with(object, "gauge", with_readings(gauge, spec, &part->readings));
     const WetStats *wet = &part->readings.wet;
     object = with(object, "sags_at", wet->run_mm2 > 0 ? point_json(wet->run_at) : json_null());

@@ -53,7 +53,6 @@ bool part_stats_measure(const AsScene *scene, AsSim *sim, int part, PartStats *s
         as_sim_noise_share(sim, true, 1e-3 * sqrt(sides.both.area / (double)sides.both.count));
     stats->info = area.info;
     stats->has_sides = !area.info.closed && isnan(scene->parts[part].region.facing.x);
-    stats->measured_m2 = 1e-6 * sides.both.area;
     stats->gauge_mm = part_gauge_mm(&scene->film, &stats->info);
     stats->readings = readings_finish(&sides.both, paint);
     stats->front = sides.back.count > 0 ? readings_finish(&sides.front, paint) : stats->readings;

@@ -6,7 +6,7 @@
 
 typedef struct PartStats {
     AsPartInfo info;
-    double gauge_mm, measured_m2;
+    double gauge_mm;
     Readings readings;
     Readings front, back; // a closed part has only a front
     bool has_sides; // that are told apart: it is open, and film_facing has not chosen its face

@@ -48,13 +48,13 @@ typedef struct Setting {
     bool above_min;     // min itself is not allowed
     bool is_direction;  // a vector that may not be zero
     bool word_for_each; // `word` may also stand for one of several numbers, as in `2 auto`
+    bool is_share;      // may be written as a percentage, with the sign
     const char *word;   // may be written for word_value, as `never` is for infinity
     double word_value;
     const char *other_word; // for other_value; it is never written back
     double other_value;
     const char *const *built_in; // words that stand in for a file, then NULL; see setting_built_in
     const char *replaces;        // a key that is worked out from this one, unless this is `word`
-    bool is_share;               // may be written as a percentage, with the sign
     const char *const *choices;  // in the enum's order, then NULL
     const char *unit;
     const char *help;

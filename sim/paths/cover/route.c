@@ -12,7 +12,7 @@ typedef struct Joining {
     Route *route;
     const Passes *passes;
     const Space *space;
-    double step;
+    const Layout *layout;
     Corners way;
 } Joining;
 
@@ -74,7 +74,7 @@ static bool add_link(Joining *joining, GunPose to, AsError *error) {
     for (size_t i = 1; i < way->count; i++) {
         const double line = sqrt(squared_distance(way->at[i - 1], way->at[i])) + 1e-12;
         const int legs =
-            (int)ceil(fmax(line / joining->step / 2, line / length * turn / LINK_STEP_RAD));
+            (int)ceil(fmax(line / joining->layout->step / 2, line / length * turn / LINK_STEP_RAD));
         for (int leg = 1; leg <= legs - (i + 1 == way->count); leg++) {
             const double share = (double)leg / legs;
             const GunPose pose = {
@@ -95,7 +95,8 @@ static int find_lead(const Joining *joining, Run run, GunPose lead[LEAD_STEPS]) 
     const GunPose *before = run.from < run.to ? end - 1 : end + 1;
     const AsVector heading =
         as_vector_unit(as_vector_sub(end->nozzle, before->nozzle), (AsVector){0});
-    const double step = fmax(joining->step, sqrt(squared_distance(end->nozzle, before->nozzle)));
+    const double step =
+        fmax(joining->layout->step, sqrt(squared_distance(end->nozzle, before->nozzle)));
     int count = 0;
     for (; count < LEAD_STEPS; count++) {
         lead[count] =
@@ -138,8 +139,9 @@ static Run take_nearest(const Joining *joining, Run *runs, size_t count) {
     const Route *route = joining->route;
     size_t best = 0;
     double least = INFINITY;
-    for (size_t i = 0; route->count > 0 && i < 2 * count; i++) {
-        const GunPose *end = &route->at[route->count - 1].pose;
+    const GunPose home = {.nozzle = joining->layout->home};
+    const GunPose *end = route->count > 0 ? &route->at[route->count - 1].pose : &home;
+    for (size_t i = 0; i < 2 * count; i++) {
         const GunPose *start = &joining->passes->poses[i % 2 ? runs[i / 2].to : runs[i / 2].from];
         const double cost =
             sqrt(squared_distance(end->nozzle, start->nozzle)) +
@@ -153,7 +155,7 @@ static Run take_nearest(const Joining *joining, Run *runs, size_t count) {
 }
 
 bool route_join(Route *route, const Passes *passes, const double *dwells_s, const Space *space,
-                double step, AsError *error) {
+                const Layout *layout, AsError *error) {
     Run *runs = calloc(passes->count + 1, sizeof *runs);
     if (!runs) {
         return as_fail(error, AS_FAILED, "out of memory");
@@ -173,7 +175,7 @@ bool route_join(Route *route, const Passes *passes, const double *dwells_s, cons
         count += run.from < run.to;
     }
     route->count = 0;
-    Joining joining = {route, passes, space, step, {0}};
+    Joining joining = {route, passes, space, layout, {0}};
     bool ok = true;
     for (; ok && count > 0; count--) {
         ok = add_run(&joining, take_nearest(&joining, runs, count), error);

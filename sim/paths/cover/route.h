@@ -33,9 +33,9 @@ typedef struct Route {
 // NOLINTEND(bugprone-macro-parentheses)
 
 // Replaces the route, which starts as zero and whose `at` the caller frees. Passes that never spray
-// are left out. `step` is the layout's. It is not timed yet.
+// are left out. It is not timed yet.
 bool route_join(Route *route, const Passes *passes, const double *dwells_s, const Space *space,
-                double step, AsError *error);
+                const Layout *layout, AsError *error);
 
 // Gives each leg its dwell, or more where the machine cannot go so fast. NULL is no dwells at all.
 void route_time(Route *route, const double *dwells_s, const MachineLimits *machine);

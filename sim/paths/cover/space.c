@@ -58,8 +58,8 @@ static void lay_grid(Space *space) {
     }
     const AsVector extent = as_vector_sub(high, low);
     double nodes = INFINITY, margin = 0;
-    for (double step = space->clearance / 2; nodes > MOST_NODES; step *= 1.1) {
-        space->step = step;
+    for (int tries = 0; nodes > MOST_NODES; tries++) {
+        const double step = space->step = space->clearance / 2 * pow(1.1, tries);
         margin = POSE_ROOM * space->clearance + step;
         nodes = 1;
         for (int axis = 0; axis < 3; axis++) {

@@ -1,8 +1,7 @@
 #include "sim/scene/can/by_volume.h"
 
 #include "sim/base/error.h"
-
-#include <math.h>
+#include "sim/def/flow.h"
 
 // Also if an override has since gone over to mass: that does not make a gun a spray can.
 static bool was_ever_set(const ConfigSection *section, const char *key) {
@@ -34,9 +33,7 @@ bool by_volume_apply(ByVolume given, ConfigSection *section, AsCanDef *can, AsEr
         can->solids = liquid * solids_kg_m3 / (solids_kg_m3 + solvent_kg_m3);
     }
     if (given.flow_ml_min > 0) {
-        const double ml_per_g = 1000 * (can->solids / can->solids_density +
-                                        fmax(liquid - can->solids, 0) / can->solvent_density);
-        can->flow_g_s = given.flow_ml_min / 60 / ml_per_g;
+        can->flow_g_s = given.flow_ml_min / 60 / as_ml_per_g(can);
     }
     return true;
 }

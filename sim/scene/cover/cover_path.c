@@ -39,7 +39,7 @@ bool cover_lay_passes(Passes *passes, const Survey *survey, const Layout *layout
 
 // The speed is that of the place aimed at, so that a curved surface gets the film of a flat one.
 static double *even_dwells(const Passes *passes, const Tracing *tracing) {
-    double *dwells_s = calloc(passes->pose_count, sizeof *dwells_s);
+    double *dwells_s = calloc(passes->pose_count + 1, sizeof *dwells_s);
     for (size_t i = 0; dwells_s && i + 1 < passes->pose_count; i++) {
         const double length =
             sqrt(squared_distance(gun_target(&passes->poses[i], tracing->standoff),
@@ -85,8 +85,7 @@ static bool join_and_time(AsScene *scene, int can, const Survey *survey, const P
         return as_fail(error, AS_FAILED, "out of memory");
     }
     Route route = {0};
-    bool ok =
-        route_join(&route, passes, dwells_s, &survey->aiming.space, survey->layout.step, error);
+    bool ok = route_join(&route, passes, dwells_s, &survey->aiming.space, &survey->layout, error);
     if (ok) {
         route_time(&route, dwells_s, &own->machine);
         warn_of_shortfalls(scene, can, survey, &route, dwells_s);

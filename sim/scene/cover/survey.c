@@ -130,7 +130,8 @@ static Layout layout_for(const AsCanDef *def, const SceneCan *own) {
                                                               : own->raster.spacing,
                     .wide = wide,
                     .narrow = width_at(own->tracing.standoff, def->cone_deg),
-                    .angle_deg = own->raster.angle_deg};
+                    .angle_deg = own->raster.angle_deg,
+                    .home = def->position};
 }
 
 static bool find_reach(Survey *survey, const SceneCan *own, AsError *error) {

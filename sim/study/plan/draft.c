@@ -39,7 +39,7 @@ static bool join(PlanDraft *draft, const PlanJob *job, size_t first_pass, AsErro
     passes.at += first_pass;
     passes.count -= first_pass;
     return route_join(&draft->route, &passes, draft->dwells_s, &job->survey.aiming.space,
-                      draft->layout.step, error);
+                      &draft->layout, error);
 }
 
 static double pieces_in(const Route *route) {
