@@ -63,10 +63,11 @@ def test_worked_example(program: Program, repository: Path) -> None:
     shutil.copytree(repository / "docs/examples/gun", program.folder, dirs_exist_ok=True)
     summary = run_commands(page, program, [False, False])
     ending = re.findall(r"```text\n(.*?)```", page, re.DOTALL)[0]
-    assert_same_but_for_noise(summary[summary.index("Plan  "):], ending)
+    assert_same_but_for_noise("\n".join(summary.splitlines()[-4:]), ending)
+    assert re.findall(r"\d+ passes, \d+ mm apart", summary)[0] in page
     assert_quoted(page, "N g of paint", float(re.findall(r"(\S+) g used", summary)[0]))
     times = np.loadtxt(program.folder / "lid.csv", delimiter=",", skiprows=1)[:, 0]
-    assert_quoted(page, "a cycle of N s", times[-1])
+    assert_quoted(page, "a cycle of about N s", times[-1])
     assert "The plan passes" in (program.folder / "lid.html").read_text()
 
     quoted = re.findall(r"```ini\n(.*?)```", page, re.DOTALL)[0]
