@@ -14,7 +14,8 @@ static const struct Neutral {
 } neutrals[] = {
     {"path_speed", "auto"},  {"path_format", "auto"},   {"path_units", "auto"},
     {"path_angles", "auto"}, {"path_position", "auto"}, {"path_rotation_deg", "0 0 0"},
-    {"path_tool_axis", "z"}, {"path_trigger", "auto"},  {"roll_deg", "0"},
+    {"path_tool_axis", "z"}, {"path_trigger", "auto"},  {"path_on_surface", "off"},
+    {"roll_deg", "0"},
 };
 
 typedef struct Assignment {

@@ -7,6 +7,7 @@
 
 #include <math.h>
 
+#define TOUCHING 0.005
 #define NEARLY_BARE 0.02 // of the mean film on the whole part
 
 // Looking for nozzles inside a part tests every triangle, so a large part gets fewer looks.
@@ -108,6 +109,27 @@ static void check_nozzle(Warnings *warnings, const AsScene *scene, int index,
     }
 }
 
+// As a robot's program does whose tool point is the place that is sprayed.
+static void check_path_keeps_off(Warnings *warnings, const AsScene *scene, const AsSim *sim,
+                                 int can) {
+    const AsCanDef *def = &scene->def.cans[can];
+    int spraying = 0, touching = 0;
+    for (int look = 0; scene->cans[can].path_kind == PATH_TABLE && look < MOST_LOOKS; look++) {
+        AsVector at;
+        double time_s = 0;
+        if (sprays_at(def, scene->def.parts, (look + 0.5) / MOST_LOOKS, &at, &time_s)) {
+            spraying++;
+            touching += as_sim_clearance(sim, at, TOUCHING) < TOUCHING;
+        }
+    }
+    if (10 * touching > spraying) {
+        warnings_add(warnings,
+                     "can %s sprays from within %g mm of a surface; if its path's points are the "
+                     "places aimed at, set path_on_surface = on and a standoff",
+                     scene->cans[can].name, 1000 * TOUCHING);
+    }
+}
+
 static void check_box(Warnings *warnings, const AsScene *scene, const PartArea *area) {
     if (!isinf(scene->parts[area->part].region.size.x) &&
         as_vector_same(area->low, area->info.low) && as_vector_same(area->high, area->info.high)) {
@@ -131,6 +153,9 @@ static void check_cells(Warnings *warnings, const AsScene *scene, const PartArea
 }
 
 void warnings_check_placement(Warnings *warnings, const AsScene *scene, AsSim *sim) {
+    for (int can = 0; scene->def.part_count > 0 && can < scene->def.can_count; can++) {
+        check_path_keeps_off(warnings, scene, sim, can);
+    }
     for (int part = 0; part < scene->def.part_count; part++) {
         if (scene->def.paper.enabled) {
             check_wall(warnings, scene, part);

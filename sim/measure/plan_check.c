@@ -16,7 +16,7 @@ typedef struct Checking {
 static void add_reading(void *context, const PartReading *reading) {
     Checking *checking = context;
     PlanCheck *check = checking->check;
-    const Reach reach = aim_reach(checking->aiming, reading->middle, reading->normal);
+    const Reach reach = aim_reach(checking->aiming, reading->outside, reading->normal);
     check->area_m2[reach] += 1e-6 * reading->area_mm2;
     check->example[reach] = reading->middle;
     if (reach == REACHED) {
@@ -89,9 +89,9 @@ void warnings_check_plan(Warnings *warnings, const PlanNotes *notes, const PlanC
     } else if (!check->is_good) {
         warnings_add(
             warnings,
-            "the plan fails: %.1f %% of the reachable surface is within the specification, "
+            "the plan fails: %.2f %% of the reachable surface is within the specification, "
             "and within_percent asks for %g %%; %s",
-            floor(1000 * film->within) / 10, scene->film.within_percent,
+            floor(10000 * film->within) / 100, scene->film.within_percent,
             notes->is_strained
                 ? "the machine is often at its limits, so lower the flow, or raise "
                   "max_speed, max_acceleration and max_turn_deg_s"

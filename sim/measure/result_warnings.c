@@ -59,10 +59,10 @@ void warnings_check_runs(Warnings *warnings, const FilmSpec *spec, const WetStat
 void warnings_check_sag(Warnings *warnings, const WetStats *wet, const char *part) {
     if (wet->run_mm2 > 0) {
         warnings_add(warnings,
-                     "the paint would sag on %.2g cm² of part %s, most at %.3f %.3f %.3f, where it "
+                     "the paint would sag on %.*f cm² of part %s, most at %.3f %.3f %.3f, where it "
                      "would slide %.0f mm; spray thinner coats, or let each dry",
-                     wet->run_mm2 / 100, part, wet->run_at.x, wet->run_at.y, wet->run_at.z,
-                     wet->most.run_mm);
+                     wet->run_mm2 < 100 ? 2 : 0, wet->run_mm2 / 100, part, wet->run_at.x,
+                     wet->run_at.y, wet->run_at.z, wet->most.run_mm);
     }
 }
 

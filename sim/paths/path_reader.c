@@ -22,6 +22,14 @@ static bool roll_with_tool(PathJob *job, AsError *error) {
     return true;
 }
 
+static void stand_off(const PathJob *job) {
+    for (AsPathRow *row = job->rows; row < job->rows + job->count; row++) {
+        row->position =
+            as_vector_mix(row->position, 1, as_vector_unit(row->direction, row->direction),
+                          -job->settings->standoff);
+    }
+}
+
 static bool read_rows(PathJob *job, TableFile *lines, AsError *error) {
     const PathFormat format = job->settings->format;
     const bool is_gcode =
@@ -44,7 +52,9 @@ bool path_read(FILE *stream, const char *file, const PathSettings *settings,
         free(job.flows_g_s);
         return blame_origin((Origin){file, lines.line}, error);
     }
-    if (!job.uses_standoff && settings->standoff != DEFAULT_TRACING.standoff) {
+    if (!job.uses_standoff && settings->is_on_surface) {
+        stand_off(&job);
+    } else if (!job.uses_standoff && settings->standoff != DEFAULT_TRACING.standoff) {
         warnings_add(warnings, "%s says where the nozzle is, so standoff is ignored",
                      input_name_to_show(file));
     }

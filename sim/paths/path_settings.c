@@ -24,7 +24,7 @@ bool path_is_placed(const PathSettings *settings) {
 bool path_settings_same(const PathSettings *a, const PathSettings *b) {
     return a->format == b->format && a->units == b->units && a->angles == b->angles &&
            a->tool_axis == b->tool_axis && a->trigger == b->trigger && a->speed == b->speed &&
-           a->standoff == b->standoff &&
+           a->standoff == b->standoff && a->is_on_surface == b->is_on_surface &&
            (as_vector_same(a->position, b->position) ||
             (isnan(a->position.x) && isnan(b->position.x))) &&
            as_vector_same(a->rotation_deg, b->rotation_deg);

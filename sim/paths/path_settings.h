@@ -75,7 +75,9 @@ typedef struct PathSettings {
     AsVector position;     // of the file's origin; NaN is automatic
     AsVector rotation_deg; // as a part's
     double speed;          // in place of the file's; 0 is none
+    bool may_be_left_over; // that speed is a config's, and so perhaps meant for another path
     double standoff;       // for a file whose points lie on the surface
+    bool is_on_surface;    // its points do, whatever its format
 } PathSettings;
 
 #define DEFAULT_PATH_SETTINGS                                                                      \

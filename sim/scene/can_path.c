@@ -155,6 +155,8 @@ static void settle_speed(SceneCan *own, const ConfigSection *section) {
     own->path.speed =
         own->path_kind == PATH_TABLE && has_printed_speed(section) ? 0 : own->path.speed;
     own->tracing.speed = own->path.speed > 0 ? own->path.speed : DEFAULT_TRACING.speed;
+    own->path.may_be_left_over =
+        own->path.speed > 0 && config_entry(section, "path_speed")->origin.file;
     own->path.standoff = own->tracing.standoff;
 }
 

@@ -130,6 +130,8 @@ static const Setting can[] = {
      .help = "Turns it about that origin, as rotation_deg turns a part"},
     {IN_CAN("path_tool_axis", VALUE_CHOICE, path.tool_axis), .choices = tool_axis_names,
      .help = "The axis of a robot's tool along which it sprays"},
+    {IN_CAN("path_on_surface", VALUE_SWITCH, path.is_on_surface),
+     .help = "Whether its points are those aimed at, so that the nozzle is a standoff back"},
     {IN_CAN("path_trigger", VALUE_CHOICE, path.trigger), .choices = trigger_rule_names,
      .help = "What works the trigger in G-code"},
     {IN_CAN("raster_center", VALUE_SIZE, raster.center), A_PLACE,

@@ -83,6 +83,29 @@ TEST(a_nozzle_stands_off_along_the_normal) {
     }
 }
 
+TEST(a_tool_point_may_lie_on_the_surface) {
+    const AsCanDef *can =
+        path_load("x,y,z,w,p,r,speed,Gun\n100,0,50,0,90,0,600,OFF\n200,0,0,180,0,0,600,ON",
+                  "path_on_surface = on\nstandoff = 0.25\npath_units = mm");
+    assert_near(can->path[0].position, (AsVector){-0.15, 0, 0.05}, 1e-12);
+    assert_near(can->path[1].position, (AsVector){0.2, 0, 0.25}, 1e-12);
+    assert_true(!can->path[0].trigger && can->path[1].trigger);
+    assert_string_equal(path_warnings(), "");
+}
+
+TEST(a_universal_robots_log_is_read_by_its_headings) {
+    const AsCanDef *can = path_load(
+        "timestamp actual_TCP_pose_0 actual_TCP_pose_1 actual_TCP_pose_2 actual_TCP_pose_3 "
+        "actual_TCP_pose_4 actual_TCP_pose_5 bits\n1000 0.1 0.2 0.3 3.14159265 0 0 1\n1000.5 0 0 1 "
+        "0 0 0 0",
+        "path_format = rotvec");
+    assert_near(can->path->position, (AsVector){0.1, 0.2, 0.3}, 0);
+    assert_near(can->path->direction, (AsVector){0, 0, -1}, 1e-6);
+    assert_close(can->path[1].time_s, 0.5, 0);
+    assert_non_null(
+        strstr(path_warnings(), "no column named trigger, so the can sprays all the way"));
+}
+
 TEST(speeds_become_times) {
     CASES({"x,y,z,speed\n0,0,1,.1\n.1,0,1,.2\n.1,.4,1,0", "start_s = 2"},
           {"x,y,z,Speed (mm/s)\n0,0,1,100\n.1,0,1,200\n.1,.4,1,", "start_s = 2"},
@@ -177,6 +200,7 @@ TEST(what_is_ambiguous_is_refused_with_its_setting) {
         {"x,y,z,speed (knots)\n0,0,1,1", "", "expected its unit to be m/s"},
         {"x,y,z,speed\n0,0,1,0\n1,0,1,1", "", ":3: the can has no speed"},
         {"x,y,z,speed\n0,0,1,-1", "", ":2: column speed: got -1"},
+        {"time,p0,p1,p2,p3,p4,p5\n9,0,0,1,0,0,0", "path_format = rotvec", "x"},
         {"Zeit,x,y,z\n0,0,0,1", "", "set path_speed"},
         {"t,x,y,z,flow\n0,0,0,1,1", "", ":2: the flow has no unit"},
         {"t,x,y,z,flow_g_s\n0,0,0,1,-1", "", ":2: column flow_g_s: got -1"},
@@ -192,6 +216,8 @@ int main(void) {
         cmocka_unit_test(every_kind_of_table_gives_the_same_poses),
         cmocka_unit_test(the_tool_axis_and_the_roll_turn_the_spray),
         cmocka_unit_test(a_nozzle_stands_off_along_the_normal),
+        cmocka_unit_test(a_tool_point_may_lie_on_the_surface),
+        cmocka_unit_test(a_universal_robots_log_is_read_by_its_headings),
         cmocka_unit_test(speeds_become_times),
         cmocka_unit_test(path_speed_keeps_waits_and_jumps),
         cmocka_unit_test(dates_keep_their_nanoseconds),

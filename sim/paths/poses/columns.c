@@ -46,6 +46,7 @@ static const struct {
     {POSE_X, .names = "tx px posx tcpx"},
     {POSE_Y, .names = "ty py posy tcpy"},
     {POSE_Z, .names = "tz pz posz tcpz"},
+    {POSE_TRIGGER, .names = "gun gunon spray sprayon valve"},
     {POSE_SPEED, .names = "v vel velocity tcpspeed"},
     {POSE_SPEED, .names = "f feed feedrate", .needs_unit = true}, // often by the minute
     {POSE_DX, .names = "dirx directionx aimx"},
@@ -145,7 +146,21 @@ static Heading read_log_time(const char *text) {
     return heading;
 }
 
+// Universal Robots' logs number the parts of a pose.
+static Heading read_pose_part(const char *number) {
+    const int part = strlen(number) == 1 ? *number - '0' : -1;
+    if (part < 0 || part > 5) {
+        return (Heading){.column = NO_COLUMN};
+    }
+    return part < 3 ? (Heading){MATCH_LIKELY, POSE_X + part, UNIT_M, 0}
+                    : (Heading){MATCH_LIKELY, POSE_RX + part - 3, UNIT_RAD, 0};
+}
+
 static Heading read_heading(const char *text) {
+    static const char pose_prefix[] = "actual_TCP_pose_";
+    if (text_starts_with(text, pose_prefix)) {
+        return read_pose_part(text + strlen(pose_prefix));
+    }
     if (isdigit((unsigned char)text[*text == '-'])) { // all rows are tried, and most hold numbers
         return (Heading){.column = NO_COLUMN};
     }

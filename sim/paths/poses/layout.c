@@ -339,7 +339,11 @@ bool pose_layout_find(TableFile *file, const PathSettings *settings, PoseLayout 
         const bool has_names =
             table_has(&layout->header, POSE_X) || table_has(&layout->header, POSE_Y);
         const bool is_tum = file->splits_at_spaces && first.numbers == 8 && first.width == 8;
-        if (!first.separator || (has_names && settings->format == FORMAT_AUTO)) {
+        // Of the bare formats only TUM has times, so they would be taken for x.
+        const bool has_times = table_has(&layout->header, POSE_TIME) &&
+                               layout->header.field_count == first.width &&
+                               settings->format != FORMAT_TUM && settings->format != FORMAT_AUTO;
+        if (!first.separator || has_times || (has_names && settings->format == FORMAT_AUTO)) {
             return false;
         }
         if (settings->format == FORMAT_AUTO && !is_tum) {

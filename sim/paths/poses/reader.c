@@ -304,6 +304,15 @@ bool poses_read(PathJob *job, TableFile *file, AsError *error) {
                      "%s has no times or speeds, so it is run at %g m/s; set path_speed", name,
                      DEFAULT_TRACING.speed);
     }
+    if (table_has(header, POSE_TIME) && job->settings->may_be_left_over) {
+        warnings_add(job->warnings,
+                     "%s is run at the config's %g m/s; for its own times, set path_speed = auto",
+                     name, job->settings->speed);
+    }
+    if (!table_has(header, POSE_TRIGGER) && !table_has(header, POSE_FLOW) && *header->ignored) {
+        warnings_add(job->warnings, "%s has no column named trigger, so the can sprays all the way",
+                     name);
+    }
     job->uses_standoff = reader.layout.turn == TURN_NORMAL;
     return check_assumed_units(&reader, error);
 }

@@ -7,13 +7,15 @@
 #define MOST_SPOTS 30000
 #define FEWEST_SPOTS 1000
 #define CREASED_FLATNESS 0.95 // as of two equal facets 36 degrees apart
-#define LIFT_PITCHES 0.2      // the middle of a bent reading lies a little inside the surface
+#define LIFT_PITCHES 0.2      // so that a line of sight clears the facets round its start
 
 #define CLEARANCE_SHARE 0.25 // of the standoff
 #define MOST_CLEARANCE_SHARE 0.8
 #define PASSES_IN_A_PATTERN 3.5
 #define NARROWEST_DEG 10 // gusts spread any spray this far
 #define WIDEST_DEG 90    // and what leaves at more comes in too flat to count
+#define MOST_STANDOFF 2
+#define MOST_SPACING 10 // patterns
 #define MOST_PIECES 10000
 
 typedef struct Gathering {
@@ -22,6 +24,20 @@ typedef struct Gathering {
     const PartGauge *gauge;
     int first_spot, *cell_spots; // of the part in hand
 } Gathering;
+
+static double width_at(double standoff, double angle_deg) {
+    return 2 * standoff * tan(fmin(fmax(angle_deg, NARROWEST_DEG), WIDEST_DEG) * AS_PI / 360);
+}
+
+static Layout layout_for(const AsCanDef *def, const SceneCan *own) {
+    const double wide = width_at(own->tracing.standoff, fmax(def->fan_deg, def->cone_deg));
+    return (Layout){.spacing = own->raster.spacing == AS_AUTO ? wide / PASSES_IN_A_PATTERN
+                                                              : own->raster.spacing,
+                    .wide = wide,
+                    .narrow = width_at(own->tracing.standoff, def->cone_deg),
+                    .angle_deg = own->raster.angle_deg,
+                    .home = def->position};
+}
 
 static bool check_settings(const AsScene *scene, int can, AsError *error) {
     const SceneCan *own = &scene->cans[can];
@@ -36,6 +52,17 @@ static bool check_settings(const AsScene *scene, int can, AsError *error) {
                              scene->def.parts[part].spin_rpm != 0 ? "spin_rpm" : "path",
                              "path = cover and --plan need parts that stand still");
         }
+    }
+    if (own->tracing.standoff > MOST_STANDOFF) {
+        return as_refuse(error, "can", can, "standoff",
+                         "got %g, expected up to %d to cover parts; it is in metres",
+                         own->tracing.standoff, MOST_STANDOFF);
+    }
+    const double widest = MOST_SPACING * layout_for(&scene->def.cans[can], own).wide;
+    if (own->raster.spacing > widest) {
+        return as_refuse(error, "can", can, "raster_spacing",
+                         "got %g, expected up to %.2g for a spray of this width; it is in metres",
+                         own->raster.spacing, widest);
     }
     return own->machine.clearance <= MOST_CLEARANCE_SHARE * own->tracing.standoff ||
            as_refuse(error, "can", can, "clearance",
@@ -60,7 +87,7 @@ static void add_spot(void *context, const PartReading *reading) {
     gathering->has_memory &= AS_MAKE_ROOM(spots->at, spots->room, spots->count + 1);
     if (gathering->has_memory) {
         spots->at[spots->count++] =
-            (Spot){reading->middle, reading->normal, 1e-6 * reading->area_mm2,
+            (Spot){reading->outside, reading->normal, 1e-6 * reading->area_mm2,
                    reading->flatness < CREASED_FLATNESS};
     }
 }
@@ -118,20 +145,6 @@ static bool choose_gauge(Survey *survey, const AsScene *scene, double *area_m2, 
     survey->gauge.gauge_mm = fmax(fmax(wanted_mm, side_mm / sqrt(MOST_SPOTS)), finest_mm);
     survey->spots.pitch = survey->gauge.gauge_mm / 1000;
     return true;
-}
-
-static double width_at(double standoff, double angle_deg) {
-    return 2 * standoff * tan(fmin(fmax(angle_deg, NARROWEST_DEG), WIDEST_DEG) * AS_PI / 360);
-}
-
-static Layout layout_for(const AsCanDef *def, const SceneCan *own) {
-    const double wide = width_at(own->tracing.standoff, fmax(def->fan_deg, def->cone_deg));
-    return (Layout){.spacing = own->raster.spacing == AS_AUTO ? wide / PASSES_IN_A_PATTERN
-                                                              : own->raster.spacing,
-                    .wide = wide,
-                    .narrow = width_at(own->tracing.standoff, def->cone_deg),
-                    .angle_deg = own->raster.angle_deg,
-                    .home = def->position};
 }
 
 static bool find_reach(Survey *survey, const SceneCan *own, AsError *error) {

@@ -26,6 +26,7 @@ typedef struct Pool {
     Place place;
     double area, film;
     AsVector middle, normal;
+    double height; // of each facet's plane over the origin
     AsWetness wetness;
     double joined_area, joined_film; // of the slivers that it has taken in
     const struct Pool *joined;
@@ -107,6 +108,7 @@ static void add_facet(void *context, const AsFacet *facet) {
     pool->wetness = wetness_with(pool->wetness, facet->wetness, facet->area_m2);
     pool->middle = as_vector_mix(pool->middle, 1, facet_middle(facet), facet->area_m2);
     pool->normal = as_vector_mix(pool->normal, 1, facet->normal, facet->area_m2);
+    pool->height += facet->area_m2 * as_vector_dot(facet_middle(facet), facet->normal);
     if (2 * gauge->used > gauge->slot_count) {
         grow(gauge);
     }
@@ -208,15 +210,28 @@ static double film_of(const Pool *pool) {
     return (pool->film + pool->joined_film) / (pool->area + pool->joined_area);
 }
 
+// The middle of a convex pool lies inside the solid, below its facets' planes. Going out along the
+// mean normal until it is level with them on average reaches the surface, or just beyond.
+static PartReading reading_of(const Pool *pool) {
+    const AsVector middle = as_vector_mix(pool->middle, 1 / pool->area, pool->middle, 0);
+    const AsVector normal = as_vector_unit(pool->normal, as_axis(2));
+    const double flatness = as_vector_length(pool->normal) / pool->area;
+    const double depth = pool->height / pool->area / flatness - as_vector_dot(middle, normal);
+    return (PartReading){.film_um = film_of(pool),
+                         .area_mm2 = 1e6 * (pool->area + pool->joined_area),
+                         .middle = middle,
+                         .normal = normal,
+                         .back = pool->place.back,
+                         .wetness = wetness_with((AsWetness){0}, pool->wetness, 1 / pool->area),
+                         .flatness = flatness,
+                         .outside = as_vector_mix(middle, 1, normal, fmax(depth, 0))};
+}
+
 void part_gauge_visit(const PartGauge *gauge, PartReadingVisitor *visit, void *context) {
     for (const Pool *pool = gauge->slots; pool < gauge->slots + gauge->slot_count; pool++) {
         if (pool->key != 0 && !pool->joined) {
-            visit(context,
-                  &(PartReading){film_of(pool), 1e6 * (pool->area + pool->joined_area),
-                                 as_vector_mix(pool->middle, 1 / pool->area, pool->middle, 0),
-                                 as_vector_unit(pool->normal, as_axis(2)), pool->place.back,
-                                 wetness_with((AsWetness){0}, pool->wetness, 1 / pool->area),
-                                 as_vector_length(pool->normal) / pool->area});
+            const PartReading reading = reading_of(pool);
+            visit(context, &reading);
         }
     }
 }

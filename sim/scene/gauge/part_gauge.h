@@ -11,7 +11,8 @@ typedef struct PartReading {
     AsVector middle, normal;
     bool back;
     AsWetness wetness;
-    double flatness; // the length of its mean normal: 1 if it is flat
+    double flatness;  // the length of its mean normal: 1 if it is flat
+    AsVector outside; // its middle, moved out of the solid if it bulges
 } PartReading;
 
 typedef void PartReadingVisitor(void *context, const PartReading *reading);

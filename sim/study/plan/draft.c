@@ -175,7 +175,9 @@ static bool allow_for_efficiency(PlanDraft *draft, const PlanJob *job, AsError *
         most_mm3_s = fmax(most_mm3_s, footprint_mm3_s(&draft->pieces[i].footprint));
     }
     if (most_mm3_s == 0) {
-        as_fail(error, AS_BAD_INPUT, "no paint lands from %g m; lower it, or the wind",
+        as_fail(error, AS_BAD_INPUT,
+                "no paint lands on the measured surface from %g m; if the part lies in the wall, "
+                "move it out or set [paper] enabled = off, and otherwise lower this or the wind",
                 job->survey.aiming.standoff);
         return blame_setting(&job->scene->config->cans[job->can], "standoff", error);
     }

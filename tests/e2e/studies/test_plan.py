@@ -109,6 +109,26 @@ def test_a_plan_that_fails_is_written_but_never_called_good(program: Program) ->
     assert_within_limits(program.folder / "plan.csv", 0.15, 20)
 
 
+def test_a_thin_rod_can_be_reached_all_round_with_a_wide_gauge(program: Program) -> None:
+    angles = np.linspace(0, 2 * np.pi, 24, endpoint=False)
+    points = [f"v {0.004 * np.sin(a)} {y} {0.004 * np.cos(a)}" for a in angles for y in (0, 0.08)]
+    sides = [f"f {k + 1} {(k + 2) % 48 + 1} {(k + 2) % 48 + 2} {k + 2}" for k in range(0, 48, 2)]
+    ends = ["f " + " ".join(map(str, ring)) for ring in (range(47, 0, -2), range(2, 49, 2))]
+    program.write("panel.obj", "\n".join(points + sides + ends))
+    stats, _ = plan(program, *sets("part.panel.film_facing=any", "part.panel.cell_mm=auto",
+                                   "can.gun.flow_g_s=1"))
+    assert stats["plan"]["reachable"] == 1 and stats["plan"]["within"] > 0.95
+
+
+def test_a_path_that_is_likely_misused_brings_a_warning(program: Program) -> None:
+    program.write("on.csv", "t,x,y,z\n0,-0.05,0,0.006\n0.1,0.05,0,0.006\n")
+    program.write("panel.ini", PANEL + "path_speed = 0.4\n")
+    said = program.run(*FLAGS, "--frames=1", *sets("can.gun.path=on.csv")).stderr
+    assert "set path_on_surface = on" in said and "set path_speed = auto" in said
+    meant = sets("can.gun.path=on.csv", "can.gun.path_on_surface=on", "can.gun.path_speed=0.3")
+    assert "warning" not in program.run(*FLAGS, "--frames=0", *meant).stderr
+
+
 def test_a_check_that_is_too_noisy_gives_no_verdict(program: Program) -> None:
     stats, said = plan(program, *sets("can.gun.max_particles=300", "can.gun.rate=1e3"), status=3)
     assert not stats["plan"]["good"] and "Verdict     none, as the check is too noisy" in said
@@ -117,6 +137,8 @@ def test_a_check_that_is_too_noisy_gives_no_verdict(program: Program) -> None:
 @pytest.mark.parametrize("flags, words", [
     (sets("film.target_um=none"), "target_um: --plan needs the dry film"),
     (sets("film.target_um=1e6"), "over a plan's limit of 60"),
+    (sets("can.gun.standoff=150"), "standoff: got 150, expected up to 2"),
+    (sets("can.gun.raster_spacing=50"), "raster_spacing: got 50, expected up to 1.2"),
     (sets("can.other"), "--plan is for one can, so choose it with --can NAME; the cans are gun"),
     ([*sets("can.other"), "--can", "gun"], "stop_s: --plan needs a scene that ends"),
     (sets("part.panel.role=mask"), "there is no part to cover"),
