@@ -96,8 +96,8 @@ TEST(a_tool_point_may_lie_on_the_surface) {
 TEST(a_universal_robots_log_is_read_by_its_headings) {
     const AsCanDef *can = path_load(
         "timestamp actual_TCP_pose_0 actual_TCP_pose_1 actual_TCP_pose_2 actual_TCP_pose_3 "
-        "actual_TCP_pose_4 actual_TCP_pose_5 bits\n1000 0.1 0.2 0.3 3.14159265 0 0 1\n1000.5 0 0 1 "
-        "0 0 0 0",
+        "actual_TCP_pose_4 actual_TCP_pose_5 bits\n"
+        "1000 0.1 0.2 0.3 3.14159265 0 0 1\n1000.5 0 0 1 3 0 0 0",
         "path_format = rotvec");
     assert_near(can->path->position, (AsVector){0.1, 0.2, 0.3}, 0);
     assert_near(can->path->direction, (AsVector){0, 0, -1}, 1e-6);
@@ -200,7 +200,7 @@ TEST(what_is_ambiguous_is_refused_with_its_setting) {
         {"x,y,z,speed (knots)\n0,0,1,1", "", "expected its unit to be m/s"},
         {"x,y,z,speed\n0,0,1,0\n1,0,1,1", "", ":3: the can has no speed"},
         {"x,y,z,speed\n0,0,1,-1", "", ":2: column speed: got -1"},
-        {"time,p0,p1,p2,p3,p4,p5\n9,0,0,1,0,0,0", "path_format = rotvec", "x"},
+        {"time,p0,p1,p2,p3,p4,p5\n9,0,0,1,0,0,0", "path_format = rotvec", "has no column x"},
         {"Zeit,x,y,z\n0,0,0,1", "", "set path_speed"},
         {"t,x,y,z,flow\n0,0,0,1,1", "", ":2: the flow has no unit"},
         {"t,x,y,z,flow_g_s\n0,0,0,1,-1", "", ":2: column flow_g_s: got -1"},
