@@ -112,7 +112,9 @@ def test_override_names_a_path_from_the_working_folder(program: Program) -> None
 def test_mistyped_column_is_named(program: Program) -> None:
     program.write("config.ini", SCENE)
     program.write("path.csv", CLEAN.replace("trigger", "triger"))
-    assert program.stats("--frames", "1")["warnings"] == ["path.csv: ignoring the columns triger"]
+    assert program.stats("--frames", "1")["warnings"] == [
+        "path.csv: ignoring the columns triger",
+        "path.csv has no column named trigger, so the can sprays all the way"]
 
 
 @pytest.mark.parametrize("path, message", [
