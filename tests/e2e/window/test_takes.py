@@ -180,9 +180,10 @@ def test_edits_replay_when_they_were_made(program: Program, display: str) -> Non
     stencil = Image.new("L", (8, 8), 255)
     stencil.paste(0, (0, 0, 4, 8))
     stencil.save(program.folder / "half.png")
-    can = "[can.a]\nrate = 6000\nposition = 0 0.2 0.2\n"
+    # Wet, it would drip if the machine is slow, and go on dripping in the replay after the end.
+    can = "[can.a]\nrate = 6000\nposition = 0 0.2 0.2\ndry_s = 0\n"
     edits = ["stencil = half.png\n" + can, "[air]\nwind = 0.4 0 0\n" + can + "cone_deg = 40\n",
-             "[can.b]\nrate = 3000\ncolor = blue\n", ""]
+             "[can.b]\nrate = 3000\ncolor = blue\ndry_s = 0\n", ""]
     with open_window(program, display, BLANK + can, *RECORD) as window:
         for number, edit in enumerate(edits):
             paint(window, 250 + 25 * number)
