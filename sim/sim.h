@@ -206,6 +206,7 @@ typedef enum AsPartRole {
 
 // A mesh that catches paint and turns the air; the spray model only. It may be open, thin or
 // non-manifold, and have cracks, repeated faces and solids that overlap. Its arrays are copied.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): fields keep their order
 typedef struct AsPartDef {
     const float *vertices; // x, y and z of each, from `position`
     size_t vertex_count;
