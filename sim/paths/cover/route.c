@@ -2,6 +2,7 @@
 
 #include "sim/base/array.h"
 #include "sim/base/error.h"
+#include "sim/def/motion.h"
 
 #define LEAD_STEPS 4    // straight on before and after a pass, in which the gun gets up to speed
 #define RUN_UP_PIECES 4 // that are kept for the same purpose, of those that do not spray
@@ -36,23 +37,16 @@ static bool add(Route *route, GunPose pose, size_t piece) {
     return true;
 }
 
-static double cosine_of_half_turn(Quaternion a, Quaternion b) {
-    return fmin(a.w * b.w + a.x * b.x + a.y * b.y + a.z * b.z, 1);
+// Along its axis, and as long as its angle in radians.
+static AsVector turn_between(Orientation from, Orientation to) {
+    return as_turn_between(quaternion_from_orientation(from, (Quaternion){0}),
+                           quaternion_from_orientation(to, (Quaternion){0}));
 }
 
-static double turn_between(Orientation from, Orientation to) {
-    const Quaternion first = quaternion_from_orientation(from, (Quaternion){0});
-    return 2 * acos(cosine_of_half_turn(first, quaternion_from_orientation(to, first)));
-}
-
-static Orientation orientation_between(Orientation from, Orientation to, double share) {
-    const Quaternion a = quaternion_from_orientation(from, (Quaternion){0});
-    const Quaternion b = quaternion_from_orientation(to, a);
-    const double half_turn = fmax(acos(cosine_of_half_turn(a, b)), 1e-6);
-    const double of_a = sin((1 - share) * half_turn), of_b = sin(share * half_turn);
-    return orientation_from_quaternion(
-        (Quaternion){a.w * of_a + b.w * of_b, a.x * of_a + b.x * of_b, a.y * of_a + b.y * of_b,
-                     a.z * of_a + b.z * of_b});
+static Orientation turned_by(Orientation from, AsVector turn, double share) {
+    const Quaternion part =
+        quaternion_about(as_vector_unit(turn, turn), share * as_vector_length(turn) * 180 / AS_PI);
+    return (Orientation){quaternion_turn(part, from.aim), quaternion_turn(part, from.fan)};
 }
 
 // From the route's end to just before `to`, turning evenly on the way.
@@ -63,23 +57,22 @@ static bool add_link(Joining *joining, GunPose to, AsError *error) {
         return false;
     }
     const Orientation over = {to.orientation.aim, as_vector_sub((AsVector){0}, to.orientation.fan)};
-    const bool turns_over =
-        turn_between(from.orientation, over) < turn_between(from.orientation, to.orientation);
-    const Orientation last = turns_over ? over : to.orientation;
-    const double turn = turn_between(from.orientation, last);
+    const AsVector to_over = turn_between(from.orientation, over);
+    const AsVector to_same = turn_between(from.orientation, to.orientation);
+    const AsVector turn = as_vector_length(to_over) < as_vector_length(to_same) ? to_over : to_same;
     double length = 1e-12, passed = 0;
     for (size_t i = 1; i < way->count; i++) {
         length += sqrt(squared_distance(way->at[i - 1], way->at[i]));
     }
     for (size_t i = 1; i < way->count; i++) {
         const double line = sqrt(squared_distance(way->at[i - 1], way->at[i])) + 1e-12;
-        const int legs =
-            (int)ceil(fmax(line / joining->layout->step / 2, line / length * turn / LINK_STEP_RAD));
+        const int legs = (int)ceil(fmax(line / joining->layout->step / 2,
+                                        line / length * as_vector_length(turn) / LINK_STEP_RAD));
         for (int leg = 1; leg <= legs - (i + 1 == way->count); leg++) {
             const double share = (double)leg / legs;
             const GunPose pose = {
                 as_vector_mix(way->at[i - 1], 1 - share, way->at[i], share),
-                orientation_between(from.orientation, last, (passed + share * line) / length)};
+                turned_by(from.orientation, turn, (passed + share * line) / length)};
             if (!add(joining->route, pose, NO_PIECE)) {
                 return as_fail(error, AS_FAILED, "out of memory");
             }
@@ -222,7 +215,8 @@ void route_time(Route *route, const double *dwells_s, const MachineLimits *machi
     for (Waypoint *leg = first; leg <= last; leg++) {
         const double dwell_s = dwells_s && leg->piece != NO_PIECE ? dwells_s[leg->piece] : 0;
         const double turn_deg =
-            turn_between(leg->pose.orientation, leg[1].pose.orientation) * 180 / AS_PI;
+            as_vector_length(turn_between(leg->pose.orientation, leg[1].pose.orientation)) * 180 /
+            AS_PI;
         leg->sprays = dwell_s > 0;
         leg->duration_s = fmax(fmax(dwell_s, turn_deg / machine->turn_deg_s), 1e-4);
         slow_to(leg, machine->speed);
