@@ -17,7 +17,14 @@ typedef struct AsScene AsScene;
 typedef struct AsTaskProgress {
     void (*report)(void *context, const char *task, double done); // may be NULL
     void *context;
+    bool (*must_stop)(void *context); // asked often during a study, which then fails; may be NULL
 } AsTaskProgress;
+
+typedef struct AsFile {
+    const char *name;
+    const void *bytes;
+    size_t size;
+} AsFile;
 
 // Leave out what you do not need. The scene keeps its own copies of the texts.
 typedef struct AsSceneSource {
@@ -28,6 +35,10 @@ typedef struct AsSceneSource {
     int override_count;
     const AsScene *earlier;  // its meshes are shared, and not read again, if they are unchanged
     AsTaskProgress progress; // of reading meshes, and later of preparing them for a run
+
+    // Read in place of the files on disk that have these names. They must outlive the scene.
+    const AsFile *files;
+    int file_count;
 } AsSceneSource;
 
 // An error names the file, line and key at fault, in the command line's words.
@@ -36,6 +47,8 @@ void as_scene_destroy(AsScene *scene); // takes NULL
 
 // These last as long as the scene. Each text is NULL past the last one.
 const AsSimDef *as_scene_def(const AsScene *scene); // for as_sim_create; without timed changes
+const AsSceneSource *as_scene_source(const AsScene *scene);  // with the config's `bytes`
+const char *as_scene_file(const AsScene *scene, int number); // each that it has read, as opened
 const char *as_scene_can_name(const AsScene *scene, int can);
 const char *as_scene_part_name(const AsScene *scene, int part);
 const char *as_scene_warning(const AsScene *scene, int number);

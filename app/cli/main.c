@@ -135,7 +135,7 @@ static int use_scene(const Options *options, const char *config, OpenedTake *ope
     const AsSceneSource source = {.file = config,
                                   .overrides = (const char *const *)options->overrides,
                                   .override_count = options->override_count,
-                                  .progress = {progress_report_task, &progress}};
+                                  .progress = {progress_report_task, &progress, NULL}};
     AsError error;
     if (options->command == COMMAND_SWEEP) {
         const SweepDef def = {&options->sweep, &source, options->frames, &options->outputs};

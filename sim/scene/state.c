@@ -90,6 +90,14 @@ const AsSimDef *as_scene_def(const AsScene *scene) {
     return &scene->def;
 }
 
+const AsSceneSource *as_scene_source(const AsScene *scene) {
+    return &scene->source;
+}
+
+const char *as_scene_file(const AsScene *scene, int number) {
+    return number >= 0 && number < scene->file_count ? scene->files[number] : NULL;
+}
+
 const char *as_scene_can_name(const AsScene *scene, int can) {
     return can >= 0 && can < scene->def.can_count ? scene->cans[can].name : NULL;
 }
