@@ -16,6 +16,7 @@ add_subdirectory(render)
 add_subdirectory(app)
 
 include(cmake/SharedLibrary.cmake)
+add_subdirectory(app/python)
 include(cmake/Install.cmake)
 
 if(AEROSOL_TESTS)

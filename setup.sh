@@ -7,7 +7,7 @@ build_packages=(build-essential cmake pkg-config fonts-dejavu-core libassimp-dev
     libcsv-dev libexpat1-dev libicu-dev libjansson-dev libpng-dev libsdl2-dev
     libfreetype-dev libjpeg-dev libminizip-dev libnlopt-dev zlib1g-dev)
 test_packages=(ffmpeg file gmsh groff-base libcmocka-dev locales parallel python3-numpy
-    python3-pil python3-scipy python3-pytest python3-vtk9 xauth xdotool xvfb)
+    python3-pil python3-scipy python3-pytest python3-venv python3-vtk9 xauth xdotool xvfb)
 
 usage() {
     cat <<'TEXT'
@@ -43,6 +43,17 @@ install_missing() {
     "${as_root[@]}" apt-get update || echo "Going on with the package lists at hand" >&2
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install --yes --no-install-recommends "${missing[@]}"
+}
+
+# The Python tools that Debian lacks go into build/venv, which also sees the system's NumPy.
+install_python_tools() {
+    if [[ -x build/venv/bin/python ]] && cmp --quiet {tests,build/venv}/requirements.txt; then
+        return
+    fi
+    echo "Installing tests/requirements.txt in build/venv"
+    /usr/bin/python3 -m venv --clear --system-site-packages build/venv
+    build/venv/bin/python -m pip install --quiet --no-compile --requirement tests/requirements.txt
+    cp tests/requirements.txt build/venv
 }
 
 # A clang, unlike gcc, comes without its OpenMP.
@@ -89,12 +100,14 @@ case ${1:-} in
     ;;
 test)
     install_missing "${build_packages[@]}" "${test_packages[@]}"
+    install_python_tools
     build
     ctest --test-dir build --parallel "$(nproc)" --timeout 300 --output-on-failure \
         --no-tests=error "${@:2}"
     ;;
 packages)
     install_missing "${build_packages[@]}" "${test_packages[@]}" "${@:2}"
+    install_python_tools
     ;;
 -h | --help)
     usage

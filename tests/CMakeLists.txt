@@ -50,6 +50,23 @@ function(aerosol_python_test name file)
   add_test(NAME ${name} COMMAND ${AEROSOL_PYTHON} -B -m pytest -q -p no:cacheprovider ${file})
 endfunction()
 
+# aerosol_package_test(NAME FILE) does so in the set-up script's virtual environment, with this
+# build's Python package and program. Python cannot load a library that was built with sanitizers.
+function(aerosol_package_test name file)
+  get_filename_component(file ${file} ABSOLUTE)
+  add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/build/venv/bin/python -m pytest -q
+                                -p no:cacheprovider ${file})
+  set(environment PYTHONPATH=${PROJECT_BINARY_DIR}/python AEROSOL_SIM=$<TARGET_FILE:aerosol_sim>
+                  AEROSOL_BUILD=${PROJECT_BINARY_DIR})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" DISABLED ${AEROSOL_SANITIZE})
+endfunction()
+
+file(GLOB package_tests CONFIGURE_DEPENDS python/test_*.py)
+foreach(file IN LISTS package_tests)
+  string(REGEX REPLACE ".*/test_(.*)\\.py$" "python_\\1" name ${file})
+  aerosol_package_test(${name} ${file})
+endforeach()
+
 aerosol_python_test(docs layout/test_docs.py)
 aerosol_python_test(layout layout/test_layout.py)
 add_subdirectory(app)
