@@ -28,7 +28,7 @@ typedef struct AsFile {
 
 // Leave out what you do not need. The scene keeps its own copies of the texts.
 typedef struct AsSceneSource {
-    const char *file;  // NULL, without `bytes`, is the built-in scene
+    const char *file;  // or a shipped scene's name. NULL, without `bytes`, is "sunset"
     const void *bytes; // if not NULL, the config's text; files that it names lie beside `file`
     size_t size;
     const char *const *overrides; // SECTION.KEY=VALUE, as --set takes them
@@ -43,7 +43,8 @@ typedef struct AsSceneSource {
 
 // An error names the file, line and key at fault, in the command line's words.
 AsScene *as_scene_load(const AsSceneSource *source, AsError *error);
-void as_scene_destroy(AsScene *scene); // takes NULL
+void as_scene_destroy(AsScene *scene);         // takes NULL
+const char *as_scene_shipped_name(int number); // NULL past the last one
 
 // These last as long as the scene. Each text is NULL past the last one.
 const AsSimDef *as_scene_def(const AsScene *scene); // for as_sim_create; without timed changes

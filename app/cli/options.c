@@ -43,7 +43,7 @@ typedef struct Flag {
 
 // Those of the outputs come from their own table, and go in at SET_OUTPUT.
 static const Flag own_flags[] = {
-    {"config", "FILE", SET_CONFIG, 0, "the scene; by default ./config.ini or a built-in one"},
+    {"config", "FILE|NAME", SET_CONFIG, 0, "a scene, or a shipped one; by default ./config.ini"},
     {"set", "SECTION.KEY=VALUE", SET_SETTING, 0, "override a setting, as in can.red.rate=1e6"},
     {"frames", "N", SET_FRAMES, 0, "run N frames of 1/60 s with no window"},
     {"headless", NULL, SET_HEADLESS, 0, "no window, until the cans stop and the paint is at rest"},

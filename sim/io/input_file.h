@@ -15,7 +15,7 @@ typedef struct BuiltInFile {
     size_t size;
 } BuiltInFile;
 
-// config.ini and the files that it names, as they were at build time. Ends with a NULL name.
+// The shipped scenes and their files, as they were at build time. Ends with a NULL name.
 extern const BuiltInFile built_in_files[];
 
 FILE *input_open(const char *name, AsError *error);

@@ -4,6 +4,7 @@
 #include "sim/base/vector.h"
 #include "sim/io/c_locale.h"
 #include "sim/io/input_file.h"
+#include "sim/io/shipped.h"
 #include "sim/io/task_progress.h"
 #include "sim/scene/can_pose.h"
 #include "sim/scene/config_reader.h"
@@ -274,7 +275,27 @@ AsScene *scene_load_at(const AsSceneSource *source, uint64_t frame, AsError *err
 
 AsScene *as_scene_load(const AsSceneSource *source, AsError *error) {
     IN_C_LOCALE;
-    return scene_load_at(source, 0, error);
+    const char *name = source->file;
+    if (!name || source->bytes) {
+        return scene_load_at(source, 0, error);
+    }
+    AsSceneSource found = *source;
+    found.file = shipped_find_config(name, error);
+    AsScene *scene = found.file ? scene_load_at(&found, 0, error) : NULL;
+    if (scene && found.file != name && shipped_has_namesake(name)) {
+        warnings_add(&scene->warnings, "%s is the shipped scene; for the file here, give %s.ini",
+                     name, name);
+    }
+    return scene;
+}
+
+const char *as_scene_shipped_name(int number) {
+    for (int i = 0; shipped_scenes[i].name; i++) {
+        if (i == number) {
+            return shipped_scenes[i].name;
+        }
+    }
+    return NULL;
 }
 
 void as_scene_destroy(AsScene *scene) {

@@ -3,6 +3,7 @@
 #include "sim/base/error.h"
 #include "sim/formats/mesh/cad/gltf.h"
 #include "sim/formats/sizes/reader.h"
+#include "sim/io/input_file.h"
 #include "sim/io/text.h"
 
 #include <ctype.h>
@@ -45,11 +46,12 @@ static bool read_whole(const char *file, FileCopy *copy, AsError *error) {
     if (stat(file, &status) == 0 && !S_ISREG(status.st_mode)) {
         return as_fail(error, AS_FAILED, "%.600s is a pipe, which cannot be read again", file);
     }
-    FILE *stream = fopen(file, "rbe");
+    FILE *stream = input_open(file, error);
     if (!stream) {
         return as_fail(error, AS_FAILED, "cannot copy %.600s: %s", file, strerror(errno));
     }
-    copy->size = fstat(fileno(stream), &status) == 0 ? (size_t)status.st_size : 0;
+    const off_t size = fseeko(stream, 0, SEEK_END) == 0 ? ftello(stream) : -1;
+    copy->size = size > 0 && fseeko(stream, 0, SEEK_SET) == 0 ? (size_t)size : 0;
     copy->bytes = malloc(copy->size + 1);
     const bool ok = (copy->bytes && fread(copy->bytes, 1, copy->size + 1, stream) == copy->size) ||
                     as_fail(error, AS_FAILED, "cannot copy %.600s: %s", file, strerror(errno));
