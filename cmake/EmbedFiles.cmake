@@ -16,5 +16,5 @@ endforeach()
 list(SORT scenes)
 list(JOIN scenes "" scenes)
 file(WRITE "${OUTPUT}" "#include \"sim/io/input_file.h\"\n#include \"sim/io/shipped.h\"\n\n"
-     "const BuiltInFile built_in_files[] = {\n${files}    {0},\n};\n\n"
+     "const AsFile built_in_files[] = {\n${files}    {0},\n};\n\n"
      "const ShippedScene shipped_scenes[] = {\n${scenes}    {0},\n};\n")

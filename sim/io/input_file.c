@@ -17,11 +17,24 @@ FILE *input_open_bytes(const void *bytes, size_t size, AsError *error) {
     return stream;
 }
 
-FILE *input_open(const char *name, AsError *error) {
-    for (const BuiltInFile *file = built_in_files; file->name; file++) {
-        if (strcmp(name, file->name) == 0) {
-            return input_open_bytes(file->bytes, file->size, error);
+const AsFile *input_in_memory(const AsSceneSource *source, const char *name) {
+    for (int i = 0; source && i < source->file_count; i++) {
+        if (strcmp(name, source->files[i].name) == 0) {
+            return &source->files[i];
         }
+    }
+    for (const AsFile *file = built_in_files; file->name; file++) {
+        if (strcmp(name, file->name) == 0) {
+            return file;
+        }
+    }
+    return NULL;
+}
+
+FILE *input_open(const AsSceneSource *source, const char *name, AsError *error) {
+    const AsFile *file = input_in_memory(source, name);
+    if (file) {
+        return input_open_bytes(file->bytes, file->size, error);
     }
     FILE *stream = fopen(name, "rbe");
     if (!stream) {

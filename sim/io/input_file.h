@@ -1,7 +1,8 @@
-// Opens the files that a scene is made of, on disk or built into the program.
+// Opens the files that a scene is made of, on disk or in memory: among the `files` of its source,
+// or built into the program. A `source` may be NULL here.
 #pragma once
 
-#include "sim/sim.h"
+#include "sim/scene.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
@@ -9,16 +10,11 @@
 #define BUILT_IN_PREFIX "builtin:"
 #define BUILT_IN_CONFIG BUILT_IN_PREFIX "config.ini"
 
-typedef struct BuiltInFile {
-    const char *name;
-    const unsigned char *bytes;
-    size_t size;
-} BuiltInFile;
-
 // The shipped scenes and their files, as they were at build time. Ends with a NULL name.
-extern const BuiltInFile built_in_files[];
+extern const AsFile built_in_files[];
 
-FILE *input_open(const char *name, AsError *error);
+const AsFile *input_in_memory(const AsSceneSource *source, const char *name); // or NULL
+FILE *input_open(const AsSceneSource *source, const char *name, AsError *error);
 FILE *input_open_bytes(const void *bytes, size_t size, AsError *error);
 
 // What `name` means inside the file `parent`, which may be NULL. Free the result; NULL is no

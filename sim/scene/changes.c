@@ -90,7 +90,7 @@ static bool check_value(AsScene *scene, const Change *change, const char *file, 
         return true;
     }
     FILE *stream = scene_files_add(scene, input_resolve(file, change->value), error)
-                       ? input_open(scene->files[scene->file_count - 1], error)
+                       ? input_open(&scene->source, scene->files[scene->file_count - 1], error)
                        : NULL;
     return stream && fclose(stream) == 0;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/io/origin.h"
+#include "sim/scene.h"
 #include "sim/scene/settings.h"
 #include "sim/scene/take/header.h"
 
@@ -28,6 +29,7 @@ typedef struct Config {
     ConfigSection parts[AS_MAX_PARTS];
     int can_count, part_count;
     TakeHeader take;
+    const AsSceneSource *source; // of its scene, whose files in memory it may name
 } Config;
 
 Config *config_create(const char *file, AsError *error);

@@ -31,7 +31,7 @@ bool scene_file_read(AsScene *scene, const ConfigSection *section, int index, co
     const char *file = scene->files[scene->file_count - 1];
     char *owner = scene_setting_owner(scene, setting, index);
     memcpy(owner + setting->offset, (const void *)&file, sizeof file);
-    FILE *stream = input_open(file, error);
+    FILE *stream = input_open(&scene->source, file, error);
     if (!stream) {
         return blame_setting(section, key, error);
     }

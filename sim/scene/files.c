@@ -9,6 +9,7 @@
 #include "sim/scene/config.h"
 #include "sim/scene/file_list.h"
 #include "sim/scene/pictures.h"
+#include "sim/scene/take/view_track.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -38,7 +39,7 @@ static void check_size_keys_are_used(AsScene *scene, int index) {
 static PlacedMesh *find_mesh_of(const AsScene *scene, int index, const char *file) {
     for (int i = 0; i < scene->def.part_count; i++) {
         PlacedMesh *placed = scene->parts[(index + i) % scene->def.part_count].placed;
-        if (placed_mesh_is_of(placed, file)) {
+        if (placed_mesh_is_of(placed, &scene->source, file)) {
             return placed;
         }
     }
@@ -50,9 +51,8 @@ static bool read_mesh(AsScene *scene, int index, FILE *stream, const char *file,
     const ConfigSection *section = &scene->config->parts[index];
     ScenePart *part = &scene->parts[index];
     PlacedMesh *earlier = part->placed;
-    part->placed =
-        placed_mesh_load(stream, file, &part->placement, find_mesh_of(scene, index, file),
-                         scene->source.progress, &scene->warnings, error);
+    part->placed = placed_mesh_load(&scene->source, stream, file, &part->placement,
+                                    find_mesh_of(scene, index, file), &scene->warnings, error);
     placed_mesh_release(earlier);
     if (!part->placed) {
         return blame_setting(section, "mesh", error);
@@ -156,7 +156,10 @@ static bool read_changes(AsScene *scene, int index, FILE *stream, const char *fi
 
 bool scene_files_start(AsScene *scene, AsError *error) {
     const Config *config = scene->config;
+    char *view = NULL; // read only when the take is filmed
     return scene_files_add(scene, strdup(config->file), error) &&
+           view_track_find(config, &view, error) &&
+           (!view || scene_files_add(scene, view, error)) &&
            scene_file_read(scene, &config->unnamed[SECTION_SIMULATION], 0, "changes", read_changes,
                            error);
 }

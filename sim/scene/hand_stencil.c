@@ -12,7 +12,7 @@ static bool read_file(const char *file, AsStencil *picture, AsError *error) {
     if (stat(file, &status) == 0 && !S_ISREG(status.st_mode)) { // a pipe could block for ever
         return as_fail(error, AS_BAD_INPUT, "%s: this is not a PNG or a JPEG file", file);
     }
-    FILE *stream = input_open(file, error);
+    FILE *stream = input_open(NULL, file, error);
     if (!stream) {
         return false;
     }

@@ -24,7 +24,7 @@
 static bool copy_bytes(AsScene *scene, const AsSceneSource *source, AsError *error) {
     const char *file = scene->config->file;
     FILE *stream = source->bytes ? input_open_bytes(source->bytes, source->size, error)
-                                 : input_open(file, error);
+                                 : input_open(source, file, error);
     if (!stream) {
         return false;
     }
@@ -44,6 +44,9 @@ static bool read_config(AsScene *scene, const AsSceneSource *source, AsError *er
         return false;
     }
     scene->source.file = scene->config->file;
+    scene->source.files = source->files;
+    scene->source.file_count = source->file_count;
+    scene->config->source = &scene->source;
     return config_read(scene->config, scene->source.bytes, scene->source.size, error) &&
            sitting_migrate(scene->config, error);
 }
@@ -66,7 +69,9 @@ static bool begin_next_sitting(const Config *config, AsScene **next, AsError *er
     *next = NULL;
     bool ok = sitting_find_next(config, &file, error);
     if (file) {
-        *next = begin_scene(&(AsSceneSource){.file = file}, error);
+        const AsSceneSource source = {
+            .file = file, .files = config->source->files, .file_count = config->source->file_count};
+        *next = begin_scene(&source, error);
         ok = *next && sitting_check_order(config, (*next)->config, error);
     }
     free(file);
@@ -276,7 +281,7 @@ AsScene *scene_load_at(const AsSceneSource *source, uint64_t frame, AsError *err
 AsScene *as_scene_load(const AsSceneSource *source, AsError *error) {
     IN_C_LOCALE;
     const char *name = source->file;
-    if (!name || source->bytes) {
+    if (!name || source->bytes || input_in_memory(source, name)) {
         return scene_load_at(source, 0, error);
     }
     AsSceneSource found = *source;

@@ -2,15 +2,16 @@
 
 #include "sim/base/error.h"
 #include "sim/formats/picture/reader.h"
-#include "sim/io/input_file.h"
+#include "sim/io/fingerprint.h"
 #include "sim/scene/file_list.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 struct SharedPicture {
-    int users;
-    uint64_t stamp;    // of its file; 0 if that cannot be read twice
+    _Atomic int users;
+    Fingerprint print;
+    int variant;       // of what was made of the file
     AsStencil stencil; // one of these two
     AsPhoto photo;
 };
@@ -24,11 +25,10 @@ static void release(SharedPicture *picture) {
 }
 
 // Keeps the picture if it is of this file, and otherwise puts an empty one in its place.
-static bool renew(SharedPicture **picture, FILE *stream, uint64_t variant, AsError *error) {
-    struct stat status;
-    const bool is_on_disk = fstat(fileno(stream), &status) == 0 && S_ISREG(status.st_mode);
-    const uint64_t stamp = is_on_disk ? input_stamp(variant, &status) : 0;
-    if (*picture && is_on_disk && (*picture)->stamp == stamp) {
+static bool renew(SharedPicture **picture, const AsSceneSource *source, const char *file,
+                  int variant, AsError *error) {
+    if (*picture && (*picture)->variant == variant &&
+        fingerprint_matches((*picture)->print, source, file)) {
         return true;
     }
     release(*picture);
@@ -37,7 +37,8 @@ static bool renew(SharedPicture **picture, FILE *stream, uint64_t variant, AsErr
         as_fail(error, AS_FAILED, "out of memory");
         return false;
     }
-    **picture = (SharedPicture){.users = 1, .stamp = stamp};
+    **picture =
+        (SharedPicture){.users = 1, .print = fingerprint_take(source, file), .variant = variant};
     return true;
 }
 
@@ -48,7 +49,7 @@ static bool blame_paper(const AsScene *scene, const char *key, AsError *error) {
 static bool read_stencil(AsScene *scene, int index, FILE *stream, const char *file,
                          AsError *error) {
     (void)index;
-    if (!renew(&scene->stencil_picture, stream, 0, error)) {
+    if (!renew(&scene->stencil_picture, &scene->source, file, 0, error)) {
         return false;
     }
     AsStencil *stencil = &scene->stencil_picture->stencil;
@@ -63,8 +64,8 @@ static bool read_stencil(AsScene *scene, int index, FILE *stream, const char *fi
 static bool read_ground(AsScene *scene, int index, FILE *stream, const char *file, AsError *error) {
     (void)index;
     const AsColor behind = scene->def.paper.color;
-    if (!renew(&scene->ground_picture, stream,
-               (uint64_t)(behind.r << 16 | behind.g << 8 | behind.b), error)) {
+    if (!renew(&scene->ground_picture, &scene->source, file,
+               behind.r << 16 | behind.g << 8 | behind.b, error)) {
         return false;
     }
     AsPhoto *photo = &scene->ground_picture->photo;

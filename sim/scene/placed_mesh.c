@@ -2,13 +2,10 @@
 
 #include "sim/base/error.h"
 #include "sim/base/vector.h"
-#include "sim/io/input_file.h"
 #include "sim/io/text.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 // In metres.
 #define SMALLEST 0.001
@@ -98,26 +95,25 @@ static bool same_placement(const Placement *a, const Placement *b) {
            as_vector_same(a->rotation_deg, b->rotation_deg);
 }
 
-static uint64_t add_to_stamp(uint64_t stamp, const char *file) {
-    struct stat status = {0};
-    (void)stat(file, &status);
-    return input_stamp(stamp, &status);
-}
-
-static uint64_t add_side_files_to_stamp(uint64_t stamp, const Mesh *mesh) {
-    for (size_t i = 0; i < mesh->side_file_count; i++) {
-        stamp = add_to_stamp(stamp, mesh->side_files[i]);
+static bool take_side_prints(PlacedMesh *placed, const AsSceneSource *source, AsError *error) {
+    const Mesh *mesh = &placed->mesh;
+    placed->side_prints = calloc(mesh->side_file_count + 1, sizeof *placed->side_prints);
+    for (size_t i = 0; placed->side_prints && i < mesh->side_file_count; i++) {
+        placed->side_prints[i] = fingerprint_take(source, mesh->side_files[i]);
     }
-    return stamp;
+    return placed->side_prints || as_fail(error, AS_FAILED, "out of memory");
 }
 
-bool placed_mesh_is_of(const PlacedMesh *placed, const char *file) {
-    return placed && access(file, F_OK) == 0 &&
-           placed->stamp == add_side_files_to_stamp(add_to_stamp(0, file), &placed->mesh);
+bool placed_mesh_is_of(const PlacedMesh *placed, const AsSceneSource *source, const char *file) {
+    bool is_same = placed && fingerprint_matches(placed->print, source, file);
+    for (size_t i = 0; is_same && i < placed->mesh.side_file_count; i++) {
+        is_same = fingerprint_matches(placed->side_prints[i], source, placed->mesh.side_files[i]);
+    }
+    return is_same;
 }
 
-PlacedMesh *placed_mesh_load(FILE *stream, const char *file, const Placement *placement,
-                             PlacedMesh *earlier, AsTaskProgress progress, Warnings *warnings,
+PlacedMesh *placed_mesh_load(const AsSceneSource *source, FILE *stream, const char *file,
+                             const Placement *placement, PlacedMesh *earlier, Warnings *warnings,
                              AsError *error) {
     if (earlier && same_placement(&earlier->placement, placement)) {
         earlier->users++;
@@ -129,17 +125,16 @@ PlacedMesh *placed_mesh_load(FILE *stream, const char *file, const Placement *pl
         as_fail(error, AS_FAILED, "out of memory");
         return NULL;
     }
-    *placed = (PlacedMesh){.placement = *placement, .users = 1};
-    const uint64_t stamp = add_to_stamp(0, file);
+    *placed =
+        (PlacedMesh){.placement = *placement, .print = fingerprint_take(source, file), .users = 1};
     const bool is_copy = earlier && earlier->mesh.is_converted;
     if (is_copy) {
         warnings_add_all(&placed->warnings, &earlier->warnings);
     }
     const bool is_read =
         is_copy ? mesh_copy(&earlier->mesh, &placed->mesh, error)
-                : mesh_read(stream, file, &placed->mesh, progress, &placed->warnings, error);
-    placed->stamp = add_side_files_to_stamp(stamp, &placed->mesh);
-    if (!is_read || !place(placed, error)) {
+                : mesh_read(source, stream, file, &placed->mesh, &placed->warnings, error);
+    if (!is_read || !take_side_prints(placed, source, error) || !place(placed, error)) {
         placed_mesh_release(placed);
         return NULL;
     }
@@ -161,6 +156,7 @@ void placed_mesh_release(PlacedMesh *placed) {
     if (placed && --placed->users == 0) {
         mesh_free(&placed->mesh);
         free(placed->vertices);
+        free(placed->side_prints);
         free(placed);
     }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/formats/mesh/reader.h"
+#include "sim/io/fingerprint.h"
 
 typedef enum MeshUnits {
     UNITS_AUTO, // the file's own, or else metres
@@ -27,17 +28,17 @@ typedef struct PlacedMesh {
     double size;          // its longest side in the file's units
     double unit_m;
     Placement placement;
-    Warnings warnings; // of its reader, for every scene that uses it
-    uint64_t stamp;    // of the file and its side files
+    Warnings warnings;               // of its reader, for every scene that uses it
+    Fingerprint print, *side_prints; // of the file and its side files
     _Atomic int users;
 } PlacedMesh;
 
 // Whether it was read from `file`, and that has not changed since. Takes NULL.
-bool placed_mesh_is_of(const PlacedMesh *placed, const char *file);
+bool placed_mesh_is_of(const PlacedMesh *placed, const AsSceneSource *source, const char *file);
 
 // `earlier` is NULL, or is of the same file. It is given again if its placement is still right.
-PlacedMesh *placed_mesh_load(FILE *stream, const char *file, const Placement *placement,
-                             PlacedMesh *earlier, AsTaskProgress progress, Warnings *warnings,
+PlacedMesh *placed_mesh_load(const AsSceneSource *source, FILE *stream, const char *file,
+                             const Placement *placement, PlacedMesh *earlier, Warnings *warnings,
                              AsError *error);
 void placed_mesh_release(PlacedMesh *placed);        // takes NULL
 AsPartDef placed_mesh_def(const PlacedMesh *placed); // valid until it is released

@@ -9,9 +9,9 @@
 
 #include <math.h>
 
-static bool read_file(const char *file, Measurements *measurements, Warnings *warnings,
-                      AsError *error) {
-    FILE *stream = input_open(file, error);
+static bool read_file(const AsScene *scene, const char *file, Measurements *measurements,
+                      Warnings *warnings, AsError *error) {
+    FILE *stream = input_open(&scene->source, file, error);
     if (!stream) {
         return false;
     }
@@ -56,8 +56,8 @@ bool calibrate(const AsScene *scene, const char *can_name, const char *file, FIL
         return blame_setting(&scene->config->unnamed[SECTION_SIMULATION], "model", error);
     }
     Measurements measurements = {0};
-    const bool is_read =
-        read_file(file, &measurements, warnings, error) && check_paper(scene, &measurements, error);
+    const bool is_read = read_file(scene, file, &measurements, warnings, error) &&
+                         check_paper(scene, &measurements, error);
     const int can = is_read ? can_chosen(scene, can_name, "--calibrate", error) : AS_NO_CAN;
     const bool ok = can != AS_NO_CAN &&
                     (measurements.brush.count > 0

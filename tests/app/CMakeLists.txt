@@ -1,4 +1,4 @@
-foreach(name frame_clock library orientation polygon stroke_queue video)
+foreach(name frame_clock library memory_files orientation polygon stroke_queue video)
   aerosol_test(${name} SOURCES test_${name}.c LIBRARIES aerosol_app)
 endforeach()
 aerosol_test(draft SOURCES test_draft.c LIBRARIES aerosol_app -Wl,--wrap=open,--wrap=rename)

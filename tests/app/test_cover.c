@@ -75,8 +75,12 @@ static AsScene *try_load(const char *const *settings) {
     while (settings[count]) {
         count++;
     }
-    return as_scene_load(
-        &(AsSceneSource){"cover.ini", text, (size_t)size, settings, count, NULL, {0}}, &error);
+    return as_scene_load(&(AsSceneSource){.file = "cover.ini",
+                                          .bytes = text,
+                                          .size = (size_t)size,
+                                          .overrides = settings,
+                                          .override_count = count},
+                         &error);
 }
 
 #define TRY_LOAD(...) try_load((const char *const[]){__VA_ARGS__, NULL})

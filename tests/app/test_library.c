@@ -16,9 +16,12 @@ static AsError error;
 static AsScene *load(const char *override) {
     char text[sizeof config];
     memcpy(text, config, sizeof text);
-    AsScene *scene = as_scene_load(
-        &(AsSceneSource){"test.ini", text, strlen(text), &override, override != NULL, NULL, {0}},
-        &error);
+    AsScene *scene = as_scene_load(&(AsSceneSource){.file = "test.ini",
+                                                    .bytes = text,
+                                                    .size = strlen(text),
+                                                    .overrides = &override,
+                                                    .override_count = override != NULL},
+                                   &error);
     assert_ok(scene != NULL, &error);
     return scene;
 }

@@ -8,8 +8,10 @@
 #include <string.h>
 
 // The linker puts this in place of input_open, so that no input can reach a real file.
-FILE *open_fixed_path(const char *name, AsError *error) __asm__("__wrap_input_open");
-FILE *open_fixed_path(const char *name, AsError *error) {
+FILE *open_fixed_path(const AsSceneSource *source, const char *name,
+                      AsError *error) __asm__("__wrap_input_open");
+FILE *open_fixed_path(const AsSceneSource *source, const char *name, AsError *error) {
+    (void)source;
     static const char mesh[] = "v 0 0 0\nv 90 0 0\nv 0 90 0\nf 1 2 3\n";
     if (strstr(name, ".obj")) {
         return input_open_bytes(mesh, sizeof mesh - 1, error);

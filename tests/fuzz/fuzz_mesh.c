@@ -24,7 +24,7 @@ static void read_as(const char *file, const uint8_t *data, size_t size) {
     fuzz_require(stream != NULL, error.message);
     Mesh mesh = {0};
     Warnings warnings = {0};
-    if (mesh_read(stream, file, &mesh, (AsTaskProgress){0}, &warnings, &error)) {
+    if (mesh_read(&(AsSceneSource){0}, stream, file, &mesh, &warnings, &error)) {
         check_mesh(&mesh);
     } else {
         fuzz_check_refusal(&error);

@@ -46,7 +46,7 @@ static bool read_whole(const char *file, FileCopy *copy, AsError *error) {
     if (stat(file, &status) == 0 && !S_ISREG(status.st_mode)) {
         return as_fail(error, AS_FAILED, "%.600s is a pipe, which cannot be read again", file);
     }
-    FILE *stream = input_open(file, error);
+    FILE *stream = input_open(NULL, file, error);
     if (!stream) {
         return as_fail(error, AS_FAILED, "cannot copy %.600s: %s", file, strerror(errno));
     }

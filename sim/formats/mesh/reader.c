@@ -37,7 +37,7 @@ static bool triangulate(Reading *reading) {
                    "the file has no triangles; it is truncated, or holds no surface");
 }
 
-bool mesh_read(FILE *stream, const char *file, Mesh *mesh, AsTaskProgress progress,
+bool mesh_read(const AsSceneSource *source, FILE *stream, const char *file, Mesh *mesh,
                Warnings *warnings, AsError *error) {
     const char *dot = strrchr(file, '.');
     const Format *format = NULL;
@@ -45,19 +45,20 @@ bool mesh_read(FILE *stream, const char *file, Mesh *mesh, AsTaskProgress progre
         format = text_same(dot + 1, formats[i].extension) ? &formats[i] : format;
     }
     mesh->unit_m = NAN;
-    Reading reading = {.file = file,
+    Reading reading = {.source = source,
+                       .file = file,
                        .bytes = stream,
                        .lines = {.stream = stream},
                        .error = error,
                        .mesh = mesh,
-                       .progress = progress};
+                       .progress = source->progress};
     const bool ok =
         format
             ? reading_measure(&reading) && format->read(&reading) && triangulate(&reading)
             : as_fail(
                   error, AS_BAD_INPUT,
                   "a mesh's name must end in .stl, .obj, .ply, .3mf, .gltf, .glb, .step or .stp");
-    task_report(progress, READING_TASK, 1);
+    task_report(source->progress, READING_TASK, 1);
     if (reading.lines.stream && reading.lines.stream != stream) {
         (void)fclose(reading.lines.stream);
     }

@@ -25,6 +25,7 @@ typedef struct Fan {
 } Fan;
 
 typedef struct Reading {
+    const AsSceneSource *source; // of side files; may be NULL
     const char *file;
     FILE *bytes;
     uint64_t size;    // of the file

@@ -12,6 +12,11 @@ char *sitting_file(const Config *config, TakeFileName name) {
     return input_resolve(config->file, name.text);
 }
 
+bool sitting_file_exists(const Config *config, const char *file) {
+    return input_in_memory(config->source, file) ||
+           (!input_in_memory(config->source, config->file) && access(file, F_OK) == 0);
+}
+
 bool sitting_find_next(const Config *config, char **file, AsError *error) {
     *file = NULL;
     if (config->take.format == 0) {
@@ -21,7 +26,8 @@ bool sitting_find_next(const Config *config, char **file, AsError *error) {
     char *after_next = sitting_file(config, take_config_name(config->take.sitting + 2));
     const bool ok = (next && after_next) || as_fail(error, AS_FAILED, "out of memory");
     // If it is missing from the middle of the chain, reading it will say so.
-    if (next && after_next && (access(next, F_OK) == 0 || access(after_next, F_OK) == 0)) {
+    if (next && after_next &&
+        (sitting_file_exists(config, next) || sitting_file_exists(config, after_next))) {
         *file = next;
     } else {
         free(next);

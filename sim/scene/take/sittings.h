@@ -9,6 +9,9 @@
 // A file of the same take. Free the name; NULL is no memory.
 char *sitting_file(const Config *config, TakeFileName name);
 
+// A take whose config is in memory is all there: what the disk has gained since is no part of it.
+bool sitting_file_exists(const Config *config, const char *file);
+
 // Names the config of the next sitting, or gives NULL if there is none. Free the name.
 bool sitting_find_next(const Config *config, char **file, AsError *error);
 bool sitting_check_order(const Config *before, const Config *next, AsError *error);

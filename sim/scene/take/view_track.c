@@ -7,8 +7,6 @@
 #include "sim/io/table/reader.h"
 #include "sim/scene/take/sittings.h"
 
-#include <unistd.h>
-
 #define COLUMN(word, its_unit)                                                                     \
     { .name = (word), .names = (word), .unit = (its_unit), .is_required = true }
 
@@ -52,14 +50,26 @@ static bool add_row(void *context, const TableRow *cells, AsError *error) {
     return true;
 }
 
+bool view_track_find(const Config *config, char **file, AsError *error) {
+    *file = sitting_file(config, view_track_name(config->take.sitting));
+    if (!*file) {
+        return as_fail(error, AS_FAILED, "out of memory");
+    }
+    if (config->take.sitting == 0 || !sitting_file_exists(config, *file)) {
+        free(*file);
+        *file = NULL;
+    }
+    return true;
+}
+
 bool view_track_read(ViewTrack *track, const Config *config, AsError *error) {
     track->count = 0;
-    char *file = sitting_file(config, view_track_name(config->take.sitting));
-    bool ok = file || as_fail(error, AS_FAILED, "out of memory");
-    if (file && access(file, F_OK) == 0) {
+    char *file = NULL;
+    bool ok = view_track_find(config, &file, error);
+    if (file) {
         const TableDef table = {.columns = columns, .column_count = COUNT_OF(columns)};
         Warnings other_columns = {0};
-        FILE *stream = input_open(file, error);
+        FILE *stream = input_open(config->source, file, error);
         ok = stream && table_read(stream, file, &table, (TableVisitor){add_row, track},
                                   &other_columns, error);
         if (stream) {

@@ -19,6 +19,9 @@ typedef struct ViewTrack {
 TakeFileName view_track_name(uint64_t sitting);
 void view_track_write(ViewRow row, bool is_first, FILE *stream);
 
+// Names this sitting's file, or gives NULL if it has none. Free the name.
+bool view_track_find(const Config *config, char **file, AsError *error);
+
 // Replaces the track by that of this sitting, which is empty if it has no such file.
 bool view_track_read(ViewTrack *track, const Config *config, AsError *error);
 

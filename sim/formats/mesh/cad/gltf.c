@@ -131,10 +131,11 @@ static bool add_side_file(Packing *packing, const char *uri, uint64_t size) {
     }
     mesh->side_files[mesh->side_file_count++] = file;
     struct stat status;
-    if (stat(file, &status) == 0 && !S_ISREG(status.st_mode)) {
+    if (!input_in_memory(reading->source, file) && stat(file, &status) == 0 &&
+        !S_ISREG(status.st_mode)) {
         return as_fail(reading->error, AS_BAD_INPUT, "%.400s must be a plain file", file);
     }
-    FILE *stream = input_open(file, reading->error);
+    FILE *stream = input_open(reading->source, file, reading->error);
     if (!stream) {
         return false;
     }
@@ -240,7 +241,7 @@ bool read_gltf(Reading *reading) {
 bool gltf_pack(const char *file, char **bytes, size_t *size, AsError *error) {
     Mesh mesh = {0};
     Reading reading = {
-        .file = file, .bytes = input_open(file, error), .error = error, .mesh = &mesh};
+        .file = file, .bytes = input_open(NULL, file, error), .error = error, .mesh = &mesh};
     if (!reading.bytes) {
         return false;
     }
