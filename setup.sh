@@ -6,7 +6,7 @@ cd "$(dirname "$0")"
 build_packages=(build-essential cmake pkg-config fonts-dejavu-core libassimp-dev libcglm-dev
     libcsv-dev libexpat1-dev libicu-dev libjansson-dev libpng-dev libsdl2-dev
     libfreetype-dev libjpeg-dev libminizip-dev libnlopt-dev zlib1g-dev)
-test_packages=(ffmpeg file gmsh groff-base libcmocka-dev locales parallel python3-numpy
+test_packages=(ffmpeg file gmsh groff-base libcmocka-dev lintian locales parallel python3-numpy
     python3-pil python3-scipy python3-pytest python3-venv python3-vtk9 xauth xdotool xvfb)
 
 usage() {

@@ -20,6 +20,13 @@ list(FILTER sources EXCLUDE REGEX "/(main|thread_waiting)\\.c$")
 add_library(aerosol_app STATIC ${sources})
 target_link_libraries(aerosol_app PUBLIC aerosol_scene PkgConfig::SDL2 PRIVATE ZLIB::ZLIB)
 
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cli/completion.bash)
+file(READ cli/completion.bash script HEX)
+string(REGEX REPLACE ".." "0x\\0," script "${script}")
+file(CONFIGURE OUTPUT completion_functions.c
+     CONTENT "const unsigned char completion_functions[] = {${script}0};\n")
+target_sources(aerosol_app PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/completion_functions.c)
+
 add_executable(aerosol_sim cli/main.c)
 target_link_libraries(aerosol_sim PRIVATE aerosol_app)
 

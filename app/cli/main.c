@@ -1,3 +1,4 @@
+#include "app/cli/completion.h"
 #include "app/cli/interrupt.h"
 #include "app/cli/options.h"
 #include "app/cli/progress.h"
@@ -200,6 +201,9 @@ static int obey(const Options *options) {
         return EXIT_SUCCESS;
     case COMMAND_LIST_SETTINGS:
         config_write_reference(stdout);
+        return EXIT_SUCCESS;
+    case COMMAND_COMPLETION:
+        completion_write(stdout);
         return EXIT_SUCCESS;
     default:
         return options->open ? use_take(options) : use_scene(options, options->config, NULL);

@@ -11,89 +11,11 @@
 #define DEFAULT_CONFIG "config.ini"
 #define FIRST_FLAG_CODE 256 // getopt's codes below this are letters
 
-typedef enum Action {
-    SET_CONFIG,
-    SET_SETTING,
-    SET_SIMULATION_KEY,
-    SET_FRAMES,
-    SET_HEADLESS,
-    SET_WINDOW,
-    SET_DRAW,
-    SET_RECORD,
-    SET_OPEN,
-    SET_OUTPUT,
-    SET_EVERY,
-    SET_SKIP_PAUSES,
-    SET_VIDEO_LENGTH,
-    SET_SWEEP,
-    SET_SLICE,
-    SET_MEASUREMENTS,
-    SET_PLAN,
-    SET_CAN,
-    SET_COMMAND
-} Action;
-
-typedef struct Flag {
-    const char *name;
-    const char *argument; // NULL if it takes none
-    Action action;
-    int which; // a kind of output, or a Command
-    const char *help;
-} Flag;
-
-// Those of the outputs come from their own table, and go in at SET_OUTPUT.
-static const Flag own_flags[] = {
-    {"config", "FILE|NAME", SET_CONFIG, 0, "a scene, or a shipped one; by default ./config.ini"},
-    {"set", "SECTION.KEY=VALUE", SET_SETTING, 0, "override a setting, as in can.red.rate=1e6"},
-    {"frames", "N", SET_FRAMES, 0, "run N frames of 1/60 s with no window"},
-    {"headless", NULL, SET_HEADLESS, 0, "no window, until the cans stop and the paint is at rest"},
-    {"window", NULL, SET_WINDOW, 0, "with --frames: show them, at 60 a second"},
-    {"draw", NULL, SET_DRAW, 0, "draw every frame with no window too, for timing"},
-    {"record", "DIR", SET_RECORD, 0, "keep the window's takes in this folder, for good"},
-    {"open", "DIR|last", SET_OPEN, 0, "bring a take back, and paint on"},
-    {"backend", "auto|cuda|cpu", SET_SIMULATION_KEY, 0, "where to compute"},
-    {"memory", "managed|device", SET_SIMULATION_KEY, 0, "how the CUDA back end allocates"},
-    {"threads", "N", SET_SIMULATION_KEY, 0, "threads of the CPU back end"},
-    {"seed", "N", SET_SIMULATION_KEY, 0, "seed of the random numbers"},
-    {.action = SET_OUTPUT},
-    {"every", "N", SET_EVERY, 0, "frames between the files of --particles FILE.pvd"},
-    {"skip-pauses", NULL, SET_SKIP_PAUSES, 0, "leave out of the video the time when no can sprays"},
-    {"video-length", "SECONDS", SET_VIDEO_LENGTH, 0, "speed the video up or down to this length"},
-    {"sweep", "KEY=A,B,C", SET_SWEEP, 0, "a CSV row for each combination; also FROM:TO:STEP"},
-    {"slice", "I/N", SET_SLICE, 0, "run only part I of a sweep's N parts"},
-    {"calibrate", "FILE.csv", SET_MEASUREMENTS, 0, "fit a can to measurements or a brush profile"},
-    {"plan", "FILE.csv", SET_PLAN, 0,
-     "write a path that coats the parts to target_um, and check it"},
-    {"can", "NAME", SET_CAN, 0, "the can to calibrate or plan for, if there are several"},
-    {"print-config", NULL, SET_COMMAND, COMMAND_PRINT_CONFIG, "print every setting in force"},
-    {"list-settings", NULL, SET_COMMAND, COMMAND_LIST_SETTINGS, "print every key and its range"},
-    {"help", NULL, SET_COMMAND, COMMAND_HELP, "print this"},
-    {"version", NULL, SET_COMMAND, COMMAND_VERSION, "print the version"},
-};
-
-typedef struct Flags {
-    Flag at[COUNT_OF(own_flags) + MAX_OUTPUT_KINDS];
-    int count;
-} Flags;
-
-static Flags all_flags(void) {
-    Flags flags = {0};
-    for (const Flag *flag = own_flags; flag < own_flags + COUNT_OF(own_flags); flag++) {
-        for (int i = 0; flag->action == SET_OUTPUT && output_kinds[i].name; i++) {
-            const OutputKind *kind = &output_kinds[i];
-            flags.at[flags.count++] = (Flag){kind->name, kind->argument, SET_OUTPUT, i, kind->help};
-        }
-        flags.at[flags.count] = *flag;
-        flags.count += flag->action != SET_OUTPUT;
-    }
-    return flags;
-}
-
 void options_write_help(FILE *stream) {
     (void)fputs("Usage: aerosol_sim [OPTION]...\n"
                 "Simulates spray paint droplet by droplet, in a window or without one.\n\n",
                 stream);
-    const Flags flags = all_flags();
+    const Flags flags = flags_all();
     for (const Flag *flag = flags.at; flag < flags.at + flags.count; flag++) {
         (void)fprintf(stream, "  --%s %-*s %s\n", flag->name, 22 - (int)strlen(flag->name),
                       flag->argument ? flag->argument : "", flag->help);
@@ -187,7 +109,7 @@ static bool apply_flag(Options *options, const Flag *flag, const char *argument,
 }
 
 static bool refuse_flag(const char *typed, AsError *error) {
-    const Flags flags = all_flags();
+    const Flags flags = flags_all();
     if (optopt >= FIRST_FLAG_CODE) {
         const Flag *flag = &flags.at[optopt - FIRST_FLAG_CODE];
         return as_fail(error, AS_BAD_INPUT, "--%s %s %s", flag->name,
@@ -208,7 +130,7 @@ static bool refuse_flag(const char *typed, AsError *error) {
 }
 
 static bool read_flags(int argc, char **argv, Options *options, AsError *error) {
-    const Flags flags = all_flags();
+    const Flags flags = flags_all();
     struct option known[COUNT_OF(flags.at) + 1] = {0};
     for (int i = 0; i < flags.count; i++) {
         known[i] = (struct option){flags.at[i].name,
@@ -276,7 +198,7 @@ static bool suits_a_plan(const Flag *flag) {
 }
 
 static bool check_study_flags(const Options *options, AsError *error) {
-    const Flags flags = all_flags();
+    const Flags flags = flags_all();
     for (const Flag *flag = flags.at; flag < flags.at + flags.count; flag++) {
         if (options->measurements && is_given(options, flag)) {
             return as_fail(error, AS_BAD_INPUT,

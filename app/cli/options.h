@@ -1,25 +1,15 @@
 // The command line.
 #pragma once
 
+#include "app/cli/flags.h"
 #include "app/run/outputs.h"
 #include "sim/study/sweep_plan.h"
 
 #include <stdio.h>
 
-typedef enum Command {
-    COMMAND_RUN,
-    COMMAND_SWEEP,
-    COMMAND_CALIBRATE,
-    COMMAND_PLAN,
-    COMMAND_PRINT_CONFIG,
-    COMMAND_LIST_SETTINGS,
-    COMMAND_HELP,
-    COMMAND_VERSION
-} Command;
-
 typedef struct Options {
     Command command;
-    const char *config; // NULL is the built-in scene
+    const char *config; // a file or a shipped scene; NULL is the default one
     char **overrides;   // from --set and its shorthands, in order
     int override_count;
     uint64_t frames; // or AS_NO_FRAME_LIMIT

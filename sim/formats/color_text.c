@@ -59,6 +59,10 @@ bool palette_from_text(const char *text, Palette *palette) {
     return palette->count > 0;
 }
 
+const char *color_name(int number) {
+    return number < COUNT_OF(named_colors) ? named_colors[number].name : NULL;
+}
+
 void color_append_names(char *text, size_t size) {
     for (int i = 0; i < COUNT_OF(named_colors); i++) {
         text_append(text, size, "%s%s", i > 0 ? ", " : "", named_colors[i].name);

@@ -17,4 +17,5 @@ typedef struct ColorText {
 ColorText color_to_text(AsColor color);
 bool palette_from_text(const char *text, Palette *palette); // separated by spaces or commas
 bool color_from_text(const char *text, AsColor *color);
+const char *color_name(int number); // NULL past the last one
 void color_append_names(char *text, size_t size);

@@ -161,18 +161,47 @@ def test_library_page_shows_the_example(name: str) -> None:
     assert (EXAMPLES / name).read_text() in (REPOSITORY / "docs/library.md").read_text()
 
 
-@pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="needs Debian's packaging tools")
-def test_debian_package(prefix: Path, tmp_path: Path) -> None:
-    run("cpack", "-B", tmp_path, cwd=BUILD)
-    package = next(tmp_path.glob("aerosol-sim_*.deb"))
+def test_installed_pages_have_no_dead_links(prefix: Path) -> None:
+    links = [page.parent / target for page in prefix.rglob("*.md")
+             for target in re.findall(r"\]\(([^):#]+)[#)]", page.read_text())]
+    assert len(links) > 100
+    assert [link for link in links if not link.exists()] == []
+
+
+def test_completion_is_where_bash_looks(prefix: Path) -> None:
+    script = prefix / "share/bash-completion/completions/aerosol_sim"
+    assert script.read_text() == run(prefix / "bin/aerosol_sim", "--bash-completion")
+
+
+@pytest.fixture(scope="module")
+def package(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    if not shutil.which("dpkg-shlibdeps"):
+        pytest.skip("needs Debian's packaging tools")
+    folder = tmp_path_factory.mktemp("package")
+    run("sh", "-c", 'umask 077 && cpack -B "$0"', folder, cwd=BUILD)
+    return next(folder.glob("aerosol-sim_*.deb"))
+
+
+def test_debian_package(package: Path, prefix: Path, tmp_path: Path) -> None:
     depends = run("dpkg-deb", "--field", package, "Depends")
     for needed in ("libassimp", "libc6", "libcsv", "libexpat", "libfreetype", "libjansson",
                    "libjpeg", "libminizip", "libpng", "libsdl2"):
         assert needed in depends
     assert "cuda" not in depends
+    assert run("dpkg-deb", "--field", package, "Suggests") == "ffmpeg, gmsh\n"
+    modes = {line[:10] for line in run("dpkg-deb", "--contents", package).splitlines()}
+    assert modes == {"drwxr-xr-x", "-rwxr-xr-x", "-rw-r--r--", "lrwxrwxrwx"}
 
     run("dpkg-deb", "--extract", package, tmp_path / "root")
     usr = tmp_path / "root/usr"
-    assert files_under(usr) == files_under(prefix)
+    assert {str(file) for file in files_under(usr) ^ files_under(prefix)} == {
+        "share/man/man1/aerosol_sim.1", "share/man/man1/aerosol_sim.1.gz",
+        "share/doc/aerosol-sim/changelog.gz", "share/doc/aerosol-sim/copyright"}
     assert {"LICENSE", "FONT-LICENSE"} <= {file.name for file in files_under(usr)}
-    assert run(usr / "bin/aerosol_sim", "--version").startswith("aerosol_sim ")
+    scene = run(usr / "bin/aerosol_sim", "--config=gun", "--print-config", cwd=tmp_path)
+    assert "[can.gun]" in scene
+
+
+@pytest.mark.skipif(not shutil.which("lintian"), reason="needs lintian")
+def test_lintian_finds_no_error(package: Path) -> None:
+    run("lintian", "--no-cfg", "--fail-on", "error", package)
