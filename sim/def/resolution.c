@@ -3,7 +3,7 @@
 #include "sim/def/paper_basis.h"
 
 #define USUAL_COLUMNS 1024
-#define MOST_TEXELS 0x1p26 // 1.9 GB
+#define MOST_TEXELS 0x1p26 // about 6 GB
 
 // With fewer texels across it, a spot reads wider and thinner than it is.
 #define LEAST_TEXELS_ACROSS_SPOT 5

@@ -1,4 +1,4 @@
-// The flow of a liquid that does not dry, against theory and a measurement (docs/model.md#checks).
+// The flow of a liquid that does not dry, against theory and a measurement (docs/validation.md).
 // The liquid is poured straight onto the texels.
 #include "sim/world/film.h"
 #include "tests/support/backend.h"
