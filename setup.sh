@@ -6,13 +6,14 @@ cd "$(dirname "$0")"
 build_packages=(build-essential cmake pkg-config fonts-dejavu-core libassimp-dev libcglm-dev
     libcsv-dev libexpat1-dev libicu-dev libjansson-dev libpng-dev libsdl2-dev
     libfreetype-dev libjpeg-dev libminizip-dev libnlopt-dev zlib1g-dev)
-test_packages=(ffmpeg file gmsh groff-base libcmocka-dev lintian locales parallel python3-numpy
+test_packages=(ffmpeg file git gmsh groff-base libcmocka-dev lintian locales parallel python3-numpy
     python3-pil python3-scipy python3-pytest python3-venv python3-vtk9 xauth xdotool xvfb)
 
 usage() {
     cat <<'TEXT'
 usage: ./setup.sh                         install what is missing, build, run the default scene
        ./setup.sh test [CTEST_OPTION...]  install what the tests need, build, run them
+       ./setup.sh wheel                   make a Python wheel for other machines, in build/dist
        ./setup.sh packages [PACKAGE...]   only install: what the tests need, and these
 TEXT
 }
@@ -53,6 +54,9 @@ install_python_tools() {
     echo "Installing tests/requirements.txt in build/venv"
     /usr/bin/python3 -m venv --clear --system-site-packages build/venv
     build/venv/bin/python -m pip install --quiet --no-compile --requirement tests/requirements.txt
+    # From these the tests of `pip install` fill their fresh environments, with no network.
+    build/venv/bin/python -m pip download --quiet --dest build/venv/wheels \
+        --constraint tests/requirements.txt scikit-build-core ninja 'numpy>=2.2,<2.4'
     cp tests/requirements.txt build/venv
 }
 
@@ -104,6 +108,11 @@ test)
     build
     ctest --test-dir build --parallel "$(nproc)" --timeout 300 --output-on-failure \
         --no-tests=error "${@:2}"
+    ;;
+wheel)
+    install_missing "${build_packages[@]}" python3-venv
+    install_python_tools
+    build/venv/bin/python app/python/make_wheel.py build/dist
     ;;
 packages)
     install_missing "${build_packages[@]}" "${test_packages[@]}" "${@:2}"

@@ -1,7 +1,4 @@
 # The scene library: all that the program does, but for its window and its command line.
-pkg_check_modules(SCENE_LIBRARIES REQUIRED IMPORTED_TARGET
-                  assimp expat icu-uc jansson libjpeg libpng minizip nlopt)
-find_library(CSV_LIBRARY csv REQUIRED) # libcsv has no pkg-config file
 include(../cmake/BuiltInScene.cmake)
 aerosol_built_in_scene(${CMAKE_CURRENT_BINARY_DIR}/built_in_scene.c)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ../sim/io/*.c ../sim/formats/*.c ../sim/paths/*.c
@@ -9,8 +6,14 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS ../sim/io/*.c ../sim/formats/*.c ../
      report/*.c run/*.c)
 add_library(aerosol_scene STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/built_in_scene.c)
 target_compile_definitions(aerosol_scene PUBLIC AEROSOL_VERSION="${PROJECT_VERSION}")
+set(modules assimp expat icu-uc jansson libjpeg libpng minizip nlopt)
+list(TRANSFORM modules PREPEND PkgConfig::AEROSOL_)
 target_link_libraries(aerosol_scene PUBLIC aerosol_render aerosol
-                      PRIVATE PkgConfig::SCENE_LIBRARIES ${CSV_LIBRARY} m)
+                      PRIVATE ${modules} ${AEROSOL_CSV} m)
+
+if(NOT AEROSOL_HAS_PROGRAM)
+  return()
+endif()
 
 # The front ends, without main, so that tests can link them.
 pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET sdl2>=2.0.18)

@@ -129,7 +129,7 @@ endfunction()
 
 # Sets `problem` if the command cannot build and link a small kernel.
 function(try_nvcc)
-  set(folder "${CMAKE_BINARY_DIR}/CMakeFiles/nvcc_trial")
+  set(folder "${PROJECT_BINARY_DIR}/CMakeFiles/nvcc_trial")
   file(WRITE "${folder}/trial.cu" [[
 #include <cuda_pipeline_primitives.h>
 #include <math.h>
@@ -208,6 +208,9 @@ function(aerosol_choose_nvcc root)
   endif()
 
   ask_nvidia_driver()
+  if(AEROSOL_COMMON_GPUS)
+    set(gpus "")
+  endif()
   list_nvccs("${root}")
   put_too_new_last()
   set(report "")

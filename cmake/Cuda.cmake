@@ -1,5 +1,6 @@
 # Enables CUDA if a working compiler is found, and takes the headers and the runtime from that
-# compiler's own toolkit. Sets AEROSOL_HAS_CUDA, and makes the targets cuda_headers and cuda_runtime.
+# compiler's own toolkit. Sets AEROSOL_HAS_CUDA, and makes the targets aerosol_cuda_headers and
+# aerosol_cuda_runtime.
 
 include(${CMAKE_CURRENT_LIST_DIR}/ChooseNvcc.cmake)
 
@@ -13,7 +14,7 @@ else()
   aerosol_choose_nvcc("")
 endif()
 message(STATUS "${nvcc_report}")
-file(WRITE ${CMAKE_BINARY_DIR}/cuda_report.txt "${nvcc_report}\n")
+file(WRITE ${PROJECT_BINARY_DIR}/cuda_report.txt "${nvcc_report}\n")
 
 set(AEROSOL_HAS_CUDA OFF)
 if(NOT nvcc)
@@ -23,7 +24,7 @@ set(AEROSOL_HAS_CUDA ON)
 
 # CMake would keep to the compilers that it first met in this build folder.
 set(compilers "${nvcc}|${nvcc_version}|${nvcc_host_compiler}")
-if(NOT compilers STREQUAL AEROSOL_ENABLED_CUDA)
+if(PROJECT_IS_TOP_LEVEL AND NOT compilers STREQUAL AEROSOL_ENABLED_CUDA)
   file(REMOVE ${CMAKE_PLATFORM_INFO_DIR}/CMakeCUDACompiler.cmake)
   set(AEROSOL_ENABLED_CUDA "${compilers}" CACHE INTERNAL "")
 endif()
@@ -35,14 +36,18 @@ set(CMAKE_CUDA_STANDARD 17)
 list(GET nvcc_architectures 0 CMAKE_CUDA_ARCHITECTURES) # one is enough for CMake's own tests
 enable_language(CUDA)
 set(CMAKE_CUDA_ARCHITECTURES ${nvcc_architectures})
+if(NOT PROJECT_IS_TOP_LEVEL) # CMake gives no default to a parent that enables CUDA after us
+  set(CMAKE_CUDA_ARCHITECTURES ${nvcc_architectures} CACHE STRING "CUDA architectures")
+endif()
 # The runtime is linked by name, so that tests can put another in its place. Set any earlier, this
 # would fail CMake 3.22's test of the compiler.
 set(CMAKE_CUDA_RUNTIME_LIBRARY None)
 
-add_library(cuda_headers INTERFACE)
-target_include_directories(cuda_headers SYSTEM INTERFACE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+add_library(aerosol_cuda_headers INTERFACE)
+target_include_directories(aerosol_cuda_headers SYSTEM INTERFACE
+                           ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 
-find_library(cudart cudart_static NO_DEFAULT_PATH NO_CACHE REQUIRED
+find_library(aerosol_cudart cudart_static NO_DEFAULT_PATH NO_CACHE REQUIRED
              PATHS ${CMAKE_CUDA_HOST_IMPLICIT_LINK_DIRECTORIES} ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES})
-add_library(cuda_runtime INTERFACE)
-target_link_libraries(cuda_runtime INTERFACE ${cudart} pthread rt ${CMAKE_DL_LIBS})
+add_library(aerosol_cuda_runtime INTERFACE)
+target_link_libraries(aerosol_cuda_runtime INTERFACE ${aerosol_cudart} pthread rt ${CMAKE_DL_LIBS})

@@ -18,9 +18,9 @@ target_link_libraries(aerosol INTERFACE aerosol_host)
 
 if(AEROSOL_HAS_CUDA)
   target_sources(aerosol_host PRIVATE device/cuda/driver.c device/cuda/find.c device/cuda/memory.c)
-  target_link_libraries(aerosol_host PRIVATE cuda_headers)
+  target_link_libraries(aerosol_host PRIVATE aerosol_cuda_headers)
   add_library(aerosol_kernels STATIC air/passes.cu film/passes.cu film/flow/passes.cu
               flight/cuda/passes.cu)
-  target_link_libraries(aerosol_kernels PUBLIC cuda_runtime)
+  target_link_libraries(aerosol_kernels PUBLIC aerosol_cuda_runtime)
   target_link_libraries(aerosol INTERFACE aerosol_kernels)
 endif()

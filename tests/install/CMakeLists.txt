@@ -8,3 +8,5 @@ set_tests_properties(toolchain PROPERTIES DISABLED ${AEROSOL_SANITIZE} # it runs
                      ENVIRONMENT "AEROSOL_CMAKE=${CMAKE_COMMAND};AEROSOL_NVCC=${nvcc}")
 
 aerosol_python_test(oldest_sdl test_oldest_sdl.py)
+
+aerosol_package_test(subproject test_subproject.py)

@@ -205,7 +205,7 @@ SMALL_PROJECT = {
         if(AEROSOL_HAS_CUDA)
           target_sources(aerosol_sim PRIVATE kernel.cu)
           target_compile_definitions(aerosol_sim PRIVATE HAS_CUDA)
-          target_link_libraries(aerosol_sim PRIVATE cuda_headers cuda_runtime)
+          target_link_libraries(aerosol_sim PRIVATE aerosol_cuda_headers aerosol_cuda_runtime)
         endif()""",
     "kernel.cu": "__global__ void kernel() {}\n",
     "main.c": """#include <stdio.h>

@@ -43,7 +43,7 @@ endforeach()
 if(AEROSOL_HAS_CUDA) # with the real header, and the very objects that the product is linked from
   set(stand_in stand_in_toolkit)
   add_library(${stand_in} OBJECT ${runtime})
-  target_link_libraries(${stand_in} PUBLIC cuda_headers)
+  target_link_libraries(${stand_in} PUBLIC aerosol_cuda_headers)
   target_compile_definitions(${stand_in} PUBLIC AEROSOL_HAS_CUDA=1 AEROSOL_MANAGED_MEMORY=1)
 else()
   set(stand_in stand_in_13)

@@ -43,7 +43,7 @@ if(AEROSOL_HAS_CUDA)
   foreach(name classic mistakes)
     add_executable(tutorial_${name} ${PROJECT_SOURCE_DIR}/docs/examples/${name}.cu)
     target_compile_definitions(tutorial_${name} PRIVATE AEROSOL_MANAGED_MEMORY=0)
-    target_link_libraries(tutorial_${name} PRIVATE cuda_runtime)
+    target_link_libraries(tutorial_${name} PRIVATE aerosol_cuda_runtime)
     set_target_properties(tutorial_${name} PROPERTIES
                           RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   endforeach()
