@@ -3,12 +3,25 @@
 #include "sim/device/driver.h"
 
 #include <omp.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
 #define HUGE_PAGE ((size_t)2 << 20)
+
+// OpenMP keeps its threads between loops. A forked child has none of them, and gcc's runtime would
+// wait for them for ever. So they end before a fork, and each side starts new ones when it needs
+// them. Inside a parallel loop this does nothing, and the child's loops then wait for no old
+// thread.
+static void end_idle_threads(void) {
+    (void)omp_pause_resource_all(omp_pause_soft);
+}
+
+__attribute__((constructor)) static void prepare_for_forks(void) {
+    (void)pthread_atfork(end_idle_threads, NULL, NULL);
+}
 
 // A large buffer starts on a cache line, so that threads share none, and asks for huge pages:
 // scattered hits would otherwise spend much of their time on faults and on finding pages.
@@ -53,6 +66,10 @@ static bool copy(const AsDevice *device, void *to, const void *from, size_t byte
     return true;
 }
 
+static int make_current(int ordinal) {
+    return ordinal;
+}
+
 static void close_device(AsDevice *device) {
     (void)device;
 }
@@ -88,8 +105,8 @@ static bool add_time(const AsStopwatch *watch, int from, int to, double *sum_s, 
 bool as_cpu_open(AsDevice *device, AsError *error) {
     (void)error;
     static const AsMemoryDriver memory = {allocate, release, stay, stay, zero, copy};
-    static const AsDriver driver = {close_device, check_launch, wait_for_work, free_bytes,
-                                    set_mark,     add_time,     &memory};
+    static const AsDriver driver = {make_current, close_device, check_launch, wait_for_work,
+                                    free_bytes,   set_mark,     add_time,     &memory};
     static const char *const simd_names[] = {
         [AS_SIMD_PORTABLE] = "portable", [AS_SIMD_AVX2] = "AVX2", [AS_SIMD_AVX512] = "AVX-512"};
     device->driver = &driver;

@@ -63,8 +63,19 @@ bool as_device_open(AsDevice *device, const AsSimDef *def, AsError *error) {
                              : as_fail(error, AS_FAILED, "out of memory");
 }
 
+AsDeviceVisit as_device_enter(const AsDevice *device) {
+    return (AsDeviceVisit){device, device->driver->make_current(device->ordinal)};
+}
+
+void as_device_leave(const AsDeviceVisit *visit) {
+    if (visit->callers_ordinal != visit->device->ordinal) {
+        (void)visit->device->driver->make_current(visit->callers_ordinal);
+    }
+}
+
 void as_device_close(AsDevice *device) {
     if (device->driver) {
+        AS_ON_DEVICE(device);
         device->driver->close(device);
     }
     free(device->stopwatch);
@@ -75,6 +86,7 @@ bool as_device_check_launch(const AsDevice *device, const char *kernel, AsError 
 }
 
 bool as_device_wait(const AsDevice *device, AsError *error) {
+    AS_ON_DEVICE(device);
     AsStopwatch *watch = device->stopwatch;
     bool done = device->driver->wait(device, error);
     for (; done && watch->marks_read + 1 < watch->marks_set; watch->marks_read++) {
@@ -91,6 +103,7 @@ bool as_begin_stage(const AsDevice *device, AsStage stage, AsError *error) {
         watch->stages[(watch->marks_set - 1) % AS_STOPWATCH_MARKS] == stage) {
         return true;
     }
+    AS_ON_DEVICE(device);
     const bool is_full = watch->marks_set - watch->marks_read == AS_STOPWATCH_MARKS;
     const int mark = (int)(watch->marks_set % AS_STOPWATCH_MARKS);
     if ((is_full && !as_device_wait(device, error)) ||
@@ -103,5 +116,6 @@ bool as_begin_stage(const AsDevice *device, AsStage stage, AsError *error) {
 }
 
 bool as_device_free_bytes(const AsDevice *device, uint64_t *bytes, AsError *error) {
+    AS_ON_DEVICE(device);
     return device->driver->free_bytes(device, bytes, error);
 }

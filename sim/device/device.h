@@ -6,12 +6,30 @@
 bool as_device_open(AsDevice *device, const AsSimDef *def, AsError *error);
 void as_device_close(AsDevice *device);
 
+// CUDA's calls go to the calling thread's current GPU. That may not be a simulation's, if it was
+// created on another thread or its user has chosen another since. So whatever calls a driver starts
+// with AS_ON_DEVICE, which holds to the end of its block, and then leaves the thread as it was.
+typedef struct AsDeviceVisit {
+    const AsDevice *device;
+    int callers_ordinal;
+} AsDeviceVisit;
+
+AsDeviceVisit as_device_enter(const AsDevice *device);
+void as_device_leave(const AsDeviceVisit *visit);
+
+#define AS_ON_DEVICE(device)                                                                       \
+    __attribute__((cleanup(as_device_leave), unused)) const AsDeviceVisit visit =                  \
+        as_device_enter(device)
+
 // Queues a pass with one of its two calls, and checks the launch. Each subject declares its own
 // pair.
 #if AEROSOL_HAS_CUDA
 #define AS_LAUNCH(device, kernel, on_cpu, on_cuda, error)                                          \
-    ((device)->backend == AS_BACKEND_CUDA ? (on_cuda) : (on_cpu),                                  \
-     as_device_check_launch(device, kernel, error))
+    __extension__({                                                                                \
+        AS_ON_DEVICE(device);                                                                      \
+        (device)->backend == AS_BACKEND_CUDA ? (on_cuda) : (on_cpu);                               \
+        as_device_check_launch(device, kernel, error);                                             \
+    })
 #else
 #define AS_LAUNCH(device, kernel, on_cpu, on_cuda, error)                                          \
     (on_cpu, as_device_check_launch(device, kernel, error))

@@ -4,6 +4,7 @@
 #include "sim/device/stopwatch.h"
 
 typedef struct AsDriver {
+    int (*make_current)(int ordinal); // for this thread; gives the one that was
     void (*close)(AsDevice *device);
     bool (*check_launch)(const char *kernel, AsError *error);
     bool (*wait)(const AsDevice *device, AsError *error);

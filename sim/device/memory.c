@@ -22,6 +22,7 @@ bool as_buffer_create(AsDevice *device, AsBuffer *buffer, AsBufferRole role, siz
     if (bytes > free_bytes) {
         return as_out_of_memory(device, bytes, error);
     }
+    AS_ON_DEVICE(device);
     AsBuffer created = {.bytes = bytes ? bytes : 1, .role = role}; // CUDA refuses a size of 0
     if (!memory_of(device)->allocate(device, &created, error)) {
         memory_of(device)->release(&created);
@@ -34,6 +35,7 @@ bool as_buffer_create(AsDevice *device, AsBuffer *buffer, AsBufferRole role, siz
 
 void as_buffer_destroy(AsDevice *device, AsBuffer *buffer) {
     if (buffer->bytes > 0) {
+        AS_ON_DEVICE(device);
         memory_of(device)->release(buffer);
         device->allocated_bytes -= buffer->bytes;
     }
@@ -41,19 +43,23 @@ void as_buffer_destroy(AsDevice *device, AsBuffer *buffer) {
 }
 
 bool as_buffer_send(const AsDevice *device, const AsBuffer *buffer, size_t bytes, AsError *error) {
+    AS_ON_DEVICE(device);
     return bytes == 0 || memory_of(device)->send(device, buffer, bytes, error);
 }
 
 bool as_buffer_fetch(const AsDevice *device, const AsBuffer *buffer, size_t bytes, AsError *error) {
+    AS_ON_DEVICE(device);
     return bytes == 0 || memory_of(device)->fetch(device, buffer, bytes, error);
 }
 
 bool as_buffer_zero(const AsDevice *device, const AsBuffer *buffer, size_t bytes, AsError *error) {
+    AS_ON_DEVICE(device);
     return bytes == 0 || memory_of(device)->zero(device, buffer, bytes, error);
 }
 
 bool as_buffer_copy(const AsDevice *device, const AsBuffer *to, size_t to_offset,
                     const AsBuffer *from, size_t from_offset, size_t bytes, AsError *error) {
+    AS_ON_DEVICE(device);
     return bytes == 0 ||
            memory_of(device)->copy(device, (char *)to->device + to_offset,
                                    (const char *)from->device + from_offset, bytes, error);
@@ -61,6 +67,7 @@ bool as_buffer_copy(const AsDevice *device, const AsBuffer *to, size_t to_offset
 
 static bool copy_and_wait(const AsDevice *device, void *to, const void *from, size_t bytes,
                           AsError *error) {
+    AS_ON_DEVICE(device);
     return bytes == 0 || (memory_of(device)->copy(device, to, from, bytes, error) &&
                           as_device_wait(device, error));
 }

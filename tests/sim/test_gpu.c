@@ -7,7 +7,11 @@
 #include "tests/support/scene.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 static const AsModel models[] = {AS_MODEL_SPRAY, AS_MODEL_CLASSIC};
 
@@ -156,6 +160,46 @@ TEST(a_dense_cloud_adds_the_same_to_the_mist_whether_it_moves_or_not) {
     as_sim_destroy(sim);
 }
 
+static bool does_without_the_gpu(AsSim *inherited) {
+    AsError error;
+    const bool is_refused = !as_sim_step(inherited, &error) && strstr(error.message, "fork");
+    as_sim_destroy(inherited);
+    AsSimDef def = test_sim_def(AS_MODEL_SPRAY);
+    def.backend = AS_BACKEND_AUTO;
+    def.paper.resolution = 32;
+    AsSim *sim = as_sim_create(&def, &error);
+    const AsInfo info = sim ? as_sim_info(sim) : (AsInfo){0};
+    return is_refused && info.backend == AS_BACKEND_CPU && strstr(info.reason, "fork");
+}
+
+static void *step_once(void *sim) {
+    return as_sim_step(sim, &(AsError){0}) ? sim : NULL;
+}
+
+TEST(another_thread_may_step_and_a_forked_child_is_told_why_not) {
+    AsSim *sim = busy_scene_create(test_sim_def(AS_MODEL_SPRAY), 1e5);
+    AsSim *twin = busy_scene_create(test_sim_def(AS_MODEL_SPRAY), 1e5);
+    scene_run(sim, 5);
+    const pid_t child = fork();
+    if (child == 0) {
+        alarm(60);
+        _exit(does_without_the_gpu(sim) ? EXIT_SUCCESS : EXIT_FAILURE);
+    }
+    int status = -1;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+
+    pthread_t thread;
+    void *stepped = NULL;
+    assert_int_equal(pthread_create(&thread, NULL, step_once, sim), 0);
+    assert_int_equal(pthread_join(thread, &stepped), 0);
+    assert_non_null(stepped);
+    scene_run(twin, 6);
+    assert_int_equal(scene_hash(sim), scene_hash(twin));
+    as_sim_destroy(sim);
+    as_sim_destroy(twin);
+}
+
 int main(int argc, char **argv) {
     test_choose_backend(argc, argv);
     const struct CMUnitTest tests[] = {
@@ -163,6 +207,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(counts_film_and_colors_agree_at_the_end),
         cmocka_unit_test(a_dense_cloud_adds_the_same_to_the_mist_whether_it_moves_or_not),
         cmocka_unit_test(more_than_2_to_the_32_hits_are_all_counted),
+        cmocka_unit_test(another_thread_may_step_and_a_forked_child_is_told_why_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

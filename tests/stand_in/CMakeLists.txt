@@ -54,6 +54,8 @@ target_link_libraries(stand_in_tour PUBLIC aerosol_render test_support)
 foreach(name failures page_faults planted profiles traffic updates)
   aerosol_test(stand_in_${name} SOURCES test_${name}.c LIBRARIES ${stand_in} stand_in_tour)
 endforeach()
+aerosol_test(stand_in_callers SOURCES test_callers.c
+             LIBRARIES ${stand_in} stand_in_tour aerosol_scene)
 foreach(version 12 13)
   if(NOT stand_in STREQUAL stand_in_${version})
     aerosol_test(stand_in_traffic_${version} SOURCES test_traffic.c

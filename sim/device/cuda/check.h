@@ -7,6 +7,10 @@
 
 #define AS_CUDA(call, error) as_cuda_check((call), #call, __FILE__, __LINE__, (error))
 
+// After a fork, every call of the child gives cudaErrorInitializationError.
+#define AS_FORK_ADVICE                                                                             \
+    "most likely this process is a fork of one that had used the GPU, so spawn it, or fork sooner"
+
 bool as_cuda_check(cudaError_t result, const char *call, const char *file, int line,
                    AsError *error);
 

@@ -15,6 +15,11 @@ static void settle_after_failure(void) {
     (void)cudaGetLastError(); // or the next launch would get the blame
 }
 
+// What a user can do about an error that has nothing to do with the call that meets it.
+static const char *advice_for(cudaError_t result) {
+    return result == cudaErrorInitializationError ? "; " AS_FORK_ADVICE : "";
+}
+
 bool as_cuda_check(cudaError_t result, const char *call, const char *file, int line,
                    AsError *error) {
     if (result == cudaSuccess) {
@@ -22,9 +27,18 @@ bool as_cuda_check(cudaError_t result, const char *call, const char *file, int l
     }
     settle_after_failure();
     const char *slash = strrchr(file, '/');
-    return as_fail(error, AS_FAILED, "CUDA error %d, %s, from %.*s at %s:%d", (int)result,
+    return as_fail(error, AS_FAILED, "CUDA error %d, %s, from %.*s at %s:%d%s", (int)result,
                    cudaGetErrorString(result), (int)strcspn(call, "("), call,
-                   slash ? slash + 1 : file, line);
+                   slash ? slash + 1 : file, line, advice_for(result));
+}
+
+// A failure here shows in the call that follows.
+static int make_current(int ordinal) {
+    int before = ordinal;
+    if (cudaGetDevice(&before) == cudaSuccess && before != ordinal) {
+        (void)cudaSetDevice(ordinal);
+    }
+    return before;
 }
 
 static void close_device(AsDevice *device) {
@@ -40,8 +54,8 @@ static bool check_launch(const char *kernel, AsError *error) {
         return true;
     }
     settle_after_failure();
-    return as_fail(error, AS_FAILED, "CUDA error %d, %s, launching the %s kernel", (int)result,
-                   cudaGetErrorString(result), kernel);
+    return as_fail(error, AS_FAILED, "CUDA error %d, %s, launching the %s kernel%s", (int)result,
+                   cudaGetErrorString(result), kernel, advice_for(result));
 }
 
 static bool wait_for_work(const AsDevice *device, AsError *error) {
@@ -88,8 +102,8 @@ static bool read_flag(int ordinal, enum cudaDeviceAttr attribute, bool *flag, As
 }
 
 bool as_cuda_open(AsDevice *device, bool may_change_memory, AsError *error) {
-    static const AsDriver driver = {close_device, check_launch, wait_for_work,  free_bytes,
-                                    set_mark,     add_time,     &as_cuda_memory};
+    static const AsDriver driver = {make_current, close_device, check_launch, wait_for_work,
+                                    free_bytes,   set_mark,     add_time,     &as_cuda_memory};
     struct cudaDeviceProp properties;
     bool has_managed_memory = false;
     if (!as_cuda_find_gpu(&device->ordinal, &properties, error) ||

@@ -16,6 +16,10 @@ static bool explain_start(cudaError_t result, const char *call, AsError *error) 
                        "the NVIDIA driver's library does not match its kernel module; after an "
                        "update of the driver, restart the machine");
     case cudaErrorInitializationError:
+        return as_fail(error, AS_FAILED,
+                       "the NVIDIA driver did not start (CUDA error %d); " AS_FORK_ADVICE
+                       "; if not, check it with nvidia-smi",
+                       (int)result);
     case cudaErrorSystemNotReady:
     case cudaErrorUnknown:
         return as_fail(error, AS_FAILED,

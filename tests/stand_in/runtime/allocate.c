@@ -7,7 +7,7 @@ static uint64_t bytes_left(void) {
 }
 
 cudaError_t cudaMemGetInfo(size_t *free, size_t *total) {
-    const cudaError_t error = begin_call();
+    const cudaError_t error = begin_call_on_gpu();
     if (!error) {
         // An integrated GPU's figure leaves out the page cache, and that has filled the memory.
         *free = machine.setup.profile == STAND_IN_INTEGRATED ? 0 : bytes_left();
@@ -22,7 +22,7 @@ static bool can_map(size_t bytes) {
 }
 
 static cudaError_t allocate(void **address, size_t bytes, MemoryKind kind) {
-    const cudaError_t error = begin_call();
+    const cudaError_t error = begin_call_on_gpu();
     if (error) {
         return error;
     }
@@ -68,8 +68,8 @@ cudaError_t cudaMallocHost(void **ptr, size_t size) {
 
 // After a fault this fails as on a card, but the attempt counts: it is all that a program can do.
 static cudaError_t release(const void *address, bool pinned) {
-    const cudaError_t error = begin_call();
-    if (!address) {
+    const cudaError_t error = begin_call_on_gpu();
+    if (!address || machine.is_forked) {
         return error;
     }
     if (work_is_queued()) {

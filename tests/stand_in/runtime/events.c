@@ -11,14 +11,14 @@ struct CUevent_st {
 static int clock_ms;
 
 cudaError_t cudaEventCreate(cudaEvent_t *event) {
-    const cudaError_t error = begin_call();
+    const cudaError_t error = begin_call_on_gpu();
     *event = error ? NULL : calloc(1, sizeof **event);
     return raise_error(error);
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
     free(event);
-    return begin_call();
+    return begin_call_on_gpu();
 }
 
 static void reach(const void *arguments) {
@@ -28,7 +28,7 @@ static void reach(const void *arguments) {
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-    const cudaError_t error = begin_call();
+    const cudaError_t error = begin_call_on_gpu();
     *event = (struct CUevent_st){.is_reached = !stream_is_busy(stream), .time_ms = clock_ms};
     if (!error && !event->is_reached) {
         queue_work(stream, OWNER_KERNEL, reach, (const void *)&event, sizeof(cudaEvent_t));
@@ -37,7 +37,7 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
 }
 
 cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end) {
-    const cudaError_t error = begin_call();
+    const cudaError_t error = begin_call_on_gpu();
     if (!error && !(start->is_reached && end->is_reached)) {
         breach("the time of an event that has not been reached");
     }

@@ -2,7 +2,7 @@
 #include "tests/stand_in/runtime/internal.h"
 
 static cudaError_t take_hint(const void *address, size_t bytes, int ordinal, StandInEvent event) {
-    const cudaError_t error = begin_call();
+    const cudaError_t error = begin_call_on_gpu();
     if (error) {
         return error;
     }
@@ -11,7 +11,7 @@ static cudaError_t take_hint(const void *address, size_t bytes, int ordinal, Sta
     if (bytes == 0 || allocation->kind != MEMORY_MANAGED) {
         breach("a hint for no managed memory");
     }
-    if (ordinal != 0 && ordinal != cudaCpuDeviceId) {
+    if (ordinal != machine.gpu_in_use && ordinal != cudaCpuDeviceId) {
         breach("a hint for a place that does not exist");
     }
     if (machine.setup.profile != STAND_IN_CONCURRENT || machine.setup.refuses_hints) {
@@ -38,11 +38,12 @@ static void migrate(const void *arguments) {
 }
 
 static cudaError_t prefetch(const void *address, size_t bytes, int ordinal, cudaStream_t stream) {
+    const bool is_to_gpu = ordinal != cudaCpuDeviceId;
     const cudaError_t error =
         take_hint(address, bytes, ordinal,
-                  ordinal == 0 ? STAND_IN_PREFETCH_TO_DEVICE : STAND_IN_PREFETCH_TO_HOST);
+                  is_to_gpu ? STAND_IN_PREFETCH_TO_DEVICE : STAND_IN_PREFETCH_TO_HOST);
     if (!error) {
-        const Prefetch job = {address, bytes, ordinal == 0 ? SIDE_GPU : SIDE_HOST};
+        const Prefetch job = {address, bytes, is_to_gpu ? SIDE_GPU : SIDE_HOST};
         queue_work(stream, OWNER_COPY, migrate, &job, sizeof job);
     }
     return error;

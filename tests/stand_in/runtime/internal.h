@@ -10,7 +10,9 @@ typedef struct Machine {
     StandInCounts counts;
     cudaError_t last_error;
     bool faulted;
+    bool has_started, is_forked; // from a process in which it had started
     int streams;
+    int gpu_in_use; // that of the streams
 } Machine;
 
 extern Machine machine;
@@ -19,6 +21,8 @@ __attribute__((format(printf, 1, 2), noreturn)) void breach(const char *format, 
 
 // Every call starts with this, and returns at once unless it gives cudaSuccess.
 cudaError_t begin_call(void);
+// The same, for a call that is a breach unless its thread has chosen the GPU in use.
+cudaError_t begin_call_on_gpu(void);
 // Keeps an error for cudaGetLastError, and returns it.
 cudaError_t raise_error(cudaError_t error);
 
@@ -51,6 +55,7 @@ Allocation *allocation_near(const void *address); // guard pages count; NULL for
 // The device or managed allocation that holds a whole range. It is a breach if none does.
 Allocation *allocation_holding(const char *name, const void *address, size_t bytes);
 uint64_t allocated_bytes(MemoryKind kind);
+void withdraw_all_pages(void);
 
 typedef enum Owner {
     OWNER_HOST,

@@ -11,7 +11,7 @@ static const AsDevice processor = {.simd = AS_SIMD_PORTABLE, .threads = 1};
 
 // As on a card, only cudaGetLastError tells of a launch that failed.
 static bool may_launch(int64_t columns, int64_t rows) {
-    if (begin_call() != cudaSuccess) {
+    if (begin_call_on_gpu() != cudaSuccess) {
         return false;
     }
     if (count_event(STAND_IN_LAUNCH, NULL) == machine.setup.failing_launch || columns < 1 ||

@@ -3,6 +3,7 @@
 #include "sim/flight/launch.h"
 #include "tests/stand_in/runtime/internal.h"
 
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -10,6 +11,18 @@
 #define DEFAULT_CAPACITY ((uint64_t)4 << 30)
 
 Machine machine = {.setup.capacity = DEFAULT_CAPACITY};
+
+static _Thread_local int current_gpu;
+
+// A child inherits neither the driver nor its memory.
+static void lose_the_gpu(void) {
+    machine.is_forked = machine.has_started;
+    withdraw_all_pages();
+}
+
+__attribute__((constructor)) static void watch_for_forks(void) {
+    (void)pthread_atfork(NULL, NULL, lose_the_gpu);
+}
 
 void breach(const char *format, ...) {
     char text[256];
@@ -56,7 +69,11 @@ cudaError_t raise_error(cudaError_t error) {
     return error;
 }
 
-cudaError_t begin_call(void) {
+static cudaError_t start_driver(void) {
+    machine.has_started = true;
+    if (machine.is_forked) {
+        return raise_error(cudaErrorInitializationError);
+    }
     switch (machine.setup.profile) {
     case STAND_IN_NO_DRIVER:
     case STAND_IN_OLD_DRIVER:
@@ -66,13 +83,30 @@ cudaError_t begin_call(void) {
     case STAND_IN_NO_DEVICE:
         return raise_error(cudaErrorNoDevice);
     default:
-        break;
+        return cudaSuccess;
+    }
+}
+
+cudaError_t begin_call(void) {
+    const cudaError_t error = start_driver();
+    if (error) {
+        return error;
     }
     if (work_is_queued() && count_event(STAND_IN_BUSY_CALL, NULL) == machine.setup.faulting_call) {
         machine.faulted = true;
         drop_queued_work();
     }
     return machine.faulted ? raise_error(cudaErrorIllegalAddress) : cudaSuccess;
+}
+
+cudaError_t begin_call_on_gpu(void) {
+    const cudaError_t error = begin_call();
+    machine.gpu_in_use = machine.streams > 0 ? machine.gpu_in_use : current_gpu;
+    if (!error && current_gpu != machine.gpu_in_use) {
+        breach("a call for GPU %d on a thread that is set to GPU %d", machine.gpu_in_use,
+               current_gpu);
+    }
+    return error;
 }
 
 cudaError_t cudaGetLastError(void) {
@@ -104,9 +138,13 @@ cudaError_t cudaDriverGetVersion(int *driverVersion) {
     return cudaSuccess;
 }
 
+static int gpu_count(void) {
+    return machine.setup.has_second_gpu ? 2 : 1;
+}
+
 static cudaError_t answer(int *output, int value, int device) {
     const cudaError_t error = begin_call();
-    if (error || device != 0) {
+    if (error || device < 0 || device >= gpu_count()) {
         return raise_error(error ? error : cudaErrorInvalidDevice);
     }
     *output = value;
@@ -115,11 +153,20 @@ static cudaError_t answer(int *output, int value, int device) {
 
 cudaError_t cudaGetDeviceCount(int *count) {
     const cudaError_t error = (cudaError_t)machine.setup.driver_error;
-    return error ? raise_error(error) : answer(count, 1, 0);
+    return error ? raise_error(error) : answer(count, gpu_count(), 0);
 }
 
+// It only reads the thread's choice, so it meets no fault.
 cudaError_t cudaGetDevice(int *device) {
-    return answer(device, 0, 0);
+    const cudaError_t error = start_driver();
+    if (!error) {
+        *device = current_gpu;
+    }
+    return error;
+}
+
+cudaError_t cudaSetDevice(int device) {
+    return answer(&current_gpu, device, device);
 }
 
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device) {

@@ -129,6 +129,14 @@ void hand_pages_to(Owner owner, cudaStream_t stream) {
     }
 }
 
+void withdraw_all_pages(void) {
+    for (Allocation *each = allocations; each < allocations_end; each++) {
+        if (each->start) {
+            allocation_protect(each, PROT_NONE);
+        }
+    }
+}
+
 static void on_fault_of_gpu(Allocation *allocation, size_t page) {
     if (!running_stream_may_use(allocation)) {
         breach("the GPU used memory that is not attached to its stream");
@@ -142,6 +150,9 @@ static void on_fault_of_gpu(Allocation *allocation, size_t page) {
 static void on_fault_of_host(Allocation *allocation, size_t page) {
     if (allocation->kind == MEMORY_DEVICE) {
         breach("the host touched device memory");
+    }
+    if (machine.is_forked) {
+        breach("a forked child touched its parent's buffer");
     }
     if (machine.faulted) {
         breach("the host touched a buffer after a fault");

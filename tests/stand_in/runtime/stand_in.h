@@ -29,6 +29,7 @@ typedef struct StandInSetup {
     int driver_error;  // what cudaGetDeviceCount returns
     int loading_error; // what loading the kernels returns
     bool refuses_hints;
+    bool has_second_gpu; // of which only one is in use at a time
     uint64_t failing_allocation;
     uint64_t failing_launch;
     uint64_t faulting_call; // error 700, for good

@@ -79,7 +79,7 @@ void drop_queued_work(void) {
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned flags) {
-    const cudaError_t error = begin_call();
+    const cudaError_t error = begin_call_on_gpu();
     if (error || flags > cudaStreamNonBlocking) {
         return raise_error(error ? error : cudaErrorInvalidValue);
     }
@@ -95,7 +95,7 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned flags) {
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-    const cudaError_t error = begin_call();
+    const cudaError_t error = begin_call_on_gpu();
     check_stream(stream);
     if (stream_is_busy(stream)) {
         breach("a stream destroyed while work is queued");
@@ -106,7 +106,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 }
 
 static cudaError_t synchronise(cudaStream_t first, cudaStream_t end) {
-    const cudaError_t error = begin_call();
+    const cudaError_t error = begin_call_on_gpu();
     count_event(STAND_IN_SYNCHRONISATION, NULL);
     for (cudaStream_t stream = first; stream < end; stream++) {
         empty_queue(stream, true);
@@ -125,7 +125,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
 
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *devPtr, size_t length,
                                      unsigned flags) {
-    const cudaError_t error = begin_call();
+    const cudaError_t error = begin_call_on_gpu();
     if (error) {
         return error;
     }
@@ -178,7 +178,7 @@ static Allocation *claim(const char *name, const char *address, size_t bytes, in
 
 cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind,
                             cudaStream_t stream) {
-    const cudaError_t error = begin_call();
+    const cudaError_t error = begin_call_on_gpu();
     if (error) {
         return error;
     }
@@ -200,7 +200,7 @@ cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaM
 }
 
 cudaError_t cudaMemsetAsync(void *devPtr, int value, size_t count, cudaStream_t stream) {
-    const cudaError_t error = begin_call();
+    const cudaError_t error = begin_call_on_gpu();
     if (!error) {
         allocation_holding("a memset", devPtr, count);
         const Transfer job = {.to = devPtr, .value = value, .bytes = count};
