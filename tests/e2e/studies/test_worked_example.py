@@ -24,7 +24,8 @@ def assert_same_but_for_noise(printed: str, quoted: str) -> None:
 
 def assert_quoted(page: str, phrase: str, actual: float) -> None:
     """The page has the phrase, with `actual` in place of N, to within 1 % and its rounding."""
-    shown = re.findall(re.escape(phrase).replace("N", f"({NUMBER.pattern})"), page)[0]
+    unwrapped = " ".join(page.split())
+    shown = re.findall(re.escape(phrase).replace("N", f"({NUMBER.pattern})"), unwrapped)[0]
     rounding = 0.5 * 10.0 ** -len(shown.partition(".")[2])
     assert abs(actual - float(shown)) <= 0.01 * actual + rounding, phrase
 
