@@ -7,6 +7,8 @@
 #include "app/window/window_input.h"
 #include "render/annotate/legend.h"
 #include "sim/base/error.h"
+#include "sim/io/input_file.h"
+#include "sim/io/text.h"
 
 #include <SDL.h>
 #include <math.h>
@@ -205,6 +207,11 @@ static bool open_studio(Studio *studio, AsError *error) {
         return as_fail(error, cause.status,
                        "%s. To run without a window, try --frames 300 --screenshot picture.png",
                        cause.message);
+    }
+    if (text_starts_with(run->scene->config->file, BUILT_IN_PREFIX)) {
+        (void)fputs("aerosol_sim: this scene is built in; for a copy that you can edit live, add "
+                    "--print-config > mine.ini\n",
+                    stderr);
     }
     run->has_window = true;
     skip_opening_wait(run);

@@ -37,6 +37,7 @@ const AsScene *sweep_scene_load(SweepScenes *scenes, int run, AsError *error) {
     if (scene) { // the config is read once: it may be a pipe, or be edited while the sweep runs
         as_scene_destroy(scenes->latest);
         scenes->source.earlier = scenes->latest = scene;
+        scenes->source.file = scene->source.file;
         scenes->source.bytes = scene->source.bytes;
         scenes->source.size = scene->source.size;
     }

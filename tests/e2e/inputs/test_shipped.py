@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 from conftest import REPOSITORY, Program
+from replaying import automatic_takes
+from window_driver import open_window
 
 SCENES = {"sunset": REPOSITORY / "config.ini",
           **{file.stem: file for file in REPOSITORY.glob("assets/**/*.ini")}}
@@ -44,6 +46,27 @@ def test_program_holds_every_file_whole(program: Program) -> None:
 def test_other_meshes_are_reachable(program: Program) -> None:
     mesh = "builtin:assets/plan/bracket.obj"
     assert mesh in settings(program, "--config=part", NO_COVER, f"--set=part.work.mesh={mesh}")
+
+
+@pytest.mark.parametrize("config, name", [(["--config=stripe"], "stripe"), ([], "sunset")])
+def test_sweep_finds_the_files_each_time(program: Program, config: list[str], name: str) -> None:
+    sweep = (*SMALL, "--frames=30", "--sweep=can.*.cone_deg=10,20")
+    rows = program.run(*config, *sweep).stdout
+    assert len(rows.splitlines()) == 3
+    assert rows == program.run("--config", SCENES[name], *sweep).stdout
+
+
+def test_take_has_a_copy_of_the_built_in_mesh(program: Program, display: str) -> None:
+    with open_window(program, display, "", "--config=part", *SMALL, NO_COVER,
+                     "--set=window.size=640 400", "--set=part.work.color=lime",
+                     "--set=part.work.cell_mm=8") as window:
+        window.drag((380, 300), (420, 300))
+        window.step(2)
+        window.quit()
+    assert "for a copy that you can edit live" in window.log()
+    [mesh] = automatic_takes(program)[0].glob("mesh-*.obj")
+    assert mesh.read_bytes() == (REPOSITORY / "assets/plan/recess.obj").read_bytes()
+    assert mesh.name in settings(program, "--open=last")
 
 
 def test_file_wins_but_folder_does_not(program: Program) -> None:
