@@ -66,10 +66,7 @@ void as_cpu_particles(const AsDevice *device, AsParticlePass pass, const AsFligh
     // A thread takes a run of tiles, which the processor reads ahead in. Newborn tiles come last
     // and take longest, so start there.
     const uint32_t run = 1 + flight->tiles / (RUNS_PER_THREAD * (uint32_t)device->threads);
-    AsSplatLock locks[AS_SPLAT_BINS];
-    for (int bin = 0; bin < AS_SPLAT_BINS; bin++) {
-        omp_init_lock(&locks[bin].lock);
-    }
+    AsSplatLock locks[AS_SPLAT_BINS] = {0};
 #pragma omp parallel num_threads(device->threads) if (flight->tiles > 1)
     {
         AsWorker worker;
@@ -90,8 +87,5 @@ void as_cpu_particles(const AsDevice *device, AsParticlePass pass, const AsFligh
             as_empty_bin(&worker.hits, bin);
         }
         as_hand_in_counts(flight, &worker);
-    }
-    for (int bin = 0; bin < AS_SPLAT_BINS; bin++) {
-        omp_destroy_lock(&locks[bin].lock);
     }
 }

@@ -5,14 +5,15 @@
 
 #include "sim/flight/batch.h"
 
-#include <omp.h>
+#include <stdatomic.h>
 
 #define AS_SPLAT_BINS 64
 #define AS_SPLATS_PER_BIN 128
 #define AS_PIXELS_PER_STRIPE 1024 // stripes go to the bins in turn
 
+// Not an omp_lock_t, as those of clang's runtime crash in a forked child.
 typedef struct AsSplatLock {
-    _Alignas(64) omp_lock_t lock;
+    _Alignas(64) atomic_bool is_taken;
 } AsSplatLock;
 
 typedef struct AsSplatBins {
