@@ -18,7 +18,6 @@
 #define CAN "[can.a]\nrate = 2e4\nstop_s = 0.15\n"
 #define TRIANGLE "v 0 0 0.1\nv 0.1 0 0.1\nv 0 0.1 0.1\nf 1 2 3\n"
 #define VIEW "t,x,y,z,tx,ty,tz,fov_deg\n0,0,0,1,0,0,0,"
-#define GLTF_FILE "tests/fuzz/corpus/mesh/side.gltf"
 #define GLTF_CORNERS "\0\0\1\0\2\0\2\0\1\0\3\0"
 
 static AsError error;
@@ -107,7 +106,7 @@ static int enter(void **state) {
                     "/tmp/memory_files_XXXXXX",
                     read_file("assets/butterfly.png", "cut.png"),
                     read_file("tests/fuzz/corpus/picture/turned.jpg", "ground.jpg"),
-                    read_file(GLTF_FILE, "side.gltf"),
+                    read_file("tests/fuzz/corpus/mesh/side.gltf", "side.gltf"),
                     read_file("tests/fuzz/corpus/mesh/nodes.glb", "nodes.glb"),
                     read_file("tests/fuzz/corpus/mesh/nodes.3mf", "nodes.3mf")};
     *state = &place;
@@ -250,6 +249,14 @@ TEST(the_same_bytes_are_shared_and_others_are_not) {
     }
 }
 
+TEST(a_built_in_mesh_is_shared) {
+    AsScene *first = load((AsSceneSource){.file = "vase"});
+    AsScene *second = load((AsSceneSource){.file = "vase", .earlier = first});
+    assert_ptr_equal(vertices_of(second, 0), vertices_of(first, 0));
+    as_scene_destroy(first);
+    as_scene_destroy(second);
+}
+
 static void assert_says(const char *words) {
     assert_int_equal(error.status, AS_BAD_INPUT);
     assert_string_equal(strstr(error.message, words) ? words : error.message, words);
@@ -288,6 +295,7 @@ int main(void) {
         IN_FOLDER(cad_files_and_their_side_files_paint_the_same_from_memory),
         IN_FOLDER(a_take_in_memory_has_its_sittings_and_views_and_no_others),
         IN_FOLDER(the_same_bytes_are_shared_and_others_are_not),
+        IN_FOLDER(a_built_in_mesh_is_shared),
         IN_FOLDER(an_error_names_the_file_in_memory_and_its_line),
         IN_FOLDER(an_output_does_not_replace_the_original_of_a_file_in_memory),
     };
