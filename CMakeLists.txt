@@ -32,7 +32,7 @@ endif()
 
 add_subdirectory(render)
 add_subdirectory(app)
-aerosol_shared_library(aerosol_scene aerosol_scene sim.h scene.h figures.h) # holds the engine too
+aerosol_shared_library(aerosol_scene aerosol_scene sim.h scene.h figures.h studies.h) # with the engine
 
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(app/python)

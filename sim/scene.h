@@ -11,6 +11,8 @@
 extern "C" {
 #endif
 
+const char *as_version(void); // as --version: "0.1.0 (CPU only)"
+
 typedef struct AsScene AsScene;
 
 // Hears how far a slow task has come: from 0 to 1, which ends it, or NaN if that is not known.
@@ -53,6 +55,9 @@ const char *as_scene_file(const AsScene *scene, int number); // each that it has
 const char *as_scene_can_name(const AsScene *scene, int can);
 const char *as_scene_part_name(const AsScene *scene, int part);
 const char *as_scene_warning(const AsScene *scene, int number);
+
+char *as_scene_config(const AsScene *scene,
+                      AsError *error); // as --print-config; the caller frees it
 
 #ifdef __cplusplus
 }

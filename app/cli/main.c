@@ -2,13 +2,12 @@
 #include "app/cli/interrupt.h"
 #include "app/cli/options.h"
 #include "app/cli/progress.h"
+#include "app/cli/studies.h"
 #include "app/cli/summary.h"
-#include "app/cli/sweep.h"
-#include "app/run/planning.h"
+#include "app/run/studies/planning.h"
 #include "app/window/window_loop.h"
 #include "sim/base/error.h"
 #include "sim/scene/config_writer.h"
-#include "sim/study/calibrate.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -81,7 +80,7 @@ static bool restore(OpenedTake *opened, AsRun *run, AsError *error) {
 
 // `opened` may be NULL, and so may `plan`, which the run is to check.
 static int run_scene(const Options *options, const AsScene *scene, OpenedTake *opened,
-                     const PlanNotes *plan) {
+                     const AsPlanning *plan) {
     const StudioDef studio = {scene_watch_start(scene), options->record, opened, interrupt_signal};
     Outputs asked = options->outputs;
     asked.take_folder = opened ? opened->folder : options->record;
@@ -105,11 +104,10 @@ static int run_scene(const Options *options, const AsScene *scene, OpenedTake *o
             (AsOutput){output_kinds[kind].name, options->outputs.files[kind]};
         def.output_count += options->outputs.files[kind] != NULL;
     }
-    AsRun *run = as_run_create(scene, &def, &error);
+    AsRun *run = plan ? as_planning_check(plan, &def, &error) : as_run_create(scene, &def, &error);
     if (run) {
         run->outputs.take_folder = asked.take_folder;
         run->outputs.take_flag = asked.take_flag;
-        run->result.plan = plan;
     }
     const bool is_ready = run && (!opened || restore(opened, run, &error));
     const int status = is_ready ? run_to_end(options, &studio, run) : report(&error);
@@ -117,17 +115,16 @@ static int run_scene(const Options *options, const AsScene *scene, OpenedTake *o
     return is_ready || !interrupt_signal() ? status : status_when_done();
 }
 
-static int plan_and_check(const Options *options, const AsScene *scene) {
-    Planning planning = {0};
+static int plan_and_check(const Options *options, const AsSceneSource *source) {
     AsError error;
-    if (!planning_run(&planning, scene, options->can, &options->outputs, &error)) {
-        planning_free(&planning);
+    AsPlanning *plan = planning_run(source, options->can, &options->outputs, &error);
+    if (!plan) {
         return report(&error);
     }
-    messages_print_warnings(&planning.checking->warnings, 0);
-    const int status = run_scene(options, planning.checking, NULL, &planning.plan.notes);
-    planning_tell_use(&planning, scene, outputs_use_stdout(&options->outputs) ? stderr : stdout);
-    planning_free(&planning);
+    messages_print_warnings(&plan->checking->warnings, 0);
+    const int status = run_scene(options, plan->checking, NULL, plan);
+    planning_tell_use(plan, outputs_use_stdout(&options->outputs) ? stderr : stdout);
+    as_planning_destroy(plan);
     return status;
 }
 
@@ -138,32 +135,21 @@ static int use_scene(const Options *options, const char *config, OpenedTake *ope
                                   .override_count = options->override_count,
                                   .progress = {progress_report_task, &progress, NULL}};
     AsError error;
-    if (options->command == COMMAND_SWEEP) {
-        const SweepDef def = {&options->sweep, &source, options->frames, &options->outputs};
-        return sweep_run(&def, stdout, &error) ? status_when_done() : report(&error);
+    if (options->command == COMMAND_SWEEP || options->command == COMMAND_CALIBRATE) {
+        return study_print(options, source, &error) ? status_when_done() : report(&error);
+    }
+    if (options->command == COMMAND_PLAN) {
+        return plan_and_check(options, &source);
     }
     AsScene *scene =
         opened ? opened_take_load_scene(opened, source, &error) : as_scene_load(&source, &error);
     if (!scene) {
         return report(&error);
     }
-    if (options->command == COMMAND_CALIBRATE) { // there they describe the measured pass
-        warnings_drop(&scene->warnings, "ignores path_speed and standoff");
-    }
-    if (options->command != COMMAND_PLAN) { // which changes the path that they may be of
-        messages_print_warnings(&scene->warnings, 0);
-    }
+    messages_print_warnings(&scene->warnings, 0);
     int status = EXIT_SUCCESS;
     if (options->command == COMMAND_PRINT_CONFIG) {
         config_write(scene, NAMES_ABSOLUTE, stdout);
-    } else if (options->command == COMMAND_CALIBRATE) {
-        Warnings warnings = {0};
-        const bool ok =
-            calibrate(scene, options->can, options->measurements, stdout, &warnings, &error);
-        messages_print_warnings(&warnings, 0);
-        status = ok ? EXIT_SUCCESS : report(&error);
-    } else if (options->command == COMMAND_PLAN) {
-        status = plan_and_check(options, scene);
     } else {
         status = run_scene(options, scene, opened, NULL);
     }
@@ -196,8 +182,7 @@ static int obey(const Options *options) {
         options_write_help(stdout);
         return EXIT_SUCCESS;
     case COMMAND_VERSION:
-        (void)printf("aerosol_sim " AEROSOL_VERSION " (%s)\n",
-                     AEROSOL_HAS_CUDA ? "CUDA and CPU" : "CPU only");
+        (void)printf("aerosol_sim %s\n", as_version());
         return EXIT_SUCCESS;
     case COMMAND_LIST_SETTINGS:
         config_write_reference(stdout);

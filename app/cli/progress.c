@@ -43,8 +43,11 @@ void progress_report_task(void *progress, const char *task, double done) {
         *line = (Progress){0};
     } else if (line->start_s == 0) {
         *line = progress_start();
+    } else if (done > 0) {
+        progress_show(line, "%s (%.0f %%), %.0f s left", task, 100 * done,
+                      progress_elapsed_s(line) * (1 - done) / done);
     } else {
-        progress_show(line, isnan(done) ? "%s" : "%s (%.0f %%)", task, 100 * done);
+        progress_show(line, "%s", task);
     }
 }
 
@@ -65,9 +68,8 @@ void progress_show_run(Progress *progress, const AsRun *run) {
 }
 
 void progress_tell_backend(const AsRun *run) {
-    const AsInfo info = as_sim_info(run->sim);
-    if (*info.reason) {
-        (void)fprintf(stderr, "aerosol_sim: using the %s back end: %s\n",
-                      backend_names[info.backend], info.reason);
+    char text[300];
+    if (run_explain_backend(run, text, sizeof text)) {
+        (void)fprintf(stderr, "aerosol_sim: %s\n", text);
     }
 }

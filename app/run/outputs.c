@@ -52,7 +52,7 @@ static bool check_extension(int kind, const char *name, AsError *error) {
     return true;
 }
 
-static bool check_need(int kind, const AsScene *scene, AsError *error) {
+bool output_check_need(int kind, const AsScene *scene, AsError *error) {
     const OutputNeed need = output_kinds[kind].need;
     if ((need == NEEDS_SPRAY || need == NEEDS_FILM) && scene->def.model != AS_MODEL_SPRAY) {
         return as_fail(error, AS_BAD_INPUT, "--%s needs model = spray; the classic model has no %s",
@@ -74,7 +74,7 @@ bool outputs_check(const Outputs *outputs, const AsScene *scene, AsError *error)
     }
     for (int kind = 0; kind < MAX_OUTPUT_KINDS; kind++) {
         const char *name = outputs->files[kind];
-        if (name && !(check_need(kind, scene, error) && check_extension(kind, name, error) &&
+        if (name && !(output_check_need(kind, scene, error) && check_extension(kind, name, error) &&
                       output_file_check(name, error))) {
             return false;
         }

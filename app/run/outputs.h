@@ -9,6 +9,8 @@ bool outputs_add(Outputs *outputs, AsOutput output, AsError *error);
 // Each can be written, and none would overwrite another or an input.
 bool outputs_check(const Outputs *outputs, const AsScene *scene, AsError *error);
 
+bool output_check_need(int kind, const AsScene *scene, AsError *error); // the scene can give it
+
 bool outputs_include(const Outputs *outputs, const char *file); // under any spelling
 bool outputs_use_stdout(const Outputs *outputs);
 bool outputs_need_view(const Outputs *outputs);

@@ -2,6 +2,7 @@
 
 #include "sim/base/error.h"
 #include "sim/io/c_locale.h"
+#include "sim/scene/can/steered.h"
 
 #include <stdlib.h>
 
@@ -47,6 +48,7 @@ AsRun *as_run_create(const AsScene *scene, const AsRunDef *def, AsError *error) 
     }
     run->scene = &run->live.scene;
     run->draws = given.draws;
+    run->last_frame = given.frame_limit;
     if (!live_scene_start(&run->live, scene, error) || !open_outputs(run, &given, error) ||
         !start(run, scene, error)) {
         as_run_destroy(run);
@@ -60,6 +62,7 @@ void as_run_destroy(AsRun *run) {
     if (run) {
         streams_discard(&run->streams);
         as_renderer_destroy(run->view.renderer);
+        meters_free(&run->meters);
         as_sim_destroy(run->sim);
         live_scene_free(&run->live);
         free(run);
@@ -68,6 +71,17 @@ void as_run_destroy(AsRun *run) {
 
 AsSim *as_run_sim(AsRun *run) {
     return run->sim;
+}
+
+const AsScene *as_run_scene(const AsRun *run) {
+    return run->scene;
+}
+
+bool run_explain_backend(const AsRun *run, char *text, size_t size) {
+    const AsInfo info = as_sim_info(run->sim);
+    (void)snprintf(text, size, "using the %s back end: %s", backend_names[info.backend],
+                   info.reason);
+    return *info.reason;
 }
 
 uint64_t run_frames(const AsRun *run) {
@@ -91,12 +105,16 @@ bool run_draw(AsRun *run, AsError *error) {
     return as_renderer_draw(fresh_renderer(run), &run->view.camera, error);
 }
 
-static bool is_finished(const AsRun *run) {
-    return as_sim_is_finished(run->sim) && !run->scene->has_changes_ahead;
+static bool has_more_ahead(const AsRun *run) {
+    return run->scene->has_changes_ahead || !steering_is_over(&run->live, run_time_s(run));
+}
+
+bool as_run_is_finished(const AsRun *run) {
+    return as_sim_is_finished(run->sim) && !has_more_ahead(run);
 }
 
 bool run_must_end(const AsRun *run) {
-    return run_frames(run) >= run->outputs.frame_limit || run->was_interrupted ||
+    return run_frames(run) >= run->last_frame || run->was_interrupted ||
            streams_have_failed(&run->streams);
 }
 
@@ -107,7 +125,7 @@ static const char *why_incomplete(const AsRun *run) {
     if (run->lost_output || streams_have_failed(&run->streams)) {
         return "an output could not be written";
     }
-    if (is_finished(run)) {
+    if (as_run_is_finished(run)) {
         return NULL;
     }
     static const char *const reasons[][3] = {
@@ -119,8 +137,8 @@ static const char *why_incomplete(const AsRun *run) {
          "the window was closed with paint still running"},
         {"the cans had not yet stopped", "paint was still in the air", "paint was still running"}};
     const char *const *ended =
-        run_frames(run) >= run->outputs.frame_limit ? reasons[0] : reasons[run->has_window ? 1 : 2];
-    if (run->scene->has_changes_ahead || run_time_s(run) < as_sim_stop_time(run->sim)) {
+        run_frames(run) >= run->last_frame ? reasons[0] : reasons[run->has_window ? 1 : 2];
+    if (has_more_ahead(run) || run_time_s(run) < as_sim_stop_time(run->sim)) {
         return ended[0];
     }
     return as_sim_is_flowing(run->sim) && as_sim_totals(run->sim).particles.airborne == 0
@@ -137,7 +155,7 @@ static const Result *describe(AsRun *run) {
     result->frames = run_frames(run);
     result->is_edited = run->live.is_edited;
     result->was_interrupted = run->was_interrupted;
-    result->is_finished = is_finished(run);
+    result->is_finished = as_run_is_finished(run);
     result->why_incomplete = why_incomplete(run);
     return result;
 }
@@ -193,7 +211,7 @@ bool run_step(AsRun *run, bool draw, AsError *error) {
     }
     Filming *filming = &run->streams.filming;
     filming->is_live = run->has_window;
-    if (!follow_changes(run, error) ||
+    if (!follow_changes(run, error) || !steering_follow(&run->live, run->sim, error) ||
         (run->streams.video && !filming_advance(filming, run->scene, run_frames(run), error))) {
         return false;
     }
@@ -215,31 +233,47 @@ bool as_run_step(AsRun *run, AsError *error) {
 // Passes over the frames ahead in which nothing would happen, unless each is drawn or recorded.
 // The last one before the end, or before a timed change, is left to an ordinary step.
 static void skip_idle(AsRun *run) {
-    double last = (double)run->outputs.frame_limit;
+    double last = (double)run->last_frame;
     if (run->scene->has_changes_ahead) {
         last = fmin(last, (double)run->scene->next_change_frame);
-    } else if (run->outputs.frame_limit == AS_NO_FRAME_LIMIT) {
+    } else if (run->last_frame == AS_NO_FRAME_LIMIT) {
         last = floor(as_sim_stop_time(run->sim) * AS_FRAMES_PER_SECOND);
     }
     if (run->streams.video) {
         last = fmin(last, filming_next_frame(&run->streams.filming));
     }
     const double frames = last - (double)run_frames(run);
-    if (frames > 1 && !run->draws && !run->streams.series) {
+    if (frames > 1 && !run->draws && !run->streams.series &&
+        steering_is_over(&run->live, run_time_s(run))) {
         as_sim_skip(run->sim, (uint64_t)fmin(frames - 1, 0x1p52));
     }
 }
 
-bool as_run_to_end(AsRun *run, AsRunWatcher *watch, void *context, AsError *error) {
-    const bool until_finished = run->outputs.frame_limit == AS_NO_FRAME_LIMIT;
-    if (until_finished && !isfinite(as_sim_stop_time(run->sim))) {
+static bool check_it_ends(const AsRun *run, AsError *error) {
+    const char *sprayer = steering_sprayer(&run->live);
+    if (sprayer) {
         return as_fail(error, AS_BAD_INPUT,
-                       "the run would go on for ever, because a can never stops; give every can a "
-                       "stop_s or a path, or set a frame limit, as --frames N does");
+                       "the run would go on for ever, because can %s is steered to spray; release "
+                       "its trigger, or give a number of frames",
+                       sprayer);
+    }
+    return isfinite(as_sim_stop_time(run->sim)) ||
+           as_fail(error, AS_BAD_INPUT,
+                   "the run would go on for ever, because a can never stops; give every can a "
+                   "stop_s or a path, or set a frame limit, as --frames N does");
+}
+
+bool as_run_advance(AsRun *run, uint64_t frames, AsRunWatcher *watch, void *context,
+                    AsError *error) {
+    const uint64_t now = run_frames(run), limit = run->outputs.frame_limit;
+    run->last_frame = now < limit && frames < limit - now ? now + frames : limit;
+    const bool until_finished = run->last_frame == AS_NO_FRAME_LIMIT;
+    if (until_finished && !check_it_ends(run, error)) {
+        return false;
     }
     run->was_interrupted = false;
     bool ok = true;
-    while (ok && !run_must_end(run) && !(until_finished && is_finished(run))) {
+    while (ok && !run_must_end(run) && !(until_finished && as_run_is_finished(run))) {
         run->was_interrupted = watch && !watch(context, run);
         if (!run->was_interrupted) {
             skip_idle(run);
@@ -249,12 +283,21 @@ bool as_run_to_end(AsRun *run, AsRunWatcher *watch, void *context, AsError *erro
     return ok;
 }
 
+bool as_run_to_end(AsRun *run, AsRunWatcher *watch, void *context, AsError *error) {
+    return as_run_advance(run, AS_NO_FRAME_LIMIT, watch, context, error);
+}
+
+uint64_t as_run_seed(const AsRun *run) {
+    return run->scene->def.seed;
+}
+
 bool as_run_reset(AsRun *run, uint64_t seed, AsError *error) {
     IN_C_LOCALE;
     if (seed > INT64_MAX) {
         return as_fail(error, AS_BAD_INPUT, "a seed may be from 0 to 2^63 - 1, as in a config");
     }
     run->was_interrupted = run->lost_output = false;
+    run->last_frame = run->outputs.frame_limit;
     run->result.frame_times = (FrameTimes){0};
     memset(run->is_written, 0, sizeof run->is_written);
     streams_discard(&run->streams);

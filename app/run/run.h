@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/run/outputs.h"
+#include "sim/measure/all_readings.h"
 #include "sim/scene/live_scene.h"
 
 struct AsRun {
@@ -11,16 +12,21 @@ struct AsRun {
     View view;
     int drawn_revision; // of the live scene
     Outputs outputs;
+    uint64_t last_frame;               // the frame limit, or where as_run_advance ends
     bool is_written[MAX_OUTPUT_KINDS]; // or has failed, since the last step
     Streams streams;
     Warnings warnings; // from before any measuring
     Result result;
+    Meters meters;
     uint64_t measured_frame, measured_revision; // of the simulation, whose revisions count from 1
     bool draws, has_window, was_interrupted, lost_output;
 };
 
 uint64_t run_frames(const AsRun *run);
 double run_time_s(const AsRun *run);
+
+// Says why this back end is used, unless it was named.
+bool run_explain_backend(const AsRun *run, char *text, size_t size);
 
 // These draw the view's picture, the first while it advances a frame, if `draw` is set.
 bool run_step(AsRun *run, bool draw, AsError *error);

@@ -17,12 +17,16 @@ bool view_open(View *view, const AsScene *scene, AsSim *sim, AsError *error) {
     return view->renderer && as_renderer_set_style(view->renderer, &view->style, error);
 }
 
-bool view_write_screenshot(const View *view, const AsSim *sim, FILE *stream, AsError *error) {
-    const AsPicture picture = as_renderer_picture(view->renderer);
+bool view_draw_screenshot(const View *view, const AsSim *sim, AsError *error) {
     Overlay overlay = {0};
-    const bool ok = as_renderer_draw(view->renderer, &view->camera, error) &&
-                    overlay_draw(&overlay, picture, sim, &view->style, error) &&
-                    write_picture_png(picture, stream, error);
+    const bool ok =
+        as_renderer_draw(view->renderer, &view->camera, error) &&
+        overlay_draw(&overlay, as_renderer_picture(view->renderer), sim, &view->style, error);
     overlay_destroy(&overlay);
     return ok;
+}
+
+bool view_write_screenshot(const View *view, const AsSim *sim, FILE *stream, AsError *error) {
+    return view_draw_screenshot(view, sim, error) &&
+           write_picture_png(as_renderer_picture(view->renderer), stream, error);
 }

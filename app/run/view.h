@@ -11,4 +11,5 @@ typedef struct View {
 } View;
 
 bool view_open(View *view, const AsScene *scene, AsSim *sim, AsError *error); // unless it is open
+bool view_draw_screenshot(const View *view, const AsSim *sim, AsError *error);
 bool view_write_screenshot(const View *view, const AsSim *sim, FILE *stream, AsError *error);

@@ -34,16 +34,18 @@ bool write_paper_png(AsSim *sim, FILE *stream, AsError *error) {
     return ok;
 }
 
-bool write_picture_png(AsPicture picture, FILE *stream, AsError *error) {
+AsColor *picture_colors(AsPicture picture, AsError *error) {
     AsColor *colors = allocate_colors(picture.width, picture.height, error);
-    if (!colors) {
-        return false;
-    }
-    for (size_t i = 0; i < (size_t)picture.width * (size_t)picture.height; i++) {
+    for (size_t i = 0; colors && i < (size_t)picture.width * (size_t)picture.height; i++) {
         const uint32_t pixel = picture.pixels[i];
         colors[i] = (AsColor){(uint8_t)(pixel >> 16), (uint8_t)(pixel >> 8), (uint8_t)pixel};
     }
-    bool ok = write_png(colors, picture.width, picture.height, stream, error);
+    return colors;
+}
+
+bool write_picture_png(AsPicture picture, FILE *stream, AsError *error) {
+    AsColor *colors = picture_colors(picture, error);
+    const bool ok = colors && write_png(colors, picture.width, picture.height, stream, error);
     free(colors);
     return ok;
 }

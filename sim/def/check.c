@@ -70,6 +70,11 @@ static const char *fault_in_row(const AsSimDef *def, const AsBasis *paper, const
     return NULL;
 }
 
+const char *as_fault_in_row(const AsSimDef *def, const AsPathRow *row, const AsPathRow *before) {
+    const AsBasis paper = as_paper_basis(&def->paper);
+    return fault_in_row(def, &paper, row, before);
+}
+
 bool as_check_rows(const AsSimDef *def, int can, const AsPathRow *before, const AsPathRow *rows,
                    size_t count, AsError *error) {
     const AsBasis paper = as_paper_basis(&def->paper);

@@ -6,6 +6,8 @@
 // Rows of a can's path. `before` is the row that they follow, or NULL.
 bool as_check_rows(const AsSimDef *def, int can, const AsPathRow *before, const AsPathRow *rows,
                    size_t count, AsError *error);
+// The same for one row: what is wrong with it, or NULL.
+const char *as_fault_in_row(const AsSimDef *def, const AsPathRow *row, const AsPathRow *before);
 
 // Whether a running scene can change from `old` to `def`; see as_sim_update. Its paper has
 // `columns` texels across.

@@ -1,5 +1,4 @@
-// The gauge's readings as CSV, a row each: those of the parts, and of the paper unless that is only
-// a backdrop. A failed write is left in the stream's error flag.
+// The gauge's readings as CSV, a row each. A failed write is left in the stream's error flag.
 #pragma once
 
 #include "sim/measure/result.h"

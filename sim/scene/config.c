@@ -319,13 +319,19 @@ static bool override_named(Named named, const char *name, const char *key, const
                    : refuse_name(named, name, error);
 }
 
+static bool is_there(Config *config, char *header) {
+    const SectionKind kind = text_starts_with(header, "can.") ? SECTION_CAN : SECTION_PART;
+    return find_named(named_of(config, kind), text_trim(strchr(header, '.') + 1)) != NULL;
+}
+
 static bool apply_override(Config *config, char *assignment, AsError *error) {
     char *equals = strchr(assignment, '=');
     char *dot = strchr(assignment, '.');
     if (!equals &&
         (text_starts_with(assignment, "can.") || text_starts_with(assignment, "part.")) &&
         !strchr(dot + 1, '.')) {
-        return config_open_section(config, assignment, command_line, error) != NULL;
+        return is_there(config, assignment) ||
+               config_open_section(config, assignment, command_line, error) != NULL;
     }
     if (!equals || !dot || dot > equals) {
         return as_fail(error, AS_BAD_INPUT, "expected SECTION.KEY=VALUE, as in can.red.rate=1e6");

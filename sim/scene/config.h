@@ -43,8 +43,8 @@ ConfigSection *config_open_section(Config *config, char *header, Origin origin, 
 bool config_set(ConfigSection *section, const char *key, const char *text, Origin origin,
                 AsError *error);
 
-// Applies SECTION.KEY=VALUE. "can.*.KEY=VALUE" reaches every can, and "can.NAME" adds one.
-// Parts go the same way.
+// Applies SECTION.KEY=VALUE. "can.*.KEY=VALUE" reaches every can, and "can.NAME" adds one,
+// unless it is there. Parts go the same way.
 bool config_override(Config *config, const char *assignment, AsError *error);
 
 void config_remove_can(Config *config, ConfigSection *can);

@@ -1,6 +1,8 @@
 #include "sim/scene/config_writer.h"
 
+#include "sim/io/c_locale.h"
 #include "sim/io/input_file.h"
+#include "sim/io/memory_text.h"
 #include "sim/io/text.h"
 #include "sim/scene/config.h"
 #include "sim/scene/value.h"
@@ -89,4 +91,17 @@ void config_write_reference(FILE *stream) {
             write_reference_row(&type->settings[i], stream);
         }
     }
+}
+
+char *as_scene_config(const AsScene *scene, AsError *error) {
+    IN_C_LOCALE;
+    MemoryText config;
+    if (memory_text_open(&config, error)) {
+        config_write(scene, NAMES_ABSOLUTE, config.stream);
+        if (memory_text_flush(&config, error)) {
+            return memory_text_take(&config);
+        }
+    }
+    memory_text_free(&config);
+    return NULL;
 }

@@ -54,6 +54,19 @@ static bool shift_times(LiveCan *can, AsCanDef *def, AsError *error) {
     return true;
 }
 
+static void hand_over(AsScene *scene, int can, const Move *move) {
+    AsCanDef *def = &scene->can_defs[can];
+    def->steered = true;
+    def->position = move->to.position;
+    def->direction = move->to.direction;
+    def->path = NULL;
+    def->path_roll_deg = def->path_flow_g_s = NULL;
+    def->path_rows = def->burst = 0;
+    def->start_s = 0;
+    def->stop_s = INFINITY;
+    scene->cans[can].path_kind = PATH_NONE;
+}
+
 static bool add_can(Draft *draft, LiveCan can, const AsCanDef *def, int previous, AsError *error) {
     LiveScene *live = draft->live;
     if (live->scene.def.can_count == AS_MAX_CANS) {
@@ -68,6 +81,9 @@ static bool add_can(Draft *draft, LiveCan can, const AsCanDef *def, int previous
     live->scene.can_defs[index] = *def;
     live->scene.cans[index] =
         can.scripted == LIVE_NO_CAN ? DEFAULT_SCENE_CAN : live->loaded->cans[can.scripted];
+    if (can.is_steered) {
+        hand_over(&live->scene, index, &can.move);
+    }
     return shift_times(&live->cans[index], &live->scene.can_defs[index], error);
 }
 
@@ -279,6 +295,21 @@ bool live_scene_refill_hand_can(LiveScene *live, AsSim *sim, int can, const AsCa
         return false;
     }
     draft.live->scene.can_defs[can] = *def;
+    return finish_draft(&draft, true, live, sim, error);
+}
+
+bool live_scene_steer(LiveScene *live, AsSim *sim, int can, Move move, AsError *error) {
+    if (live->cans[can].is_steered) {
+        live->cans[can].move = move;
+        return true;
+    }
+    Draft draft;
+    if (!start_edit(&draft, live, error)) {
+        return false;
+    }
+    draft.live->cans[can].is_steered = true;
+    draft.live->cans[can].move = move;
+    hand_over(&draft.live->scene, can, &move);
     return finish_draft(&draft, true, live, sim, error);
 }
 

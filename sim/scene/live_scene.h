@@ -4,14 +4,17 @@
 // numbers.
 #pragma once
 
+#include "sim/scene/can/move.h"
 #include "sim/scene/hand_stencil.h"
 
 #define LIVE_NO_CAN (-1)
 
 typedef struct LiveCan {
-    int serial;   // tells it from every other can that the run has had
-    int restarts; // with another path or timing
-    int scripted; // its index in the loaded scene, or LIVE_NO_CAN for a hand can
+    int serial;      // tells it from every other can that the run has had
+    int restarts;    // with another path or timing
+    int scripted;    // its index in the loaded scene, or LIVE_NO_CAN for a hand can
+    bool is_steered; // a scripted can that follows `move`, in place of its path and timing
+    Move move;
     double shift_s;
     AsPathRow *shifted_path;
     char hand_name[64]; // `name` differs if a scripted can has taken this
@@ -45,6 +48,7 @@ bool live_scene_refill_hand_can(LiveScene *live, AsSim *sim, int can, const AsCa
 // Takes the picture, also after a failure. NULL keeps the present one.
 bool live_scene_lay_stencil(LiveScene *live, AsSim *sim, StencilPose pose, DroppedStencil *picture,
                             AsError *error);
+bool live_scene_steer(LiveScene *live, AsSim *sim, int can, Move move, AsError *error);
 bool live_scene_remove_hand_cans(LiveScene *live, AsSim *sim, AsError *error);
 bool live_scene_has_change_due(const LiveScene *live, const AsSim *sim);
 bool live_scene_apply_changes(LiveScene *live, AsSim *sim,

@@ -86,6 +86,10 @@ bool scene_locate_error(const AsScene *scene, AsError *error) {
     return blame_setting(config_section(config, kind, error->can), key, error);
 }
 
+const char *as_version(void) {
+    return AEROSOL_HAS_CUDA ? AEROSOL_VERSION " (CUDA and CPU)" : AEROSOL_VERSION " (CPU only)";
+}
+
 const AsSimDef *as_scene_def(const AsScene *scene) {
     return &scene->def;
 }

@@ -78,7 +78,8 @@ static bool spray_row(Trials *trials, const AsCanDef *can, int index, AsError *e
     text_append(task, sizeof task, "trial %d: cone_deg %.3g, dv50_um %.3g", trials->count,
                 can->cone_deg, can->dv50_um);
     task_report(trials->progress, task, NAN);
-    return spot_test_run(&test, &trials->model[index], error);
+    return task_goes_on(trials->progress, error) &&
+           spot_test_run(&test, &trials->model[index], error);
 }
 
 static bool spray_rows(Trials *trials, double cone_deg, double dv50_um, AsError *error) {

@@ -3,23 +3,36 @@
 #include "sim/base/error.h"
 #include "sim/io/text.h"
 
-int can_chosen(const AsScene *scene, const char *name, const char *flag, AsError *error) {
-    const int count = scene->def.can_count;
-    for (int i = 0; i < count; i++) {
-        if (name ? text_same(name, scene->cans[i].name) : count == 1) {
-            return i;
-        }
-    }
-    if (count == 0) {
-        as_fail(error, AS_BAD_INPUT, "%s needs a can; add one with --set can.NAME", flag);
-    } else if (name) {
-        as_fail(error, AS_BAD_INPUT, "--can: there is no can named \"%.80s\"", name);
-    } else {
-        as_fail(error, AS_BAD_INPUT, "%s is for one can, so choose it with --can NAME", flag);
-    }
-    for (int i = 0; i < count; i++) {
+static int list_cans(const AsScene *scene, AsError *error) {
+    for (int i = 0; i < scene->def.can_count; i++) {
         text_append(error->message, sizeof error->message, "%s %s", i == 0 ? "; the cans are" : ",",
                     scene->cans[i].name);
     }
     return AS_NO_CAN;
+}
+
+int can_named(const AsScene *scene, const char *name, AsError *error) {
+    for (int i = 0; i < scene->def.can_count; i++) {
+        if (text_same(name, scene->cans[i].name)) {
+            return i;
+        }
+    }
+    as_fail(error, AS_BAD_INPUT, "there is no can named \"%.80s\"", name);
+    return list_cans(scene, error);
+}
+
+int can_chosen(const AsScene *scene, const char *name, const char *flag, AsError *error) {
+    if (scene->def.can_count == 0) {
+        as_fail(error, AS_BAD_INPUT, "%s needs a can; add one with --set can.NAME", flag);
+        return AS_NO_CAN;
+    }
+    if (!name && scene->def.can_count > 1) {
+        as_fail(error, AS_BAD_INPUT, "%s is for one can, so choose it with --can NAME", flag);
+        return list_cans(scene, error);
+    }
+    const int can = name ? can_named(scene, name, error) : 0;
+    if (can == AS_NO_CAN) {
+        as_fail(error, AS_BAD_INPUT, "--can: %s", error->message);
+    }
+    return can;
 }

@@ -66,14 +66,33 @@ static void allow_for_hollows(const AsTrial *trial, AsLife *life) {
     }
 }
 
-static bool recall(const AsSim *sim, AsLife *life) {
+static const AsLife *life_among_cans(const AsSim *sim, uint64_t trial) {
     for (int can = 0; sim && can < sim->can_count; can++) {
-        if (sim->cans[can].life.trial == life->trial) {
-            *life = sim->cans[can].life;
-            return true;
+        if (sim->cans[can].life.trial == trial) {
+            return &sim->cans[can].life;
         }
     }
-    return false;
+    return NULL;
+}
+
+static bool recall(const AsSim *sim, const AsSim *before, AsLife *life) {
+    const AsLife *known = life_among_cans(sim, life->trial);
+    known = known ? known : life_among_cans(before, life->trial);
+    for (int i = 0; !known && i < AS_FORMER_LIVES; i++) {
+        known = sim->former_lives[i].trial == life->trial ? &sim->former_lives[i] : NULL;
+    }
+    *life = known ? *known : *life;
+    return known != NULL;
+}
+
+void as_life_keep_former(AsSim *sim, const AsSim *before) {
+    for (const AsCan *can = before->cans; can < before->cans + before->can_count; can++) {
+        if (can->life.trial != 0 && !life_among_cans(sim, can->life.trial)) {
+            memmove(sim->former_lives + 1, sim->former_lives,
+                    sizeof sim->former_lives - sizeof(AsLife));
+            sim->former_lives[0] = can->life;
+        }
+    }
 }
 
 bool as_life_for(const AsSim *sim, const AsSim *before, const AsCanDef *can, AsLife *life,
@@ -94,7 +113,7 @@ bool as_life_for(const AsSim *sim, const AsSim *before, const AsCanDef *can, AsL
     if (trial.can_paint) {
         const bool is_solved = scene->air.model == AS_AIR_SOLVED;
         life->trial = as_trial_fingerprint(&trial) + is_solved;
-        if (!recall(sim, life) && !recall(before, life)) {
+        if (!recall(sim, before, life)) {
             try_out(&trial, sim->device.threads, life);
             if (is_solved) {
                 allow_for_hollows(&trial, life);

@@ -9,6 +9,8 @@
 #include "sim/geometry/parts.h"
 #include "sim/world/tables.h"
 
+#define AS_FORMER_LIVES 16
+
 struct AsSim {
     AsSimDef def; // without its cans, its parts and its pictures; its air model is never auto
     AsDevice device;
@@ -27,6 +29,7 @@ struct AsSim {
     uint64_t frames_done;
     uint64_t refit_frame; // when the particles from before the last edit are gone
     uint64_t sub_steps, revision;
+    AsLife former_lives[AS_FORMER_LIVES]; // of cans that edits have taken away, the latest first
 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `can` and `load` are names that it declares

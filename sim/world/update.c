@@ -9,6 +9,7 @@
 #include "sim/film/pictures.h"
 #include "sim/world/air.h"
 #include "sim/world/film.h"
+#include "sim/world/life.h"
 #include "sim/world/needs.h"
 #include "sim/world/plan.h"
 
@@ -275,6 +276,7 @@ bool as_sim_update(AsSim *sim, const AsSimDef *def, const int *previous, AsError
     }
     const uint64_t old_rules = as_rules_fingerprint(sim), old_picture = sim->paper.stencil.picture;
     keep_steering(&next, sim, previous);
+    as_life_keep_former(&next, sim);
     drop_scene(sim, &next, &next.device);
     next.hits_logged = 0;
     next.revision++;

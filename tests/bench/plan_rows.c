@@ -1,10 +1,8 @@
 // --plan from start to end, on each of the shapes in assets/plan.
-#include "app/run/planning.h"
 #include "app/run/run.h"
 #include "sim/io/text.h"
+#include "sim/studies.h"
 #include "tests/bench/workload.h"
-
-#include <unistd.h>
 
 typedef struct Shape {
     const char *name, *mesh, *facing;
@@ -19,19 +17,19 @@ static const Shape shapes[] = {
     {"box with a recess", "assets/plan/recess.obj", "any", 88},
 };
 
-static AsScene *load(const Machine *machine, const Shape *shape) {
+static AsPlanning *plan_for(const Machine *machine, const Shape *shape) {
     char mesh[128] = "", facing[128] = "", backend[128] = "";
     text_append(mesh, sizeof mesh, "part.work.mesh=%s", shape->mesh);
     text_append(facing, sizeof facing, "part.work.film_facing=%s", shape->facing);
     text_append(backend, sizeof backend, "simulation.backend=%s", backend_names[machine->backend]);
     const char *overrides[] = {mesh, facing, backend, "simulation.memory=device"};
     AsError error;
-    AsScene *scene = as_scene_load(&(AsSceneSource){.file = "assets/plan/part.ini",
-                                                    .overrides = overrides,
-                                                    .override_count = COUNT_OF(overrides)},
-                                   &error);
-    require(scene != NULL, error.message);
-    return scene;
+    const AsSceneSource source = {.file = "assets/plan/part.ini",
+                                  .overrides = overrides,
+                                  .override_count = COUNT_OF(overrides)};
+    AsPlanning *plan = as_planning_create(&source, NULL, NULL, &error);
+    require(plan != NULL, error.message);
+    return plan;
 }
 
 static void report_plan(Report *report, const Machine *machine, const Shape *shape, AsRun *run,
@@ -63,22 +61,14 @@ static void report_plan(Report *report, const Machine *machine, const Shape *sha
 }
 
 void bench_plans(const Machine *machine, Report *report) {
-    char file[] = "/tmp/aerosol_plan_XXXXXX.csv";
-    require(close(mkstemps(file, 4)) == 0, "a file for the plans");
     for (const Shape *shape = shapes; shape < shapes + COUNT_OF(shapes); shape++) {
         const double start_s = now_s();
-        AsScene *scene = load(machine, shape);
-        Planning planning = {0};
+        AsPlanning *plan = plan_for(machine, shape);
         AsError error;
-        require(planning_run(&planning, scene, NULL, &(Outputs){.plan = file}, &error),
-                error.message);
-        AsRun *run = as_run_create(planning.checking, NULL, &error);
+        AsRun *run = as_planning_check(plan, NULL, &error);
         require(run && as_run_to_end(run, NULL, NULL, &error), error.message);
-        run->result.plan = &planning.plan.notes;
         report_plan(report, machine, shape, run, start_s);
         as_run_destroy(run);
-        planning_free(&planning);
-        as_scene_destroy(scene);
+        as_planning_destroy(plan);
     }
-    (void)unlink(file);
 }

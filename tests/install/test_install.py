@@ -65,7 +65,8 @@ def test_manual_has_every_option(prefix: Path) -> None:
 
 
 @pytest.mark.parametrize("name, headers", [("aerosol_sim", ["sim.h"]),
-                                           ("aerosol_scene", ["sim.h", "scene.h", "figures.h"])])
+                                           ("aerosol_scene", ["sim.h", "scene.h", "figures.h",
+                                                              "studies.h"])])
 def test_library_exports_its_headers_and_needs_no_toolkit(prefix: Path, name: str,
                                                           headers: list[str]) -> None:
     library = next(prefix.rglob(f"lib{name}.so"))

@@ -13,7 +13,7 @@ ARROWS = """
 sim/world > sim/cans > sim/flight > sim/air | sim/film > sim/geometry > sim/device > sim/def
 sim/flight > sim/device_view.h > sim/geometry
 sim/study | sim/export > sim/measure > sim/scene > sim/paths > sim/formats > sim/io > sim/def
-sim/io > sim/figures.h > sim/scene.h > sim/sim.h
+sim/io > sim/studies.h > sim/figures.h > sim/scene.h > sim/sim.h
 render/annotate | render/encode > render > sim/device_view.h
 render/encode > sim/io
 app/cli > app/window > app/run > app/report > render/annotate | render/encode

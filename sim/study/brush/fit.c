@@ -237,7 +237,8 @@ static bool simulate(Anchor *anchor, BrushFit *fit, AsError *error) {
     for (int p = 0; p < problem->profile->pass_count; p++) {
         const BrushPass *pass = &problem->profile->passes[p];
         FittedPass *fitted = &fit->passes[p];
-        if (!brush_curve_spray(problem->scene, &fit->gun, pass, problem->parcels, &fitted->curve,
+        if (!task_goes_on(problem->progress, error) ||
+            !brush_curve_spray(problem->scene, &fit->gun, pass, problem->parcels, &fitted->curve,
                                error)) {
             return false;
         }

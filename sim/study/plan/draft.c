@@ -1,6 +1,7 @@
 #include "sim/study/plan/draft.h"
 
 #include "sim/base/error.h"
+#include "sim/io/task_progress.h"
 #include "sim/scene/cover/cover_path.h"
 #include "sim/study/plan/triggers.h"
 
@@ -23,11 +24,15 @@
 #define CORRECTION_SEED ((uint64_t)3 << 62)
 
 static DwellFit fit_of(const PlanDraft *draft, const PlanJob *job) {
-    return (DwellFit){
-        &job->survey,   &job->scene->film,
-        &job->forecast, &draft->passes,
-        draft->pieces,  draft->dwells_s,
-        draft->usual_s, SHARE_ALONG * job->scene->cans[job->can].machine.acceleration};
+    return (DwellFit){&job->survey,
+                      &job->scene->film,
+                      &job->forecast,
+                      &draft->passes,
+                      draft->pieces,
+                      draft->dwells_s,
+                      draft->usual_s,
+                      SHARE_ALONG * job->scene->cans[job->can].machine.acceleration,
+                      job->scene->source.progress};
 }
 
 static const MachineLimits *machine_of(const PlanJob *job) {
@@ -147,6 +152,10 @@ static bool allow_for_acceleration(PlanDraft *draft, const PlanJob *job, const D
     return ok;
 }
 
+static bool explain_failure(const DwellFit *fit, AsError *error) {
+    return task_goes_on(fit->progress, error) && as_fail(error, AS_FAILED, "out of memory");
+}
+
 static bool fit_all(PlanDraft *draft, const PlanJob *job, AsError *error) {
     const DwellFit fit = fit_of(draft, job);
     for (Piece *piece = draft->pieces; piece < draft->pieces + draft->piece_count; piece++) {
@@ -155,13 +164,13 @@ static bool fit_all(PlanDraft *draft, const PlanJob *job, AsError *error) {
             piece->fastest_s > 0 ? MOST_DWELL * fmax(draft->usual_s, piece->fastest_s) : 0;
     }
     if (!dwells_fit(&fit, FIT_SMOOTH) || !triggers_decide(&fit)) {
-        return as_fail(error, AS_FAILED, "out of memory");
+        return explain_failure(&fit, error);
     }
     if (!join(draft, job, 0, error)) {
         return false;
     }
     if (!allow_for_acceleration(draft, job, &fit)) {
-        return as_fail(error, AS_FAILED, "out of memory");
+        return explain_failure(&fit, error);
     }
     forecast_update(&job->forecast, &draft->passes, draft->pieces, draft->dwells_s);
     draft->expected = forecast_share_within(&job->forecast, fit.spec);

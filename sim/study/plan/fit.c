@@ -1,5 +1,6 @@
 #include "sim/study/plan/fit.h"
 
+#include "sim/io/task_progress.h"
 #include <nlopt.h>
 #include <stdlib.h>
 
@@ -177,7 +178,8 @@ bool dwells_fit(const DwellFit *fit, Effort effort) {
                            .units_s = calloc(count, sizeof(double))};
     double *counted = calloc(3 * count, sizeof *counted); // and its two bounds
     nlopt_opt solver = nlopt_create(NLOPT_LD_LBFGS, (unsigned)count);
-    bool ok = objective.pulls && objective.units_s && counted && solver;
+    bool ok =
+        !task_must_stop(fit->progress) && objective.pulls && objective.units_s && counted && solver;
     if (ok) {
         choose_units(&objective);
         ok = solve(&objective, solver, counted);

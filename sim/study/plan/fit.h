@@ -16,6 +16,7 @@ typedef struct DwellFit {
     double *dwells_s;    // for each piece; the fit starts from them
     double usual_s;      // the dwell that a flat wall would need
     double acceleration; // along a pass
+    AsTaskProgress progress;
 } DwellFit;
 
 typedef struct Effort {
@@ -28,4 +29,4 @@ typedef struct Effort {
 #define FIT_SMOOTH ((Effort){0, FIT_EVALUATIONS, 0})
 #define FIT_SHARP ((Effort){1, FIT_EVALUATIONS, 0})
 
-bool dwells_fit(const DwellFit *fit, Effort effort); // false if memory runs out
+bool dwells_fit(const DwellFit *fit, Effort effort); // false if stopped, or out of memory

@@ -105,7 +105,8 @@ static bool run_to_end(const Rehearsal *rehearsal, AsSim *sim, Tally *tally, AsE
         const double frame = (double)as_sim_info(sim).frame;
         task_report(progress, task, fmin(frame / last_frame, 0.99));
         as_sim_skip(sim, (uint64_t)fmax(last_frame - frame - 1, 0));
-        ok = as_sim_step(sim, error) && (!tally || as_sim_hits(sim, note_hit, tally, error));
+        ok = task_goes_on(progress, error) && as_sim_step(sim, error) &&
+             (!tally || as_sim_hits(sim, note_hit, tally, error));
     }
     task_report(progress, task, 1);
     return ok;

@@ -1,0 +1,20 @@
+// Each of the gauge's readings: those of the parts, and of the paper unless that is only a
+// backdrop.
+#pragma once
+
+#include "sim/figures.h"
+#include "sim/scene/gauge/part_meter.h"
+
+typedef void ReadingVisitor(void *context, const AsReading *reading);
+
+// What makes the parts' readings quick after the first time. Start from a zeroed one.
+typedef struct Meters {
+    PartMeter *parts[AS_MAX_PARTS];
+    uint64_t changes_before_frame; // of the scene that they were made for
+} Meters;
+
+void meters_free(Meters *meters);
+
+// For one scene they always come in the same order. `meters` may be NULL.
+bool all_readings_visit(const AsScene *scene, AsSim *sim, Meters *meters, ReadingVisitor *visit,
+                        void *context, AsError *error);
