@@ -68,12 +68,10 @@ def test_arrays_are_the_programs_files() -> None:
     assert np.array_equal(pickle.loads(pickle.dumps(film)), kept)
 
 
-def test_readings_keep_up_with_the_film_and_with_a_changed_gauge() -> None:
+def test_readings_keep_up_with_the_film_and_with_a_timed_change() -> None:
     write_cube()
-    Path("changes.txt").write_text("0.2 film.gauge_mm = 40\n")
-    settings = WITH_CUBE | {"simulation.changes": "changes.txt"}
-    del settings["film.gauge_mm"]  # an override would outrank the change
-    simulation = Simulation(Scene(settings))
+    Path("changes.txt").write_text("0.2 part.cube.film_facing = 0 0 1\n")
+    simulation = Simulation(Scene(WITH_CUBE | {"simulation.changes": "changes.txt"}))
     counts = []
     for frames in 0, 8, 8, None:
         readings = (simulation.step(frames) if frames is not None else simulation.reset()).readings
