@@ -25,6 +25,8 @@ function(aerosol_shared_library name from)
   target_link_libraries(${name}_shared PRIVATE ${from})
   target_link_options(${name}_shared PRIVATE LINKER:--version-script=${exports}
                       ${pull_from_archives})
+  # Unloading it would take OpenMP's code away from under its idle threads.
+  target_link_options(${name}_shared PRIVATE LINKER:-z,nodelete)
   # Definition structs grow between minor versions, so each of those is a new binary interface.
   set_target_properties(${name}_shared PROPERTIES
     OUTPUT_NAME ${name} EXPORT_NAME ${name}

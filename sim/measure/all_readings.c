@@ -41,17 +41,12 @@ void meters_free(Meters *meters) {
     for (int part = 0; part < AS_MAX_PARTS; part++) {
         part_meter_destroy(meters->parts[part]);
     }
-    *meters = (Meters){0};
 }
 
 static bool visit_part(const AsScene *scene, AsSim *sim, Meters *meters, Surface *surface,
                        AsError *error) {
     if (!meters) {
         return part_readings_visit(scene, sim, surface->part, judge, surface, error);
-    }
-    if (meters->changes_before_frame != scene->changes_before_frame) { // the gauge may be another
-        meters_free(meters);
-        meters->changes_before_frame = scene->changes_before_frame;
     }
     PartMeter **meter = &meters->parts[surface->part];
     *meter = *meter ? *meter : part_meter_create(scene, sim, surface->part, error);

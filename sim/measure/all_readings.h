@@ -7,10 +7,10 @@
 
 typedef void ReadingVisitor(void *context, const AsReading *reading);
 
-// What makes the parts' readings quick after the first time. Start from a zeroed one.
+// What makes the parts' readings quick after the first time. Start from a zeroed one. It serves a
+// whole run, as neither the parts nor their gauge can change in one.
 typedef struct Meters {
     PartMeter *parts[AS_MAX_PARTS];
-    uint64_t changes_before_frame; // of the scene that they were made for
 } Meters;
 
 void meters_free(Meters *meters);

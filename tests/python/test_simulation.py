@@ -70,15 +70,15 @@ def test_arrays_are_the_programs_files() -> None:
 
 def test_readings_keep_up_with_the_film_and_with_a_timed_change() -> None:
     write_cube()
-    Path("changes.txt").write_text("0.2 part.cube.film_facing = 0 0 1\n")
+    Path("changes.txt").write_text("0.2 film.target_um = 1000\n")
     simulation = Simulation(Scene(WITH_CUBE | {"simulation.changes": "changes.txt"}))
-    counts = []
-    for frames in 0, 8, 8, None:
-        readings = (simulation.step(frames) if frames is not None else simulation.reset()).readings
+    seen = []
+    for advance in simulation.step, simulation.step, simulation.reset:
+        readings = advance(8).readings["cube"]
         simulation.write("readings", "now.csv")
-        assert_equal_as_printed(readings["cube"]["thickness_um"], table("now.csv"), "thickness_um")
-        counts.append(len(readings["cube"]))
-    assert counts[0] == counts[1] == counts[3] > counts[2]
+        assert_equal_as_printed(readings["thickness_um"], table("now.csv"), "thickness_um")
+        seen.append((readings["thickness_um"].any(), readings["under"].all()))
+    assert seen == [(True, False), (True, True), (False, False)]
 
 
 def test_looking_changes_nothing() -> None:

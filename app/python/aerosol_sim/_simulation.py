@@ -5,6 +5,7 @@ import operator
 import os
 import tempfile
 import threading
+import warnings
 from collections.abc import Callable, Mapping
 from ctypes import c_double, pointer
 from pathlib import Path
@@ -14,7 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _structs as c
-from ._errors import InputError, RunError
+from ._errors import InputError, RunError, SprayWarning
 from ._library import (FileName, Handle, call, decode, encode, exception_for, library, list_texts,
                        take_text)
 from ._scene import Scene
@@ -59,8 +60,10 @@ class Simulation:
         self.scene = scene
         self._handle: Handle | None = handle
         self._lock = threading.RLock()  # the library takes one thread at a time
-        backend = library.as_sim_info(library.as_run_sim(handle.address)).backend
-        self._gpu_owner = os.getpid() if backend == c.AS_BACKEND_CUDA else None
+        info = library.as_sim_info(library.as_run_sim(handle.address))
+        self._gpu_owner = os.getpid() if info.backend == c.AS_BACKEND_CUDA else None
+        if b"fork" in info.reason:  # its parent had a GPU, so this is a surprise
+            warnings.warn(f"using the CPU: {decode(info.reason)}", SprayWarning, stacklevel=3)
         return self
 
     @property
