@@ -31,3 +31,9 @@ def test_quoted_code_is_real(page: str, language: str, source: str) -> None:
     assert quotes
     for quote in quotes:
         assert quote in (REPOSITORY / source).read_text()
+
+
+def test_readme_lists_every_page() -> None:
+    index = (REPOSITORY / "README.md").read_text().partition("\n## Documentation\n")[2]
+    names = [page.name for page in REPOSITORY.glob("docs/*.md")]
+    assert [name for name in names if f"(docs/{name})" not in index] == []
