@@ -4,6 +4,9 @@ file(GLOB sources CONFIGURE_DEPENDS
      film/*.c film/flow/*.c film/undo/*.c flight/*.c cans/*.c world/*.c)
 list(FILTER sources EXCLUDE REGEX "_cpu\\.c$|_lanes\\.c$")
 add_library(aerosol_host STATIC ${sources} flight/cpu/passes.c flight/cpu/splats.c)
+if(AEROSOL_SANITIZE) # these take two fifths of the loops' time, and ASan finds most of what they would
+  list(APPEND AEROSOL_SIMD_FLAGS -fno-sanitize=alignment,null,object-size,pointer-overflow)
+endif()
 aerosol_simd_sources(aerosol_host flight/cpu/fly_parcels.c flight/cpu/fly_points.c
                      flight/cpu/spread.c flight/cpu/sub_step.c film/spans_cpu.c film/flow/tile_cpu.c
                      air/correction_lanes.c air/solve_cpu.c air/step_cpu.c

@@ -19,6 +19,7 @@ set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/e
 add_library(test_support STATIC support/backend.c support/check.c support/meshes.c
             support/numbers.c support/pattern.c support/scene.c)
 target_link_libraries(test_support PUBLIC aerosol PkgConfig::CMOCKA m)
+target_compile_definitions(test_support PRIVATE SANITIZED=$<BOOL:${AEROSOL_SANITIZE}>)
 
 # aerosol_test(NAME [BOTH_BACKENDS | GPU_ONLY] SOURCES file... [LIBRARIES library...])
 # Builds the cmocka program test_NAME, which runs in the repository's root. BOTH_BACKENDS makes
@@ -40,6 +41,12 @@ function(aerosol_test name)
   else()
     add_test(NAME ${name} COMMAND test_${name} ${in_root})
   endif()
+endfunction()
+
+# aerosol_slow_tests(NAME...) labels tests that CI does not repeat with sanitizers. It is for those
+# that fly many parcels for their statistics, through code that quicker tests also reach.
+function(aerosol_slow_tests)
+  set_property(TEST ${ARGN} APPEND PROPERTY LABELS slow)
 endfunction()
 
 # aerosol_python_test(NAME FILE) runs one file under pytest. The system's Python comes first: it is

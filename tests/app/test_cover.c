@@ -115,6 +115,7 @@ static void assert_fans_lie_across_travel(const AsScene *scene) {
 }
 
 TEST(a_tilted_plate_gets_an_even_film_up_to_its_edges) {
+    skip_if_sanitized();
     FILE *mesh = fopen(mesh_file, "w");
     write_quad(mesh, (AsVector[]){{0, 0, 0}, {0.24, 0, 0.18}, {0.24, 0.17, 0.18}, {0, 0.17, 0}});
     assert_int_equal(fclose(mesh), 0);

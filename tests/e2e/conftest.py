@@ -55,15 +55,24 @@ class Program:
         return self.run(*args, status=2, **options).stderr
 
 
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "slow: skipped with sanitizers, as quicker tests reach "
+                                       "the same code")
+
+
 @pytest.fixture
-def program(tmp_path: Path, tmp_path_factory: pytest.TempPathFactory) -> Program:
+def program(request: pytest.FixtureRequest, tmp_path: Path,
+            tmp_path_factory: pytest.TempPathFactory) -> Program:
     hidden = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
     env = {name: value for name, value in os.environ.items() if name not in hidden}
     # These tests give the same results on every machine by keeping to the CPU.
     env["CUDA_VISIBLE_DEVICES"] = ""
     # A window keeps its takes there and deletes old ones, which must never be the user's own.
     env["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
-    return Program(Path(os.environ["AEROSOL_SIM"]).resolve(), tmp_path, env)
+    program = Program(Path(os.environ["AEROSOL_SIM"]).resolve(), tmp_path, env)
+    if request.node.get_closest_marker("slow") and program.is_sanitized:
+        pytest.skip("too slow with sanitizers")
+    return program
 
 
 @pytest.fixture

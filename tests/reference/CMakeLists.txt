@@ -9,3 +9,4 @@ set_target_properties(make_spray_cases PROPERTIES
 aerosol_test(reference_air SOURCES test_air.c LIBRARIES reference_model)
 aerosol_test(reference_film BOTH_BACKENDS SOURCES test_film.c LIBRARIES reference_model)
 aerosol_test(reference_flight BOTH_BACKENDS SOURCES test_flight.c LIBRARIES reference_model)
+aerosol_slow_tests(reference_film.cpu reference_flight.cpu)

@@ -160,6 +160,7 @@ static void compare_facet(void *context, const AsFacet *facet) {
 }
 
 TEST(each_cell_shows_its_own_paint_and_film_on_its_own_side) {
+    skip_if_sanitized();
     for (int kind = 0; kind < 3; kind++) {
         AsCanDef can = red_can((AsVector){0, 0, kind == 1 ? -0.3 : 0.3});
         can.direction.z = kind == 1 ? 1 : -1;
@@ -225,6 +226,7 @@ TEST(a_triangle_that_reaches_behind_the_camera_is_drawn) {
 }
 
 TEST(both_automatic_cameras_frame_parts_far_from_the_paper) {
+    skip_if_sanitized();
     const AsCanDef can = red_can((AsVector){3, 1, 0.7});
     AsPartDef parts[] = {mesh_box((AsVector){3, 1, 0.5}, 0.2, 1),
                          mesh_box((AsVector){3.3, 1.1, 0.5}, 0.1, 1)};
@@ -279,6 +281,7 @@ TEST(the_approach_is_the_normal_unless_that_is_blocked) {
 // Unpainted, because the back ends' droplets differ by rounding. On the CPU it compares the
 // instruction sets.
 TEST(the_back_ends_draw_parts_alike) {
+    skip_if_sanitized();
     const AsCanDef can = red_can((AsVector){-0.25, 0.1, 0.2});
     AsPartDef parts[] = {mesh_sphere((AsVector){0, 0, 0.3}, 0.25, 0.1, 12),
                          mesh_plate((AsVector){0.2, -0.1, 0.6}, 0.3, 0.2, 1)};

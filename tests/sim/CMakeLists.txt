@@ -12,6 +12,9 @@ aerosol_test(host SOURCES test_host.c)
 aerosol_test(maths SOURCES test_maths.c)
 aerosol_test(many_parts SOURCES parts/test_many_parts.c)
 aerosol_test(part_surfaces SOURCES parts/test_part_surfaces.c)
+aerosol_slow_tests(air_round_parts.cpu fan.cpu invariance.cpu life.cpu lubrication.cpu many_parts
+                   nozzles.cpu part_film.cpu parts.cpu patches.cpu resting.cpu solver.cpu
+                   spray_cases.cpu)
 
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND "avx2" IN_LIST AEROSOL_SIMD_NAMES)
   separate_arguments(release_flags UNIX_COMMAND "${CMAKE_C_FLAGS_RELEASE}")

@@ -71,6 +71,7 @@ add_test(NAME stand_in_managed COMMAND test_stand_in_managed cuda)
 add_executable(test_stand_in_render_parts ../render/test_parts.c ../render/stage.c)
 target_link_libraries(test_stand_in_render_parts PRIVATE ${stand_in} aerosol_render test_support)
 add_test(NAME stand_in_render_parts COMMAND test_stand_in_render_parts cuda)
+aerosol_slow_tests(stand_in_profiles stand_in_render_parts)
 
 add_executable(aerosol_sim_on_stand_in ${PROJECT_SOURCE_DIR}/app/cli/main.c)
 target_link_libraries(aerosol_sim_on_stand_in PRIVATE ${stand_in} aerosol_app)

@@ -25,3 +25,9 @@ void check_ok(bool succeeded, const AsError *error, const char *file, int line) 
         _fail(file, line);
     }
 }
+
+void skip_if_sanitized(void) {
+    if (SANITIZED) {
+        skip();
+    }
+}

@@ -26,6 +26,9 @@
 // For a library call that takes an AsError: a failure shows its message.
 #define assert_ok(call, error) check_ok(call, error, __FILE__, __LINE__)
 
+// The first line of a slow test whose code quicker tests also reach.
+void skip_if_sanitized(void);
+
 void check_between(double actual, double low, double high, const char *text, const char *file,
                    int line);
 void check_close(double actual, double expected, double tolerance, double share, const char *text,

@@ -144,6 +144,7 @@ def test_scene_without_cans_says_so_and_takes_one_from_an_override(program: Prog
 @pytest.mark.parametrize("scene", [None, "config.ini", "assets/classic.ini", "assets/stripe.ini",
                                    "assets/fox.ini", "assets/stencil.ini", "assets/gun.ini",
                                    "assets/vase.ini"])
+@pytest.mark.slow
 def test_printed_config_gives_the_same_painting(program: Program, repository: Path,
                                                 scene: str | None) -> None:
     args = ["--config", str(repository / scene)] if scene else []

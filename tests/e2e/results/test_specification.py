@@ -191,6 +191,7 @@ def test_path_is_hidden_behind_the_part_and_tells_its_trigger(program: Program,
     assert is_black[:50].any() and is_black[50:].any() and not is_black[50]  # the start's ring
 
 
+@pytest.mark.slow
 def test_colours_show_through_a_dense_path(program: Program) -> None:
     places = np.random.default_rng(1).uniform(-0.12, 0.12, (8000, 2))
     program.write("path.csv", "t,x,y,z\n" + "".join(
@@ -229,6 +230,7 @@ def pocket_obj() -> str:
                    + ["f 4 3 2 1\nf 13 14 15 16\n"])
 
 
+@pytest.mark.slow
 def test_views_show_every_side(program: Program) -> None:
     page, _, _ = run(program, part("box", "box"))
     assert list(views(page)) == ["From +x +y +z", "From −x −y −z"]

@@ -32,10 +32,9 @@ def value(section: str, key: str) -> float:
     ("fan_deg = 60\nfan_beta = 0.8\ndv50_um = 70\n", (0.9, 1)),
     ("fan_deg = 44\nfan_beta = 2\nfan_split = 0.48\ndv50_um = 45\nspeed = 60\n", (0.3, 0.8))],
     ids=["flat", "twin"])
+@pytest.mark.slow
 def test_predicts_a_hidden_gun_further_off(program: Program, hidden: str,
                                            middle_share: tuple[float, float]) -> None:
-    if program.is_sanitized:
-        pytest.skip("sprays a million parcels")
     gun = "[can.a]\ncone_deg = 12\n" + SHEET + hidden
     near, far = (profile_um(program, gun, distance, 0.4) for distance in (0.2, 0.27))
     assert middle_share[0] < near[49:51].mean() / near.max() < middle_share[1]
@@ -75,9 +74,8 @@ def test_the_amount_goes_to_what_is_unknown(program: Program) -> None:
     assert messages == "" and value(section, "speed") > 40 and "dv50_um" not in section
 
 
+@pytest.mark.slow
 def test_two_distances_tell_how_the_loss_grows(program: Program) -> None:
-    if program.is_sanitized:
-        pytest.skip("sprays half a million parcels")
     rows = "".join(f"{0.2 * k},{position * k},{film / k}\n" for position, film in READINGS
                    for k in (1.5, 1))
     section, _ = fit(program, "distance_m," + HEADER + rows,

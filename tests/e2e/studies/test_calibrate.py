@@ -32,9 +32,8 @@ def fit(program: Program, table: str | bytes, *args: str, scene: str = QUICK) ->
 
 
 @pytest.mark.parametrize("cone, dv50", [(33, 41), (13, 95)])
+@pytest.mark.slow
 def test_recovers_hidden_settings(program: Program, cone: float, dv50: float) -> None:
-    if program.is_sanitized:
-        pytest.skip("sprays millions of parcels")
     scene = "[can.a]\nflow_g_s = 1.1\nrate = 6000\n"
     program.write("config.ini", scene)
     hidden = (f"cone_deg={cone}", f"dv50_um={dv50}")

@@ -64,6 +64,7 @@ def assert_within_limits(file: Path, speed: float, acceleration: float) -> None:
     assert rows[0, 8] == rows[-1, 8] == 0 and np.diff(switches).min() > 0.039
 
 
+@pytest.mark.slow
 def test_a_plan_is_an_ordinary_path_within_the_machines_limits(program: Program) -> None:
     limits = sets("can.gun.max_speed=0.8", "can.gun.max_acceleration=6")
     in_the_way = sets("can.gun.path=cover", "can.gun.path_speed=0.05", "can.gun.roll_deg=90",
@@ -92,13 +93,14 @@ position = 0.06 0 0.008
 position = -0.02 0 0.3
 stop_s = 0.3
 """)
-    stats, said = plan(program, "--can", "gun", *sets("can.gun.rate=100"))
+    stats, said = plan(program, "--can", "gun", *sets("can.gun.rate=100"), "--report=plan.html")
     assert stats["plan"]["good"] and stats["cans"]["gun"]["rate"] > 1e4
     assert stats["plan"]["hidden"] == pytest.approx(1 / 6, abs=0.01)
     assert re.search(r"1[67]\.\d % of the measured surface is out of reach, as at 0\.0[45]", said)
     assert stats["job"]["spec"]["within"] < 0.85
 
 
+@pytest.mark.slow
 def test_a_plan_that_fails_is_written_but_never_called_good(program: Program) -> None:
     stats, said = plan(program, *sets("can.gun.max_speed=0.15"), "--report", "plan.html", status=3)
     assert not stats["plan"]["good"] and stats["plan"]["within"] < 0.95
@@ -109,6 +111,7 @@ def test_a_plan_that_fails_is_written_but_never_called_good(program: Program) ->
     assert_within_limits(program.folder / "plan.csv", 0.15, 20)
 
 
+@pytest.mark.slow
 def test_a_thin_rod_can_be_reached_all_round_with_a_wide_gauge(program: Program) -> None:
     angles = np.linspace(0, 2 * np.pi, 24, endpoint=False)
     points = [f"v {0.004 * np.sin(a)} {y} {0.004 * np.cos(a)}" for a in angles for y in (0, 0.08)]
@@ -130,7 +133,8 @@ def test_a_path_that_is_likely_misused_brings_a_warning(program: Program) -> Non
 
 
 def test_a_check_that_is_too_noisy_gives_no_verdict(program: Program) -> None:
-    stats, said = plan(program, *sets("can.gun.max_particles=300", "can.gun.rate=1e3"), status=3)
+    stats, said = plan(program, *sets("can.gun.max_particles=300", "can.gun.rate=1e3"),
+                       "--report=plan.html", status=3)
     assert not stats["plan"]["good"] and "Verdict     none, as the check is too noisy" in said
 
 
@@ -159,6 +163,7 @@ def test_a_plan_needs_a_file_that_can_be_read_back(program: Program) -> None:
     assert "no/plan.csv" in program.refusal(*FLAGS, "--plan", "no/plan.csv")
 
 
+@pytest.mark.slow
 def test_a_printed_config_covers_alike(program: Program) -> None:
     cover = sets("can.gun.path=cover", "can.gun.rate=2e3")
     program.write("printed.ini", program.run(*FLAGS, *cover, "--print-config").stdout)

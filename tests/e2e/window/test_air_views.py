@@ -52,6 +52,7 @@ def test_a_view_changes_the_picture_and_not_the_hash(program: Program, view: str
 
 @pytest.mark.parametrize("height", (400, 1600))
 @pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.slow
 def test_a_part_hides_the_air_only_from_in_front(program: Program, view: str, height: int) -> None:
     scale = height // 400
     middle = np.s_[180 * scale:220 * scale, 300 * scale:340 * scale]

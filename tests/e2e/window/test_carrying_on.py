@@ -89,6 +89,7 @@ def has_sprayed_for(seconds: float, take: Path, pattern: str) -> bool:
     return bool(times) and max(times) - min(times) > seconds
 
 
+@pytest.mark.slow
 def test_drips_run_on_in_a_take_that_is_opened(program: Program, display: str) -> None:
     scene = ("[paper]\nsize = 0.5 0.5\nresolution = 100\ncolor = #00ff00\n"
              "[window]\nsize = 640 400\nview = face-on\n")
@@ -190,6 +191,7 @@ def test_the_cache_is_never_stale(program: Program) -> None:
     assert_replay_matches(program)
 
 
+@pytest.mark.slow
 def test_sittings_do_not_share_the_limit_on_cans(program: Program) -> None:
     for number in (1, 2, 3):
         add_sitting(program, number, cans=100)

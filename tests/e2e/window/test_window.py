@@ -165,9 +165,8 @@ def test_a_minimised_window_comes_back(window: Window) -> None:
 
 @pytest.mark.parametrize("scene", sorted((REPOSITORY / "assets").glob("*.ini")),
                          ids=lambda path: path.stem)
+@pytest.mark.slow
 def test_the_example_scenes_paint(program: Program, scene: Path) -> None:
-    if program.is_sanitized:
-        pytest.skip("millions of parcels take too long")
     smaller = []
     if scene.stem == "gpu":
         smaller = ["--backend", "cpu", "--set", "paper.resolution=256"]

@@ -85,6 +85,7 @@ static double check_drip(int resolution) {
 }
 
 TEST(a_held_can_leaves_a_narrow_smooth_drip_with_a_bead) {
+    skip_if_sanitized();
     const double length_mm = check_drip(96);
     assert_between(length_mm, 60, 250);
     assert_relative(check_drip(288), length_mm, 0.25);
@@ -106,6 +107,7 @@ static double run_mm(AsSimDef def, AsCanDef can, int frames) {
 }
 
 TEST(thick_or_quick_paint_runs_less_and_none_runs_when_runs_are_off) {
+    skip_if_sanitized();
     AsSimDef def = wall(48);
     AsCanDef can = held_can(1), thick = can, quick = can, instant = can;
     thick.viscosity = 1;
@@ -120,6 +122,7 @@ TEST(thick_or_quick_paint_runs_less_and_none_runs_when_runs_are_off) {
 }
 
 TEST(paint_that_is_slow_in_every_way_runs_as_far) {
+    skip_if_sanitized();
     double runs_mm[2];
     for (int i = 0; i < 2; i++) {
         AsCanDef can = held_can(1.5);
@@ -155,6 +158,7 @@ static AsVector center_of_paint(AsSim *sim) {
 }
 
 TEST(on_level_paper_paint_levels_and_does_not_run) {
+    skip_if_sanitized();
     AsSimDef def = wall(96);
     def.paper.height = WIDTH;
     def.paper.normal = (AsVector){0, 1, 0};

@@ -107,6 +107,7 @@ static void check_turntable(AsAirModel air, double seconds) {
 
 // Solved air takes its time by the frame, and so gets the shorter run.
 TEST(a_turntable_under_a_still_gun_gives_the_coat_of_a_gun_that_goes_round) {
+    skip_if_sanitized();
     check_turntable(AS_AIR_JET, 6);
     check_turntable(AS_AIR_AUTO, 0.6);
 }
@@ -131,6 +132,7 @@ static void check_conveyor(AsAirModel air, double seconds) {
 }
 
 TEST(a_conveyor_past_a_still_gun_gives_the_coat_of_a_gun_that_passes) {
+    skip_if_sanitized();
     check_conveyor(AS_AIR_JET, 4);
     check_conveyor(AS_AIR_AUTO, 0.4);
 }
@@ -152,6 +154,7 @@ static void add_harmonics(void *context, const AsFacet *facet) {
 
 // A pose for each frame would paint six stripes.
 TEST(a_roller_at_600_rpm_gets_an_even_coat_all_round) {
+    skip_if_sanitized();
     Soup soup = {0};
     soup_add_lathed(&soup, (const double[][2]){{0.04, -0.05}, {0.04, 0.05}}, 2, 48);
     AsPartDef roller = soup_part(&soup);
