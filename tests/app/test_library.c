@@ -1,5 +1,5 @@
-// scene.h and figures.h. tests/install compares their files with the command line's.
-#include "sim/figures.h"
+// scene.h, figures.h and studies.h. tests/install compares their files with the command line's.
+#include "sim/studies.h"
 #include "tests/support/check.h"
 
 #include <math.h>
@@ -181,6 +181,109 @@ TEST(a_scene_that_never_ends_can_still_be_stepped) {
     as_scene_destroy(scene);
 }
 
+TEST(advancing_stops_at_the_frame_limit) {
+    AsScene *scene = load(NULL);
+    AsRun *run = as_run_create(scene, &(AsRunDef){.frame_limit = 5}, &error);
+    assert_ok(run && as_run_advance(run, 3, NULL, NULL, &error), &error);
+    assert_close(figure(run, "frames"), 3, 0);
+    assert_ok(as_run_advance(run, UINT64_MAX - 1, NULL, NULL, &error), &error);
+    assert_close(figure(run, "frames"), 5, 0);
+    as_run_destroy(run);
+    as_scene_destroy(scene);
+}
+
+TEST(a_steered_can_sprays_until_it_is_released) {
+    AsScene *scene = load(NULL);
+    AsRun *run = run_of(scene);
+    AsMove move = {&(AsVector){0.2, 0, 0.2}, .seconds = &(double){0.11}, .sprays = true};
+    assert_ok(as_run_steer(run, "A", &move, &error), &error);
+    assert_refused(as_run_to_end(run, NULL, NULL, &error), "can a is steered to spray");
+    assert_ok(as_run_advance(run, 30, NULL, NULL, &error), &error);
+    assert_ok(as_run_steer(run, "a", &(AsMove){0}, &error), &error);
+    assert_ok(as_run_to_end(run, NULL, NULL, &error), &error);
+    assert_true(as_run_is_finished(run));
+    assert_close(figure(run, "cans.a.particles.emitted"), 10000, 0);
+    assert_close(figure(run, "pattern.center.0"), 0.19, 0.02);
+    assert_ok(as_run_reset(run, 3, &error) && as_run_to_end(run, NULL, NULL, &error), &error);
+    assert_close(figure(run, "cans.a.particles.emitted"), 4000, 0);
+    as_run_destroy(run);
+    as_scene_destroy(scene);
+}
+
+static AsArray read_array(AsRun *run, const char *kind) {
+    AsArray array;
+    assert_ok(as_run_read(run, kind, &array, &error), &error);
+    return array;
+}
+
+TEST(arrays_add_up_to_the_figures) {
+    static const char sheet[] = "v -1 -1 5\nv 1 -1 5\nv 0 1 5\nf 1 2 3\n";
+    const char *overrides[] = {"part.p.mesh=p.obj", "part.p.units=cm", "air.model=jet",
+                               "window.size=96 64"};
+    const AsSceneSource source = {.bytes = config,
+                                  .size = strlen(config),
+                                  .overrides = overrides,
+                                  .override_count = 4,
+                                  .files = &(AsFile){"p.obj", sheet, strlen(sheet)},
+                                  .file_count = 1};
+    AsScene *scene = as_scene_load(&source, &error);
+    AsRun *run = run_of(scene);
+    free(read_array(run, "readings").items);
+    assert_ok(as_run_advance(run, 8, NULL, NULL, &error), &error);
+
+    const AsArray readings = read_array(run, "readings");
+    double solids_mm3 = 0;
+    for (size_t i = 0; i < readings.rows; i++) {
+        const AsReading *reading = (const AsReading *)readings.items + i;
+        solids_mm3 += reading->area_mm2 * reading->thickness_um / 1000;
+    }
+    free(readings.items);
+    assert_true(solids_mm3 > 0);
+    assert_close(solids_mm3, figure(run, "parts.p.solids_mm3"), 1e-9);
+
+    const struct {
+        const char *kind;
+        double rows, columns;
+    } shapes[] = {{"thickness", 64, 64},
+                  {"paper", 64, 64},
+                  {"screenshot", 64, 96},
+                  {"particles", figure(run, "particles.airborne"), 1}};
+    for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
+        const AsArray array = read_array(run, shapes[i].kind);
+        free(array.items);
+        assert_close((double)array.rows, shapes[i].rows, 0);
+        assert_close((double)array.columns, shapes[i].columns, 0);
+    }
+    const AsArray facets = read_array(run, "part-thickness");
+    free(facets.items);
+    assert_true(facets.rows >= as_sim_part_info(as_run_sim(run), 0).cells);
+    assert_refused(as_run_read(run, "video", &(AsArray){0}, &error),
+                   "allowed are paper, thickness");
+    as_run_destroy(run);
+    as_scene_destroy(scene);
+}
+
+static void count_sayings(void *counts, AsSaying saying, const char *text) {
+    ((int *)counts)[saying] += *text != '\0';
+}
+
+static bool has_two_rows(void *counts) {
+    return ((int *)counts)[AS_SAYING_TEXT] == 2;
+}
+
+TEST(a_sweep_that_is_stopped_has_its_rows_so_far) {
+    int counts[AS_SAYING_NOTE + 1] = {0};
+    const AsSceneSource source = {
+        .bytes = config, .size = strlen(config), .progress = {NULL, counts, has_two_rows}};
+    AsSweepDef def = {(const char *[]){"simulation.seed=1:8"}, 1, "2/2", .frame_limit = 2};
+    assert_ok(as_sweep(&source, &def, (AsListener){count_sayings, counts}, &error), &error);
+    assert_int_equal(counts[AS_SAYING_HEADER], 1);
+    assert_int_equal(counts[AS_SAYING_TEXT], 2);
+    assert_true(counts[AS_SAYING_WARNING] > 0);
+    def.axis_count = 0;
+    assert_refused(as_sweep(&source, &def, (AsListener){count_sayings, counts}, &error), "a key");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_scene_tells_its_names_and_warnings),
@@ -191,6 +294,10 @@ int main(void) {
         cmocka_unit_test(outputs_are_written_again_after_more_steps),
         cmocka_unit_test(a_config_without_a_name_finds_files_in_the_working_folder),
         cmocka_unit_test(a_scene_that_never_ends_can_still_be_stepped),
+        cmocka_unit_test(advancing_stops_at_the_frame_limit),
+        cmocka_unit_test(a_steered_can_sprays_until_it_is_released),
+        cmocka_unit_test(arrays_add_up_to_the_figures),
+        cmocka_unit_test(a_sweep_that_is_stopped_has_its_rows_so_far),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
