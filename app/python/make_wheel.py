@@ -19,7 +19,7 @@ REPOSITORY = Path(__file__).resolve().parents[2]
 TOOLS = Path(sys.executable).parent
 NOTICE = """aerosol_sim.libs holds libraries of the packages below, each with its licence in this
 folder. They are the distribution's builds, renamed by auditwheel, and can be replaced.
-`apt-get source PACKAGE=VERSION` fetches the source of one.
+`apt-get source` with the name and version in brackets fetches the source of one.
 
 {versions}
 A build with CUDA also holds NVIDIA's CUDA runtime, under https://docs.nvidia.com/cuda/eula/.
@@ -69,7 +69,8 @@ def add_licences(contents: Path) -> None:
         for common in Path("/usr/share/common-licenses").iterdir():
             if bytes(common) in licence:
                 shutil.copy(common, folder)
-    versions = output_of("dpkg-query", "--show", r"--showformat=${Package}=${Version}\n", *packages)
+    versions = output_of("dpkg-query", "--show", "--showformat",
+                         r"${Package} (${source:Package}=${source:Version})\n", *packages)
     (folder / "README").write_text(NOTICE.format(versions=versions))
 
 

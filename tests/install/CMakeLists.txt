@@ -10,3 +10,4 @@ set_tests_properties(toolchain PROPERTIES DISABLED ${AEROSOL_SANITIZE} # it runs
 aerosol_python_test(oldest_sdl test_oldest_sdl.py)
 
 aerosol_package_test(subproject test_subproject.py)
+aerosol_package_test(wheel test_wheel.py)
