@@ -5,6 +5,7 @@
 #include "sim/io/input_file.h"
 #include "sim/io/text.h"
 
+#include <elf.h>
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
@@ -49,13 +50,24 @@ static void refuse_missing(const char *name, AsError *error) {
     }
 }
 
+// The docs have their reader compile programs called classic and spot.
+static bool is_program(const char *name) {
+    char start[SELFMAG] = "";
+    FILE *file = fopen(name, "rbe");
+    const bool is_read = file && fread(start, sizeof start, 1, file) == 1;
+    if (file) {
+        (void)fclose(file);
+    }
+    return is_read && memcmp(start, ELFMAG, SELFMAG) == 0;
+}
+
 const char *shipped_find_config(const char *name, AsError *error) {
     struct stat status;
     const bool is_listed = lstat(name, &status) == 0;
     const bool is_missing = !is_listed && errno == ENOENT;
     const bool is_folder = is_listed && stat(name, &status) == 0 && S_ISDIR(status.st_mode);
     const ShippedScene *scene = scene_named(name);
-    if (scene && (!is_listed || is_folder)) {
+    if (scene && (!is_listed || is_folder || (S_ISREG(status.st_mode) && is_program(name)))) {
         return scene->file;
     }
     if (is_missing && !text_starts_with(name, BUILT_IN_PREFIX)) {

@@ -69,12 +69,14 @@ def test_take_has_a_copy_of_the_built_in_mesh(program: Program, display: str) ->
     assert mesh.name in settings(program, "--open=last")
 
 
-def test_file_wins_but_folder_does_not(program: Program) -> None:
+def test_file_wins_but_folder_or_program_does_not(program: Program) -> None:
     shipped = settings(program, "--config=gun")
     assert settings(program, "--config=GUN") == shipped
     (program.folder / "gun").mkdir()
     assert settings(program, "--config=gun") == shipped
     (program.folder / "gun").rmdir()
+    shutil.copy("/bin/true", program.folder / "gun")
+    assert settings(program, "--config=gun") == shipped
     program.write("gun", "[can.mine]\n")
     assert "[can.mine]" in settings(program, "--config=gun")
 
