@@ -263,12 +263,28 @@ static bool check_it_ends(const AsRun *run, AsError *error) {
                    "stop_s or a path, or set a frame limit, as --frames N does");
 }
 
+// It would miss the frames to come, without a word.
+static bool check_no_stream_has_ended(const AsRun *run, AsError *error) {
+    for (int kind = 0; kind < MAX_OUTPUT_KINDS; kind++) {
+        const char *file = run->outputs.files[kind];
+        if (run->is_written[kind] && output_format(kind, file)->finish) {
+            return as_fail(error, AS_BAD_INPUT,
+                           "%.600s has been written, and can take no more frames; take all the "
+                           "steps before the outputs are written, or reset the run",
+                           file);
+        }
+    }
+    return true;
+}
+
 bool as_run_advance(AsRun *run, uint64_t frames, AsRunWatcher *watch, void *context,
                     AsError *error) {
     const uint64_t now = run_frames(run), limit = run->outputs.frame_limit;
     run->last_frame = now < limit && frames < limit - now ? now + frames : limit;
     const bool until_finished = run->last_frame == AS_NO_FRAME_LIMIT;
-    if (until_finished && !check_it_ends(run, error)) {
+    const bool has_steps = !(until_finished && as_run_is_finished(run)) && now < run->last_frame;
+    if ((until_finished && !check_it_ends(run, error)) ||
+        (has_steps && !check_no_stream_has_ended(run, error))) {
         return false;
     }
     run->was_interrupted = false;

@@ -61,6 +61,27 @@ def test_gun_stops_at_a_part_and_at_the_edge_of_its_reach() -> None:
     options = {"scene": Scene(WITH_PART), "seconds": 0.5}
     assert 0.1 <= play(lambda _: [0, 0, -1, 0, 0, 0, 0], **options)[2]["position"][2] < 0.151
     assert play(lambda _: [0, 0, 9, 0, 0, 0, 0], **options)[2]["position"][2] == pytest.approx(0.4)
+    x, _, z = play(lambda _: [0.3, 0, -1, 0, 0, 0, 0], seconds=1)[2]["position"]
+    assert x == pytest.approx(0.1) and 0 < z < 0.051  # it slides along the wall
+
+
+def test_only_its_own_paint_counts_and_it_starts_where_it_is_told() -> None:
+    environment = aerosol_sim.gym.SprayEnv(Scene(WITH_PART | {"can.b.rate": 1000}), "a")
+    observation, _ = environment.reset(options={"position": (0.1, 0, 0.2), "direction": (0, 0, -2)})
+    assert list(observation["gun"][3:]) == [0, 0, -1, 1]
+    info = environment.step(np.zeros(7))[4]
+    assert info["used_g"] == 0 < environment.simulation.totals["solids_g"]
+    assert list(environment.simulation.cans["a"]["position"]) == [0.1, 0, 0.2]
+    for options in {"place": 1}, {"position": (9, 0, 1)}:
+        with pytest.raises(InputError):
+            environment.reset(options=options)
+
+
+@pytest.mark.parametrize("option, value", [("goal", 95), ("reach", -1), ("seconds", 0),
+                                           ("max_turn_deg_s", 3600), ("max_speed", np.nan)])
+def test_options_have_ranges(option: str, value: float) -> None:
+    with pytest.raises(InputError, match=f"{option}: got {value}, expected a number from"):
+        aerosol_sim.gym.SprayEnv(**{option: value})
 
 
 def test_gun_turns_anticlockwise_about_the_axis() -> None:

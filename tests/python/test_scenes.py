@@ -64,6 +64,7 @@ def test_values_of_every_type_and_nesting() -> None:
 
 @pytest.mark.parametrize("path", [
     ROWS, ROWS.tolist(), COLUMNS, np.rec.fromarrays(ROWS.T, names=list(COLUMNS)),
+    COLUMNS | {"z": 0.2, "t": np.array([0, 100, 200], "m8[ms]").astype("m8[ns]")},
     COLUMNS | {"trigger": ROWS[:, 4] > 0}, np.insert(ROWS, [4] * 3, [0, 0, -1], axis=1)])
 def test_path_of_arrays_paints_as_its_file(path: Any) -> None:
     write_path()
@@ -121,6 +122,7 @@ def test_bad_input_has_the_programs_message(config: str, settings: dict[str, Any
 @pytest.mark.parametrize("key, value, words", [
     ("can.a.path", ROWS[:, :3], "can.a.path: got the shape (3, 3)"),
     ("can.a.path", COLUMNS | {"x": [0]}, "columns of one length"),
+    ("can.a.path", COLUMNS | {"t": np.arange(3).astype("M8[s]")}, "column t: got dates"),
     ("can.a.path", ROWS[::-1], "can.a.path.csv:3"),
     ("can.a.path", ROWS * [1, np.nan, 1, 1, 1], "can.a.path.csv:2"),
     ("can.a.path", [[0, 0, 0, 1], [1, 0]], "can.a.path: "),

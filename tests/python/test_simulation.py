@@ -13,7 +13,7 @@ from beside_the_program import (SPOT, WITH_CUBE, hash_of, program, programs_figu
                                 write_cube)
 from PIL import Image
 
-from aerosol_sim import InputError, RunError, Scene, Simulation
+from aerosol_sim import InputError, RunError, Scene, Simulation, columns
 
 FRAME_S = 1 / 60
 
@@ -23,8 +23,8 @@ def table(file: str) -> dict[str, np.ndarray]:
         return {name: np.array(cells) for name, *cells in zip(*csv.reader(stream))}
 
 
-def assert_equal_as_printed(numbers: np.ndarray, columns: dict, names: str) -> None:
-    printed = np.array([columns[name].astype(float) for name in names.split()]).T
+def assert_equal_as_printed(numbers: np.ndarray, cells: dict, names: str) -> None:
+    printed = np.array([cells[name].astype(float) for name in names.split()]).T
     np.testing.assert_allclose(numbers.reshape(printed.shape), printed, rtol=1e-6, atol=1e-12,
                                equal_nan=False)
 
@@ -59,6 +59,10 @@ def test_arrays_are_the_programs_files() -> None:
     assert facets["area_m2"] @ facets["film_um"] * 1e3 == pytest.approx(
         expected["parts"]["cube"]["solids_mm3"], rel=1e-6)
     assert np.array_equal(simulation.part_film("cube")[facets["cell"]], facets["film_um"])
+    flat = columns(facets)
+    assert {column.shape for column in flat.values()} == {facets.shape}
+    assert np.array_equal(flat["corners_2_y"], facets["corners"][:, 2, 1])
+    assert np.array_equal(flat["color_b"], facets["color"][:, 2]) and "film_um" in flat
     assert simulation.totals["particles"] == expected["particles"]
     assert untimed(simulation.figures) == expected
 
@@ -106,6 +110,17 @@ def test_outputs_are_the_programs() -> None:
     Simulation(Scene(SPOT), outputs={"hits": Path("ours.csv")}).run().write("thickness", "ours.vti")
     for extension in "csv", "vti":
         assert Path(f"ours.{extension}").read_bytes() == Path(f"theirs.{extension}").read_bytes()
+
+
+def test_no_frame_is_lost_from_an_output_that_grows() -> None:
+    program("--frames=12", "--hits=theirs.csv", settings=SPOT)
+    with Simulation(Scene(SPOT), outputs={"hits": "ours.csv"}) as simulation:
+        with pytest.raises(InputError, match="ours.csv has been written"):
+            simulation.run(5).step()
+        simulation.reset().step(12)
+    Simulation(Scene(SPOT), outputs={"hits": "ours.csv"}).close()
+    assert Path("ours.csv").read_text() == Path("theirs.csv").read_text()
+    assert simulation._repr_png_() is None
 
 
 def test_one_output_that_fails_does_not_cost_the_others() -> None:
@@ -184,7 +199,8 @@ def test_misuse_raises() -> None:
     for seed in -1, 2**63, 2**64 + 1:
         with pytest.raises(InputError, match="a seed may be"):
             simulation.reset(seed)
-    for misuse in lambda: simulation.step(1.5), lambda: pickle.dumps(simulation):
+    for misuse in (lambda: simulation.step(1.5), lambda: pickle.dumps(simulation),
+                   lambda: simulation.steer("a", spray="off")):
         with pytest.raises(TypeError):
             misuse()
     with simulation:

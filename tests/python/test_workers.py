@@ -56,6 +56,14 @@ def test_threads_may_share_a_scene_and_a_simulation() -> None:
     assert simulation.figures["hash"] == Simulation(scene).step(40).figures["hash"]
 
 
+@pytest.mark.parametrize("call", ["run", "step"])
+def test_closing_ends_a_long_call_in_another_thread(call: str) -> None:
+    simulation = Simulation(Scene(ENDLESS))
+    threading.Timer(0.1, simulation.close).start()
+    with pytest.raises(aerosol_sim.RunError, match="closed"):
+        getattr(simulation, call)(10**12)
+
+
 def test_step_releases_the_gil() -> None:
     """Python is told never to take the GIL away, so the main thread runs only if it is given up."""
     simulation, is_stepping = Simulation(Scene(ENDLESS)), threading.Event()

@@ -14,7 +14,9 @@ from ._errors import Error, InputError, RunError, SprayWarning
 from ._scene import Scene, load, shipped_scenes
 from ._simulation import FRAMES_PER_SECOND, Simulation
 from ._studies import Calibration, Plan, calibrate, plan, sweep
+from ._values import columns
 
 __version__: str = _library.library.as_version().decode().split()[0]
 __all__ = ["FRAMES_PER_SECOND", "Calibration", "Error", "InputError", "Plan", "RunError", "Scene",
-           "Simulation", "SprayWarning", "calibrate", "load", "plan", "shipped_scenes", "sweep"]
+           "Simulation", "SprayWarning", "calibrate", "columns", "load", "plan", "shipped_scenes",
+           "sweep"]

@@ -19,6 +19,7 @@ _ERROR, _SOURCE, _RUN_DEF = POINTER(c.AsError), POINTER(c.AsSceneSource), POINTE
 PROTOTYPES: dict[str, list[Any]] = {
     "as_sim_info": [c.AsInfo, c_void_p],
     "as_sim_totals": [c.AsTotals, c_void_p],
+    "as_sim_can_totals": [c.AsTotals, c_void_p, c_int],
     "as_sim_can_state": [c.AsCanState, c_void_p, c_int],
     "as_sim_part_info": [c.AsPartInfo, c_void_p, c_int],
     "as_sim_read_part_film": [c_bool, c_void_p, c_int, c_void_p, _ERROR],

@@ -44,16 +44,25 @@ def _columns_of(table: Any, key: str) -> dict[str, Any]:
                      f"named columns{rows}")
 
 
+def _cells_of(column: NDArray[Any], name: str) -> list[object]:
+    if column.dtype.kind == "M":
+        raise InputError(f"{name}: got dates, expected seconds; subtract the first from them")
+    if column.dtype.kind == "m":  # as numbers, these would be nanoseconds
+        return [f"{seconds} s" for seconds in (column / np.timedelta64(1, "s")).tolist()]
+    return ["" if cell != cell else cell for cell in column.tolist()]  # NaN is an empty cell
+
+
 def _csv_of(table: Any, key: str) -> bytes:
     columns = {name: _array_of(column, key) for name, column in _columns_of(table, key).items()}
-    shapes = {name: column.shape for name, column in columns.items()}
+    shapes = {name: column.shape for name, column in columns.items() if column.shape}
     if len(set(shapes.values())) != 1 or any(len(shape) != 1 for shape in shapes.values()):
         raise InputError(f"{key}: expected columns of one length, got the shapes {shapes}")
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(columns)
-    for row in zip(*(column.tolist() for column in columns.values())):
-        writer.writerow("" if cell != cell else cell for cell in row)  # NaN is an empty cell
+    whole = np.broadcast_arrays(*columns.values())  # a single number holds for every row
+    writer.writerows(zip(*(_cells_of(column, f"{key}: column {name}")
+                           for name, column in zip(columns, whole))))
     return text.getvalue().encode()
 
 

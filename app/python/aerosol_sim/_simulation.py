@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Callable, Mapping
 from ctypes import c_double, pointer
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -28,7 +28,7 @@ Outputs = Mapping[str, FileName]
 _NO_WATCHER = c.Watcher()
 
 
-def frame_count(frames: int | None) -> int:
+def frame_count(frames: SupportsIndex | None) -> int:
     if frames is None:
         return c.AS_NO_FRAME_LIMIT
     if not 0 <= operator.index(frames) < c.AS_NO_FRAME_LIMIT:
@@ -36,7 +36,7 @@ def frame_count(frames: int | None) -> int:
     return operator.index(frames)
 
 
-def create_run(create: Callable[..., int], owner: Handle, outputs: Outputs | None) -> Handle:
+def _create_run(create: Callable[..., int], owner: Handle, outputs: Outputs | None) -> Handle:
     listed = [c.AsOutput(encode(kind), encode(file)) for kind, file in (outputs or {}).items()]
     definition = library.as_run_def_default()
     definition.outputs = (c.AsOutput * len(listed))(*listed)
@@ -48,20 +48,26 @@ def create_run(create: Callable[..., int], owner: Handle, outputs: Outputs | Non
 class Simulation:
     """Sprays a scene, in frames of 1/60 s. Arrays and figures are copies, taken when asked for.
 
-    `outputs` names files by their flags, as in {"video": "a.mp4"}, for `run` to write at its end.
+    `outputs` names files by their flags, as in {"video": "a.mp4"}, for `run` to write at its end,
+    or else `close`.
     """
 
     def __init__(self, scene: Scene, outputs: Outputs | None = None) -> None:
         if not isinstance(scene, Scene):
             raise TypeError(f"expected a Scene, as load() gives, got a {type(scene).__name__}")
-        self._start(scene, create_run(library.as_run_create, scene._handle, outputs))
+        self._start(scene, library.as_run_create, scene._handle, outputs)
 
-    def _start(self, scene: Scene, handle: Handle) -> "Simulation":
+    def _start(self, scene: Scene, create: Callable[..., int], owner: Handle,
+               outputs: Outputs | None) -> "Simulation":
+        handle = _create_run(create, owner, outputs)
         self.scene = scene
+        self._has_outputs = bool(outputs)
         self._handle: Handle | None = handle
         self._lock = threading.RLock()  # the library takes one thread at a time
+        self._is_closing = False
+        self._owner = os.getpid()
         info = library.as_sim_info(library.as_run_sim(handle.address))
-        self._gpu_owner = os.getpid() if info.backend == c.AS_BACKEND_CUDA else None
+        self._is_on_gpu = info.backend == c.AS_BACKEND_CUDA
         if b"fork" in info.reason:  # its parent had a GPU, so this is a surprise
             warnings.warn(f"using the CPU: {decode(info.reason)}", SprayWarning, stacklevel=3)
         return self
@@ -70,7 +76,7 @@ class Simulation:
     def _run(self) -> int:
         if not self._handle:
             raise RunError("the simulation is closed")
-        if self._gpu_owner and self._gpu_owner != os.getpid():
+        if self._is_on_gpu and self._owner != os.getpid():
             raise RunError("a simulation on a GPU does not survive a fork; spawn the worker, and "
                            "send it the scene")
         return self._handle.address
@@ -80,44 +86,52 @@ class Simulation:
         return int(library.as_run_sim(self._run))
 
     def _change(self, function: Callable[..., bool], *arguments: object) -> "Simulation":
+        if self._is_closing:  # before the lock, which the thread that closes is waiting for
+            raise RunError("the simulation is closed")
         with self._lock:
             try:
                 call(function, self._run, *arguments)
             except RunError:
-                self.close()  # nothing else is safe after such a failure
+                self._destroy()  # nothing else is safe after such a failure
                 raise
         return self
 
-    def step(self, n: int = 1) -> "Simulation":
+    def step(self, n: SupportsIndex = 1) -> "Simulation":
         """Advances by n frames."""
         for _ in range(frame_count(n)):
             self._change(library.as_run_advance, 1, _NO_WATCHER, None)
         return self
 
-    def run(self, frames: int | None = None) -> "Simulation":
+    def run(self, frames: SupportsIndex | None = None) -> "Simulation":
         """Steps until the cans have stopped and the paint is at rest, as --headless does, or for
         this many frames. Then writes the `outputs`. After Ctrl-C it can be read, or go on."""
         task, count = Task(), frame_count(frames)
-        task.perform(lambda: self._change(library.as_run_advance, count, task.watcher(), None))
-        self.write_outputs()
+        watcher = task.watcher(lambda: self._is_closing)
+        task.perform(lambda: self._change(library.as_run_advance, count, watcher, None))
+        if self._is_closing:
+            raise RunError("the simulation is closed")
+        if self._has_outputs:
+            self.write_outputs()
         return self
 
-    def reset(self, seed: int | None = None) -> "Simulation":
+    def reset(self, seed: SupportsIndex | None = None) -> "Simulation":
         """Starts the scene again, with this seed or else the present one. It then paints as a new
         simulation would, but its parts need no preparing."""
         with self._lock:
-            seed = library.as_run_seed(self._run) if seed is None else operator.index(seed)
+            number = library.as_run_seed(self._run) if seed is None else operator.index(seed)
             # ctypes would wrap a number that does not fit, so pass one that the library refuses.
-            return self._change(library.as_run_reset, seed if 0 <= seed < 2**64 else 2**63)
+            return self._change(library.as_run_reset, number if 0 <= number < 2**64 else 2**63)
 
     def steer(self, can: str, position: ArrayLike | None = None, direction: ArrayLike | None = None,
-              *, spray: bool = True, seconds: float | None = None) -> "Simulation":
+              *, spray: bool | np.bool_ = True, seconds: float | None = None) -> "Simulation":
         """Takes a can off its path. Over the next steps it moves straight to this pose, and stays
         there, spraying or not, until it is steered again. What is left out stays as it is.
 
         The move takes `seconds`, where 0 is a jump. By default it takes one frame, but a can's
         first move is a jump.
         """
+        if not isinstance(can, str) or isinstance(spray, str):
+            raise TypeError("steer takes a can's name, and True or False for `spray`")
         move = c.AsMove(sprays=bool(spray))
         if position is not None:
             move.position = pointer(vector(position, "position"))
@@ -206,10 +220,12 @@ class Simulation:
 
     @property
     def cans(self) -> dict[str, dict[str, Any]]:
-        """Each can by name: its position, direction, color, rate, and whether it is spraying."""
+        """Each can by name: its position, direction, color, rate, whether it is spraying, and its
+        own `totals`."""
         with self._lock:
             names = list_texts(library.as_scene_can_name, library.as_run_scene(self._run))
             return {decode(name): plain(library.as_sim_can_state(self._sim, can))
+                    | {"totals": plain(library.as_sim_can_totals(self._sim, can))}
                     for can, name in enumerate(names)}
 
     @property
@@ -239,7 +255,8 @@ class Simulation:
             call(library.as_run_write, self._run, encode(kind), encode(file))
 
     def write_outputs(self) -> None:
-        """Writes the `outputs` after your own steps. Hits, a video or a series end here."""
+        """Writes the `outputs` that are not up to date. Hits, a video or a series end here, and
+        more steps then need a reset."""
         failures, error = [], c.AsError()
         with self._lock:
             while not library.as_run_write_outputs(self._run, error):  # goes on with the others
@@ -247,12 +264,21 @@ class Simulation:
         if failures:
             raise failures[0]
 
+    def _destroy(self) -> None:
+        if self._handle:
+            self._handle.close()
+        self._handle = None
+
     def close(self) -> None:
-        """Frees its memory now, and not only when it is collected."""
+        """Ends a run in another thread, writes the `outputs`, and frees the memory."""
+        self._is_closing = True
         with self._lock:
-            if self._handle:
-                self._handle.close()
-            self._handle = None
+            try:
+                is_ours = self._handle and self._has_outputs and self._owner == os.getpid()
+                if is_ours and self.frame > 0:  # a bare start is no result to put over a file
+                    self.write_outputs()
+            finally:
+                self._destroy()
 
     def __enter__(self) -> "Simulation":
         return self
@@ -271,8 +297,10 @@ class Simulation:
         reason = f" ({info['reason']})" if info["reason"] else ""
         return f"<Simulation at frame {info['frame']}, on {info['device']}{reason}>"
 
-    def _repr_png_(self) -> bytes:
+    def _repr_png_(self) -> bytes | None:
         """What a notebook shows."""
+        if not self._handle:
+            return None
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "picture.png")
             self.write("screenshot", file)

@@ -17,11 +17,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _structs as c
-from ._errors import SprayWarning
+from ._errors import InputError, SprayWarning
 from ._library import FileName, Handle, call, decode, encode, encode_optional, library
 from ._scene import Scene, Source, scene_from, source_of
 from ._settings import Files, name_of_file, text_of
-from ._simulation import Outputs, Simulation, create_run, frame_count
+from ._simulation import Outputs, Simulation, frame_count
 from ._task import Progress, Task
 
 Row = dict[str, Any]
@@ -62,6 +62,9 @@ def _value_of(cell: str) -> int | float | str | None:
 def _axis_of(key: str, values: str | Iterable[Any], files: Files) -> bytes:
     if isinstance(values, str):
         return encode(f"{key}={values}")
+    if isinstance(values, Mapping) or not isinstance(values, Iterable):
+        raise InputError(f"{key}: got {values!r:.80}, expected a list of values or a range such as "
+                         '"10:40:5", under a dotted key such as "can.red.cone_deg"')
     line = io.StringIO()
     csv.writer(line).writerow(text_of(value, key, files, f".{number}")
                               for number, value in enumerate(values))
@@ -149,8 +152,8 @@ def plan(scene: Scene, file: FileName | None = None, *, can: str | None = None,
     planned = scene_from(source_of(library.as_planning_scene(handle.address)))
     table = io.BytesIO(library.as_planning_path(handle.address))
     path = np.genfromtxt(table, delimiter=",", names=True)
-    run = create_run(library.as_planning_check, handle, outputs)
-    with Simulation.__new__(Simulation)._start(planned, run) as check:
+    with Simulation.__new__(Simulation)._start(planned, library.as_planning_check, handle,
+                                               outputs) as check:
         figures = check.run().figures
     for warning in figures["warnings"]:
         warnings.warn(warning, SprayWarning, stacklevel=2)

@@ -37,8 +37,8 @@ class Task:
             progress.report = c.Report(self.callback(lambda task, done: show(decode(task), done)))
         return progress
 
-    def watcher(self) -> object:
-        return c.Watcher(lambda _context, _run: not self._failures)
+    def watcher(self, must_stop: Callable[[], bool]) -> object:
+        return c.Watcher(lambda _context, _run: not self._failures and not must_stop())
 
     def perform(self, work: Callable[[], Result]) -> Result:
         results: list[Result] = []

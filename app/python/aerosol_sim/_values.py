@@ -51,6 +51,18 @@ def take_array(array: c.AsArray, kind: Any) -> NDArray[Any]:
     return np.ndarray(shape, dtype_of(kind), memory)
 
 
+def columns(items: NDArray[Any]) -> dict[str, NDArray[Any]]:
+    """Readings, particles or facets as plain columns, which pandas.DataFrame takes. A vector
+    becomes position_x, position_y and position_z, and a colour color_r, color_g and color_b."""
+    found = {}
+    for name in items.dtype.names or ():
+        letters = "rgb" if name == "color" else "xyz"
+        for index in np.ndindex(*items[name].shape[1:]):
+            words = [name, *map(str, index[:-1]), *(letters[i] for i in index[-1:])]
+            found["_".join(words)] = items[name][(slice(None), *index)]
+    return found
+
+
 def plain(value: Any) -> Any:
     """A struct as a dict, with vectors and colours as arrays."""
     if type(value) in _TRIPLES:
