@@ -48,7 +48,7 @@ AsRun *as_run_create(const AsScene *scene, const AsRunDef *def, AsError *error) 
     }
     run->scene = &run->live.scene;
     run->draws = given.draws;
-    run->last_frame = given.frame_limit;
+    run->advance_end = AS_NO_FRAME_LIMIT;
     if (!live_scene_start(&run->live, scene, error) || !open_outputs(run, &given, error) ||
         !start(run, scene, error)) {
         as_run_destroy(run);
@@ -113,8 +113,13 @@ bool as_run_is_finished(const AsRun *run) {
     return as_sim_is_finished(run->sim) && !has_more_ahead(run);
 }
 
+static uint64_t last_frame(const AsRun *run) {
+    return run->advance_end < run->outputs.frame_limit ? run->advance_end
+                                                       : run->outputs.frame_limit;
+}
+
 bool run_must_end(const AsRun *run) {
-    return run_frames(run) >= run->last_frame || run->was_interrupted ||
+    return run_frames(run) >= last_frame(run) || run->was_interrupted ||
            streams_have_failed(&run->streams);
 }
 
@@ -137,7 +142,7 @@ static const char *why_incomplete(const AsRun *run) {
          "the window was closed with paint still running"},
         {"the cans had not yet stopped", "paint was still in the air", "paint was still running"}};
     const char *const *ended =
-        run_frames(run) >= run->last_frame ? reasons[0] : reasons[run->has_window ? 1 : 2];
+        run_frames(run) >= last_frame(run) ? reasons[0] : reasons[run->has_window ? 1 : 2];
     if (has_more_ahead(run) || run_time_s(run) < as_sim_stop_time(run->sim)) {
         return ended[0];
     }
@@ -233,10 +238,10 @@ bool as_run_step(AsRun *run, AsError *error) {
 // Passes over the frames ahead in which nothing would happen, unless each is drawn or recorded.
 // The last one before the end, or before a timed change, is left to an ordinary step.
 static void skip_idle(AsRun *run) {
-    double last = (double)run->last_frame;
+    double last = (double)last_frame(run);
     if (run->scene->has_changes_ahead) {
         last = fmin(last, (double)run->scene->next_change_frame);
-    } else if (run->last_frame == AS_NO_FRAME_LIMIT) {
+    } else if (last_frame(run) == AS_NO_FRAME_LIMIT) {
         last = floor(as_sim_stop_time(run->sim) * AS_FRAMES_PER_SECOND);
     }
     if (run->streams.video) {
@@ -279,10 +284,10 @@ static bool check_no_stream_has_ended(const AsRun *run, AsError *error) {
 
 bool as_run_advance(AsRun *run, uint64_t frames, AsRunWatcher *watch, void *context,
                     AsError *error) {
-    const uint64_t now = run_frames(run), limit = run->outputs.frame_limit;
-    run->last_frame = now < limit && frames < limit - now ? now + frames : limit;
-    const bool until_finished = run->last_frame == AS_NO_FRAME_LIMIT;
-    const bool has_steps = !(until_finished && as_run_is_finished(run)) && now < run->last_frame;
+    const uint64_t now = run_frames(run);
+    run->advance_end = frames < AS_NO_FRAME_LIMIT - now ? now + frames : AS_NO_FRAME_LIMIT;
+    const bool until_finished = last_frame(run) == AS_NO_FRAME_LIMIT;
+    const bool has_steps = !(until_finished && as_run_is_finished(run)) && now < last_frame(run);
     if ((until_finished && !check_it_ends(run, error)) ||
         (has_steps && !check_no_stream_has_ended(run, error))) {
         return false;
@@ -313,7 +318,7 @@ bool as_run_reset(AsRun *run, uint64_t seed, AsError *error) {
         return as_fail(error, AS_BAD_INPUT, "a seed may be from 0 to 2^63 - 1, as in a config");
     }
     run->was_interrupted = run->lost_output = false;
-    run->last_frame = run->outputs.frame_limit;
+    run->advance_end = AS_NO_FRAME_LIMIT;
     run->result.frame_times = (FrameTimes){0};
     memset(run->is_written, 0, sizeof run->is_written);
     streams_discard(&run->streams);

@@ -12,7 +12,7 @@ struct AsRun {
     View view;
     int drawn_revision; // of the live scene
     Outputs outputs;
-    uint64_t last_frame;               // the frame limit, or where as_run_advance ends
+    uint64_t advance_end;              // the frame at which the latest as_run_advance ends
     bool is_written[MAX_OUTPUT_KINDS]; // or has failed, since the last step
     Streams streams;
     Warnings warnings; // from before any measuring
