@@ -256,9 +256,11 @@ bool live_scene_reset(LiveScene *live, AsSim *sim, uint64_t seed, AsError *error
             return false;
         }
         draft.live->is_edited = false;
-        bool ok = true;
+        // With the air cleared first, and each can in an old one's place, little memory must move.
+        bool ok = as_sim_reset(sim, seed, error);
         for (int i = 0; ok && i < live->first->def.can_count; i++) {
-            ok = add_scripted_can(&draft, (LiveCan){.scripted = i}, LIVE_NO_CAN, error);
+            const int previous = i < live->scene.def.can_count ? i : LIVE_NO_CAN;
+            ok = add_scripted_can(&draft, (LiveCan){.scripted = i}, previous, error);
         }
         if (!finish_draft(&draft, ok, live, sim, error)) {
             return false;

@@ -83,6 +83,15 @@ def test_a_take_is_painted_on(program: Program, display: str) -> None:
     assert_replay_matches(program, take=take)
 
 
+def test_frames_count_from_where_the_take_ended(program: Program, display: str) -> None:
+    program.env["DISPLAY"] = display
+    add_sitting(program, 1)
+    start = program.stats("--open", "take", "--frames", "0")["frames"]
+    assert start > 3
+    for window in [], ["--window"]:
+        assert program.stats("--open", "take", "--frames", "3", *window)["frames"] == start + 3
+
+
 def has_sprayed_for(seconds: float, take: Path, pattern: str) -> bool:
     times = [float(row.split(",")[0]) for path in take.glob(pattern)
              for row in path.read_text().split("\n")[1:-1] if row[0].isdigit()]
