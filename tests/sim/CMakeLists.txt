@@ -17,11 +17,13 @@ aerosol_slow_tests(air_round_parts.cpu fan.cpu invariance.cpu life.cpu lubricati
                    spray_cases.cpu)
 
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND "avx2" IN_LIST AEROSOL_SIMD_NAMES)
-  separate_arguments(release_flags UNIX_COMMAND "${CMAKE_C_FLAGS_RELEASE}")
+  list(JOIN c_flags " " flags)
+  string(REPLACE "SHELL:" "" flags "${flags}")
+  separate_arguments(flags UNIX_COMMAND "${CMAKE_C_FLAGS_RELEASE} ${flags}")
   foreach(simd avx2 avx512)
     add_test(NAME vectorised.${simd}
              COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/vectorised.sh ${CMAKE_C_COMPILER} -std=c17
-                     ${release_flags} ${c_flags} ${AEROSOL_SIMD_FLAGS_${simd}} ${OpenMP_C_FLAGS}
+                     ${flags} ${AEROSOL_SIMD_FLAGS_${simd}} ${OpenMP_C_FLAGS}
                      -D_DEFAULT_SOURCE -DAS_SIMD_NAME=${simd}
              WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endforeach()
