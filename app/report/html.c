@@ -207,18 +207,13 @@ void html_warnings(FILE *page, const Warnings *warnings) {
 }
 
 bool html_config(FILE *page, const AsScene *scene, AsError *error) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *memory = open_memstream(&text, &size);
-    if (memory) {
-        config_write(scene, NAMES_AS_GIVEN, memory);
+    char *text = config_text(scene, NAMES_AS_GIVEN, error);
+    if (!text) {
+        return false;
     }
-    const bool ok = memory && fclose(memory) == 0 && text;
-    if (ok) {
-        (void)fputs("<pre>", page);
-        text_write_markup(page, text);
-        (void)fputs("</pre>\n", page);
-    }
+    (void)fputs("<pre>", page);
+    text_write_markup(page, text);
+    (void)fputs("</pre>\n", page);
     free(text);
-    return ok || as_fail(error, AS_FAILED, "out of memory");
+    return true;
 }

@@ -7,6 +7,7 @@
 #include "sim/base/ticks.h"
 #include "sim/formats/color_text.h"
 #include "sim/io/base64.h"
+#include "sim/io/memory_text.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -16,25 +17,17 @@
 #define SCALE_COLORS 64
 
 bool report_image(FILE *page, AsPicture picture, const char *description, AsError *error) {
-    char *bytes = NULL;
-    size_t size = 0;
-    FILE *memory = open_memstream(&bytes, &size);
-    if (!memory) {
-        return as_fail(error, AS_FAILED, "out of memory");
-    }
-    bool ok = write_picture_png(picture, memory, error);
-    const bool has_failed = ferror(memory) != 0;
-    if (fclose(memory) != 0 || has_failed) {
-        ok = as_fail(error, AS_FAILED, "out of memory");
-    }
+    MemoryText png;
+    const bool ok = memory_text_open(&png, error) &&
+                    write_picture_png(picture, png.stream, error) && memory_text_flush(&png, error);
     if (ok) {
         (void)fputs("<img alt=\"", page);
         text_write_markup(page, description);
         (void)fputs("\" src=\"data:image/png;base64,", page);
-        base64_write(bytes, size, page);
+        base64_write(png.text, png.size, page);
         (void)fputs("\">\n", page);
     }
-    free(bytes);
+    memory_text_free(&png);
     return ok;
 }
 

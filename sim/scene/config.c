@@ -319,9 +319,14 @@ static bool override_named(Named named, const char *name, const char *key, const
                    : refuse_name(named, name, error);
 }
 
-static bool is_there(Config *config, char *header) {
-    const SectionKind kind = text_starts_with(header, "can.") ? SECTION_CAN : SECTION_PART;
-    return find_named(named_of(config, kind), text_trim(strchr(header, '.') + 1)) != NULL;
+static bool add_if_new(Config *config, char *header, AsError *error) {
+    SectionKind kind = SECTION_KINDS;
+    const char *name = NULL;
+    if (!split_header(header, &kind, &name, error)) {
+        return false;
+    }
+    const Named named = named_of(config, kind);
+    return find_named(named, name) || add_named(named, name, command_line, error);
 }
 
 static bool apply_override(Config *config, char *assignment, AsError *error) {
@@ -330,8 +335,7 @@ static bool apply_override(Config *config, char *assignment, AsError *error) {
     if (!equals &&
         (text_starts_with(assignment, "can.") || text_starts_with(assignment, "part.")) &&
         !strchr(dot + 1, '.')) {
-        return is_there(config, assignment) ||
-               config_open_section(config, assignment, command_line, error) != NULL;
+        return add_if_new(config, assignment, error);
     }
     if (!equals || !dot || dot > equals) {
         return as_fail(error, AS_BAD_INPUT, "expected SECTION.KEY=VALUE, as in can.red.rate=1e6");

@@ -93,15 +93,19 @@ void config_write_reference(FILE *stream) {
     }
 }
 
-char *as_scene_config(const AsScene *scene, AsError *error) {
-    IN_C_LOCALE;
+char *config_text(const AsScene *scene, FileNames names, AsError *error) {
     MemoryText config;
     if (memory_text_open(&config, error)) {
-        config_write(scene, NAMES_ABSOLUTE, config.stream);
+        config_write(scene, names, config.stream);
         if (memory_text_flush(&config, error)) {
             return memory_text_take(&config);
         }
     }
     memory_text_free(&config);
     return NULL;
+}
+
+char *as_scene_config(const AsScene *scene, AsError *error) {
+    IN_C_LOCALE;
+    return config_text(scene, NAMES_ABSOLUTE, error);
 }

@@ -12,5 +12,6 @@ typedef enum FileNames {
 
 // Every setting in force, commented.
 void config_write(const AsScene *scene, FileNames names, FILE *stream);
+char *config_text(const AsScene *scene, FileNames names, AsError *error); // the caller frees it
 
 void config_write_reference(FILE *stream); // in Markdown

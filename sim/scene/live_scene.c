@@ -87,19 +87,10 @@ static bool add_can(Draft *draft, LiveCan can, const AsCanDef *def, int previous
     return shift_times(&live->cans[index], &live->scene.can_defs[index], error);
 }
 
-static int find_can(const AsScene *scene, const char *name) {
-    for (int i = 0; i < scene->def.can_count; i++) {
-        if (text_same(name, scene->cans[i].name)) {
-            return i;
-        }
-    }
-    return LIVE_NO_CAN;
-}
-
 static bool add_hand_can(Draft *draft, LiveCan can, const AsCanDef *def, int previous,
                          AsError *error) {
     (void)snprintf(can.name, sizeof can.name, "%s", can.hand_name);
-    for (int n = 2; find_can(draft->live->loaded, can.name) != LIVE_NO_CAN; n++) {
+    for (int n = 2; scene_find_can(draft->live->loaded, can.name) != LIVE_NO_CAN; n++) {
         (void)snprintf(can.name, sizeof can.name, "%s-%d", can.hand_name, n);
     }
     return add_can(draft, can, def, previous, error);
@@ -134,7 +125,7 @@ static bool carry_over(Draft *draft, const LiveScene *old, int index, AsError *e
         return add_hand_can(draft, can, &old->scene.can_defs[index], index, error);
     }
     const AsCanDef *before = &old->loaded->def.cans[can.scripted];
-    can.scripted = find_can(loaded, can.name);
+    can.scripted = scene_find_can(loaded, can.name);
     if (can.scripted == LIVE_NO_CAN) {
         return true;
     }
@@ -164,7 +155,7 @@ static bool fill_draft(Draft *draft, const LiveScene *old, bool with_hand_cans, 
         }
     }
     for (int i = 0; ok && i < loaded->def.can_count; i++) {
-        if (!old->loaded || find_can(old->loaded, loaded->cans[i].name) == LIVE_NO_CAN) {
+        if (!old->loaded || scene_find_can(old->loaded, loaded->cans[i].name) == LIVE_NO_CAN) {
             const LiveCan can = {.scripted = i, .shift_s = draft->shift_s};
             ok = add_scripted_can(draft, can, LIVE_NO_CAN, error);
         }

@@ -4,10 +4,11 @@
 // numbers.
 #pragma once
 
+#include "sim/base/error.h"
 #include "sim/scene/can/move.h"
 #include "sim/scene/hand_stencil.h"
 
-#define LIVE_NO_CAN (-1)
+#define LIVE_NO_CAN AS_NO_CAN
 
 typedef struct LiveCan {
     int serial;      // tells it from every other can that the run has had

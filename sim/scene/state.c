@@ -1,5 +1,7 @@
 #include "sim/scene/state.h"
 
+#include "sim/base/error.h"
+
 #include <string.h>
 
 const Palette standard_palette = {{{235, 35, 45},
@@ -84,6 +86,15 @@ bool scene_locate_error(const AsScene *scene, AsError *error) {
     // The engine takes the cells' size in metres.
     const char *key = strcmp(error->key, "cell_size") == 0 ? "cell_mm" : error->key;
     return blame_setting(config_section(config, kind, error->can), key, error);
+}
+
+int scene_find_can(const AsScene *scene, const char *name) {
+    for (int i = 0; i < scene->def.can_count; i++) {
+        if (text_same(name, scene->cans[i].name)) {
+            return i;
+        }
+    }
+    return AS_NO_CAN;
 }
 
 const char *as_version(void) {

@@ -112,6 +112,8 @@ bool scene_opens_face_on(const AsScene *scene);
 bool scene_is_mask(const AsScene *scene, int part);
 bool scene_coats_parts(const AsScene *scene); // it has a part that is no mask
 
+int scene_find_can(const AsScene *scene, const char *name); // or AS_NO_CAN
+
 int scene_section_count(const AsScene *scene, SectionKind kind);
 const char *scene_section_name(const AsScene *scene, SectionKind kind, int index); // may be empty
 

@@ -12,10 +12,9 @@ static int list_cans(const AsScene *scene, AsError *error) {
 }
 
 int can_named(const AsScene *scene, const char *name, AsError *error) {
-    for (int i = 0; i < scene->def.can_count; i++) {
-        if (text_same(name, scene->cans[i].name)) {
-            return i;
-        }
+    const int can = scene_find_can(scene, name);
+    if (can != AS_NO_CAN) {
+        return can;
     }
     as_fail(error, AS_BAD_INPUT, "there is no can named \"%.80s\"", name);
     return list_cans(scene, error);

@@ -159,7 +159,7 @@ ValueText take_files_add_sizes(TakeWriter *writer, const AsCanDef *can, const ch
     const ValueText name = name_by_contents("sizes", 0, can->size_table,
                                             can->size_rows * sizeof *can->size_table, ".csv");
     if (strcmp(name.text, known) != 0) {
-        TakeText text;
+        MemoryText text;
         if (take_text_open(&text)) {
             size_table_write(can, text.stream);
         }
@@ -219,7 +219,7 @@ void take_files_add_path(TakeWriter *writer, const char *name, const AsCanDef *c
     take_writer_add(writer, file);
 }
 
-static off_t add_text_at(TakeWriter *writer, TakeText *text, const char *name, off_t offset) {
+static off_t add_text_at(TakeWriter *writer, MemoryText *text, const char *name, off_t offset) {
     TakeFile file = take_text_close(text, name);
     file.offset = offset;
     take_writer_add(writer, file);
@@ -228,7 +228,7 @@ static off_t add_text_at(TakeWriter *writer, TakeText *text, const char *name, o
 
 off_t take_files_add_rows(TakeWriter *writer, const char *name, off_t offset, const AsPathRow *rows,
                           size_t count) {
-    TakeText text;
+    MemoryText text;
     if (take_text_open(&text)) {
         if (offset == 0) {
             print_header(false, false, text.stream);
@@ -239,30 +239,23 @@ off_t take_files_add_rows(TakeWriter *writer, const char *name, off_t offset, co
 }
 
 off_t take_files_add_view(TakeWriter *writer, uint64_t sitting, off_t offset, ViewRow row) {
-    TakeText text;
+    MemoryText text;
     if (take_text_open(&text)) {
         view_track_write(row, offset == 0, text.stream);
     }
     return add_text_at(writer, &text, view_track_name(sitting).text, offset);
 }
 
-bool take_text_open(TakeText *text) {
-    *text = (TakeText){0};
-    text->stream = open_memstream(&text->bytes, &text->size);
-    return text->stream != NULL;
+bool take_text_open(MemoryText *text) {
+    return memory_text_open(text, &(AsError){0});
 }
 
-TakeFile take_text_close(TakeText *text, const char *name) {
+TakeFile take_text_close(MemoryText *text, const char *name) {
     TakeFile file = file_named(name);
-    if (!text->stream) {
-        return file;
-    }
-    const bool is_sound = !ferror(text->stream);
-    if (fclose(text->stream) == 0 && is_sound) {
-        file.data = text->bytes;
+    if (text->stream && memory_text_flush(text, &(AsError){0})) {
         file.size = text->size;
-    } else {
-        free(text->bytes);
+        file.data = memory_text_take(text);
     }
+    memory_text_free(text);
     return file;
 }

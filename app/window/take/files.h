@@ -3,6 +3,7 @@
 #pragma once
 
 #include "app/window/take/writer.h"
+#include "sim/io/memory_text.h"
 #include "sim/scene/state.h"
 #include "sim/scene/take/view_track.h"
 #include "sim/scene/value.h"
@@ -20,15 +21,10 @@ typedef struct FileCopy {
     size_t size;
 } FileCopy;
 
-// Text that is printed in memory. Close it even if it did not open: the file then has no data.
-typedef struct TakeText {
-    FILE *stream;
-    char *bytes;
-    size_t size;
-} TakeText;
-
-bool take_text_open(TakeText *text);
-TakeFile take_text_close(TakeText *text, const char *name);
+// A file's text. Close it even if it did not open: the file then has no data, which tells the
+// error.
+bool take_text_open(MemoryText *text);
+TakeFile take_text_close(MemoryText *text, const char *name);
 
 // Call straight after loading the scene. There are PART_FILES copies for each part. Free the bytes
 // after a failure too.

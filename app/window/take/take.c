@@ -360,7 +360,7 @@ typedef void SettingsWriter(const TakeSettings *settings, double now_s, FILE *st
 
 static void save_if_changed(const Take *take, SettingsWriter *write, const char *name,
                             char **saved) {
-    TakeText text;
+    MemoryText text;
     if (take_text_open(&text)) {
         write(&take->settings, run_time_s(take->run), text.stream);
     }
