@@ -27,8 +27,9 @@ class Outsider:
         self.url = self.repository.as_uri()
         for name in "repository", "objects", "bin":
             (folder / name).mkdir()
-        for target in BUILD.glob("*/CMakeFiles/aerosol_*.dir"):
-            (folder / "objects" / target.name).symlink_to(target)
+        for part in "app", "render", "sim":  # the other folders may hold builds of their own
+            for target in BUILD.glob(f"{part}/CMakeFiles/aerosol_*.dir"):
+                (folder / "objects" / target.name).symlink_to(target)
         driver = folder / "bin/nvidia-smi"
         driver.write_text("#!/bin/sh\necho 8.6\n")
         driver.chmod(0o755)
