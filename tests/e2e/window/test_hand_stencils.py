@@ -42,7 +42,9 @@ def test_a_dropped_stencil_is_moved_turned_sized_and_lifted_and_replays(program:
         window.until_logged("Laid a bär.png", lambda: drop_file(window, file))
         file.unlink()
         assert card_box(window) == pytest.approx([0, 0, 0.6, 0.2], abs=0.02)
-        window.xdotool("keydown", "shift")
+        # The pointer enters first. SDL then asks which keys are down now, and on a busy machine it
+        # would find a Shift that was held on entry already released.
+        window.xdotool("mousemove", 400, 300, "keydown", "shift")
         window.drag((400, 300), (436, 264))
         window.xdotool("mousemove", 500, 264, "mousedown", 3, "mousemove", 436, 200, "mouseup", 3,
                        "click", "--repeat", 4, "--delay", 5, 5, "keyup", "shift")
