@@ -107,7 +107,7 @@ void hand_drop_stroke(Hand *hand) {
 // An edit of the scene may renumber the cans in the middle of a stroke.
 static int stroke_can(const Hand *hand, const LiveScene *live) {
     int can = live->scene.def.can_count - 1;
-    while (can > LIVE_NO_CAN && live->cans[can].serial != hand->stroke_serial) {
+    while (can > AS_NO_CAN && live->cans[can].serial != hand->stroke_serial) {
         can--;
     }
     return can;
@@ -121,7 +121,7 @@ void hand_show(const Hand *hand, const AsRun *run, AsViewStyle *style) {
                            .normal = hand->aim.normal,
                            .radius = tool_line_width(hand->tool, hand_distance(hand)) / 2,
                            .color = hand->tool.color};
-    style->hand = (AsHand){.shown = aims && hand->pressed && can != LIVE_NO_CAN,
+    style->hand = (AsHand){.shown = aims && hand->pressed && can != AS_NO_CAN,
                            .can = can,
                            .position = nozzle_position(hand),
                            .direction = nozzle_direction(hand)};
@@ -146,7 +146,7 @@ static bool begin_stroke(Hand *hand, const StrokeRows *stroke, AsRun *run, Take 
     if (run->live.revision != revision) {
         take_follow_cans(take);
     }
-    if (can == LIVE_NO_CAN || !as_sim_begin_stroke(run->sim, can, error)) {
+    if (can == AS_NO_CAN || !as_sim_begin_stroke(run->sim, can, error)) {
         return false;
     }
     take_begin_stroke(take, can);

@@ -80,7 +80,7 @@ static bool add_can(Draft *draft, LiveCan can, const AsCanDef *def, int previous
     live->cans[index] = can;
     live->scene.can_defs[index] = *def;
     live->scene.cans[index] =
-        can.scripted == LIVE_NO_CAN ? DEFAULT_SCENE_CAN : live->loaded->cans[can.scripted];
+        can.scripted == AS_NO_CAN ? DEFAULT_SCENE_CAN : live->loaded->cans[can.scripted];
     if (can.is_steered) {
         hand_over(&live->scene, index, &can.move);
     }
@@ -90,7 +90,7 @@ static bool add_can(Draft *draft, LiveCan can, const AsCanDef *def, int previous
 static bool add_hand_can(Draft *draft, LiveCan can, const AsCanDef *def, int previous,
                          AsError *error) {
     (void)snprintf(can.name, sizeof can.name, "%s", can.hand_name);
-    for (int n = 2; scene_find_can(draft->live->loaded, can.name) != LIVE_NO_CAN; n++) {
+    for (int n = 2; scene_find_can(draft->live->loaded, can.name) != AS_NO_CAN; n++) {
         (void)snprintf(can.name, sizeof can.name, "%s-%d", can.hand_name, n);
     }
     return add_can(draft, can, def, previous, error);
@@ -121,12 +121,12 @@ static bool same_timing(const AsCanDef *a, const AsCanDef *b) {
 static bool carry_over(Draft *draft, const LiveScene *old, int index, AsError *error) {
     const AsScene *loaded = draft->live->loaded;
     LiveCan can = old->cans[index];
-    if (can.scripted == LIVE_NO_CAN) {
+    if (can.scripted == AS_NO_CAN) {
         return add_hand_can(draft, can, &old->scene.can_defs[index], index, error);
     }
     const AsCanDef *before = &old->loaded->def.cans[can.scripted];
     can.scripted = scene_find_can(loaded, can.name);
-    if (can.scripted == LIVE_NO_CAN) {
+    if (can.scripted == AS_NO_CAN) {
         return true;
     }
     if (!same_timing(before, &loaded->def.cans[can.scripted])) {
@@ -150,14 +150,14 @@ static bool fill_draft(Draft *draft, const LiveScene *old, bool with_hand_cans, 
     carry_stencil_over(draft->live, old);
     bool ok = true;
     for (int i = 0; ok && i < old->scene.def.can_count; i++) {
-        if (with_hand_cans || old->cans[i].scripted != LIVE_NO_CAN) {
+        if (with_hand_cans || old->cans[i].scripted != AS_NO_CAN) {
             ok = carry_over(draft, old, i, error);
         }
     }
     for (int i = 0; ok && i < loaded->def.can_count; i++) {
-        if (!old->loaded || scene_find_can(old->loaded, loaded->cans[i].name) == LIVE_NO_CAN) {
+        if (!old->loaded || scene_find_can(old->loaded, loaded->cans[i].name) == AS_NO_CAN) {
             const LiveCan can = {.scripted = i, .shift_s = draft->shift_s};
-            ok = add_scripted_can(draft, can, LIVE_NO_CAN, error);
+            ok = add_scripted_can(draft, can, AS_NO_CAN, error);
         }
     }
     return ok;
@@ -250,7 +250,7 @@ bool live_scene_reset(LiveScene *live, AsSim *sim, uint64_t seed, AsError *error
         // With the air cleared first, and each can in an old one's place, little memory must move.
         bool ok = as_sim_reset(sim, seed, error);
         for (int i = 0; ok && i < live->first->def.can_count; i++) {
-            const int previous = i < live->scene.def.can_count ? i : LIVE_NO_CAN;
+            const int previous = i < live->scene.def.can_count ? i : AS_NO_CAN;
             ok = add_scripted_can(&draft, (LiveCan){.scripted = i}, previous, error);
         }
         if (!finish_draft(&draft, ok, live, sim, error)) {
@@ -273,12 +273,11 @@ static bool start_edit(Draft *draft, LiveScene *live, AsError *error) {
 
 bool live_scene_add_hand_can(LiveScene *live, AsSim *sim, const char *name, const AsCanDef *def,
                              AsError *error) {
-    LiveCan can = {.scripted = LIVE_NO_CAN};
+    LiveCan can = {.scripted = AS_NO_CAN};
     text_append(can.hand_name, sizeof can.hand_name, "%s", name);
     Draft draft;
     return start_edit(&draft, live, error) &&
-           finish_draft(&draft, add_hand_can(&draft, can, def, LIVE_NO_CAN, error), live, sim,
-                        error);
+           finish_draft(&draft, add_hand_can(&draft, can, def, AS_NO_CAN, error), live, sim, error);
 }
 
 bool live_scene_refill_hand_can(LiveScene *live, AsSim *sim, int can, const AsCanDef *def,
@@ -329,7 +328,7 @@ int live_scene_find_hand_can(const LiveScene *live, const char *name) {
             return i;
         }
     }
-    return LIVE_NO_CAN;
+    return AS_NO_CAN;
 }
 
 void live_scene_free(LiveScene *live) {

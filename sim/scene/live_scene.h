@@ -8,12 +8,10 @@
 #include "sim/scene/can/move.h"
 #include "sim/scene/hand_stencil.h"
 
-#define LIVE_NO_CAN AS_NO_CAN
-
 typedef struct LiveCan {
     int serial;      // tells it from every other can that the run has had
     int restarts;    // with another path or timing
-    int scripted;    // its index in the loaded scene, or LIVE_NO_CAN for a hand can
+    int scripted;    // its index in the loaded scene, or AS_NO_CAN for a hand can
     bool is_steered; // a scripted can that follows `move`, in place of its path and timing
     Move move;
     double shift_s;
@@ -57,4 +55,4 @@ bool live_scene_apply_changes(LiveScene *live, AsSim *sim,
 bool live_scene_reset(LiveScene *live, AsSim *sim, uint64_t seed,
                       AsError *error); // to the first scene
 
-int live_scene_find_hand_can(const LiveScene *live, const char *name); // or LIVE_NO_CAN
+int live_scene_find_hand_can(const LiveScene *live, const char *name); // or AS_NO_CAN

@@ -130,7 +130,7 @@ static bool is_given(const Take *take, int index, const TakeChange *now) {
     const int scripted = kind == SECTION_CAN ? live->cans[index].scripted : index;
     const bool is_default =
         strcmp(now->value.text, value_format(now->setting, &take->defaults).text) == 0;
-    if (scripted == LIVE_NO_CAN) {
+    if (scripted == AS_NO_CAN) {
         return !is_default && now->setting->type != VALUE_VECTOR; // its path has those
     }
     return config_entry(config_section(live->loaded->config, kind, scripted), now->setting->key) ||
@@ -140,7 +140,7 @@ static bool is_given(const Take *take, int index, const TakeChange *now) {
 // A replay works it out again, as it does flow_g_s from flow_ml_min.
 static bool is_worked_out(const LiveScene *live, int can, const Setting *setting) {
     const int scripted = live->cans[can].scripted;
-    return scripted != LIVE_NO_CAN &&
+    return scripted != AS_NO_CAN &&
            config_replacement(&live->loaded->config->cans[scripted], setting);
 }
 

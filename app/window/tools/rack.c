@@ -64,14 +64,14 @@ static int find(const AsRun *run, Tool tool) {
             return i;
         }
     }
-    return LIVE_NO_CAN;
+    return AS_NO_CAN;
 }
 
 static int longest_unused(const Rack *rack, const LiveScene *live, const char *prefix) {
-    int found = LIVE_NO_CAN;
+    int found = AS_NO_CAN;
     for (int i = 0; i < live->scene.def.can_count; i++) {
         if (text_starts_with(live->cans[i].hand_name, prefix) &&
-            (found == LIVE_NO_CAN || rack->used_frames[i] < rack->used_frames[found])) {
+            (found == AS_NO_CAN || rack->used_frames[i] < rack->used_frames[found])) {
             found = i;
         }
     }
@@ -89,7 +89,7 @@ static CanName name_for(Tool tool, const Rack *rack, const LiveScene *live) {
     }
     for (int number = 1; number <= MIXED_CANS; number++) {
         (void)snprintf(name.text, sizeof name.text, MIXED_PREFIX "%d", number);
-        if (live_scene_find_hand_can(live, name.text) == LIVE_NO_CAN) {
+        if (live_scene_find_hand_can(live, name.text) == AS_NO_CAN) {
             return name;
         }
     }
@@ -106,25 +106,24 @@ static int fill(const Rack *rack, AsRun *run, Tool tool, const AsPathRow *pose, 
     const CanName name = name_for(tool, rack, live);
     const int count = live->scene.def.can_count;
     int can = live_scene_find_hand_can(live, name.text);
-    if (can == LIVE_NO_CAN && count == AS_MAX_CANS) {
+    if (can == AS_NO_CAN && count == AS_MAX_CANS) {
         can = longest_unused(rack, live, "hand-");
     }
-    if (can == LIVE_NO_CAN) {
-        return live_scene_add_hand_can(live, run->sim, name.text, &def, error) ? count
-                                                                               : LIVE_NO_CAN;
+    if (can == AS_NO_CAN) {
+        return live_scene_add_hand_can(live, run->sim, name.text, &def, error) ? count : AS_NO_CAN;
     }
     const AsCanDef *old = &live->scene.can_defs[can];
     if (same_nozzle(old, &def)) { // the pose only chooses the life, which need not be tried again
         def.position = old->position;
         def.direction = old->direction;
     }
-    return live_scene_refill_hand_can(live, run->sim, can, &def, error) ? can : LIVE_NO_CAN;
+    return live_scene_refill_hand_can(live, run->sim, can, &def, error) ? can : AS_NO_CAN;
 }
 
 int rack_take(Rack *rack, AsRun *run, Tool tool, const AsPathRow *pose, AsError *error) {
     int can = find(run, tool);
-    can = can == LIVE_NO_CAN ? fill(rack, run, tool, pose, error) : can;
-    if (can != LIVE_NO_CAN) {
+    can = can == AS_NO_CAN ? fill(rack, run, tool, pose, error) : can;
+    if (can != AS_NO_CAN) {
         rack->used_frames[can] = as_sim_info(run->sim).frame;
     }
     return can;

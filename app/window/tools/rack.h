@@ -12,5 +12,5 @@ typedef struct Rack {
     uint64_t used_frames[AS_MAX_CANS]; // when each can of the scene was last taken
 } Rack;
 
-// Finds or fills a can for a stroke that starts at `pose`. LIVE_NO_CAN is a failure.
+// Finds or fills a can for a stroke that starts at `pose`. AS_NO_CAN is a failure.
 int rack_take(Rack *rack, AsRun *run, Tool tool, const AsPathRow *pose, AsError *error);
